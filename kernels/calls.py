@@ -1,0 +1,51 @@
+"""A kernel launch as data, so that one description serves both running and compiling ahead."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import torch
+import triton.language as tl
+from triton.compiler import CompiledKernel
+
+
+@dataclass(frozen=True)
+class Call:
+    kernel: Any
+    grid: tuple[int, ...]
+    arguments: tuple[object, ...]
+    options: dict[str, object] = field(default_factory=dict)
+
+    def run(self) -> None:
+        self._call(warmup=False)
+
+    def compile(self) -> CompiledKernel:
+        return self._call(warmup=True)
+
+    def _call(self, warmup: bool) -> CompiledKernel:
+        # Promotion must be one FMA, and Triton is dropping fusion as its default.
+        return self.kernel.run(*self.arguments, grid=self.grid, warmup=warmup, enable_fp_fusion=True, **self.options)
+
+
+@cache
+def constants(record: Any) -> Any:
+    """A named tuple as one compile-time argument. Triton 3.6 takes only fields that are constexpr themselves."""
+    return type(record)(*map(tl.constexpr, record))
+
+
+def alpha_arguments(alpha: float | torch.Tensor) -> tuple[float, torch.Tensor | None]:
+    """The kernels multiply by a number, and by what a pointer holds if they are given one."""
+    return (1.0, alpha) if isinstance(alpha, torch.Tensor) else (alpha, None)
+
+
+def tma_rows(tensor: torch.Tensor) -> tuple[list[int], list[int]] | None:
+    """The shape and strides of a tensor's rows as one matrix, or None if TMA cannot address them so."""
+    width = tensor.shape[-1]
+    outer = [(size, stride) for size, stride in zip(tensor.shape[:-1], tensor.stride()[:-1], strict=True) if size > 1]
+    rows, row_stride = 1, outer[-1][1] if outer else width + -width % 16
+    for size, stride in reversed(outer):
+        if stride != rows * row_stride:
+            return None
+        rows *= size
+    aligned = tensor.data_ptr() % 16 == 0 and row_stride * tensor.element_size() % 16 == 0
+    return ([rows, width], [row_stride, 1]) if aligned and row_stride >= width and rows < 2**31 else None

@@ -1,0 +1,106 @@
+"""How a problem is multiplied: one value for each axis. No axis changes the answer beyond rounding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from blocktune.kernels.errors import ConfigError
+
+PIPELINES = ("pointer", "tma", "specialized")
+LARGEST_VALUE = 4096
+
+
+class WeightLayout(NamedTuple):
+    """The two axes that are settled when a weight is prepared, and so cannot follow m."""
+
+    preshuffle: bool = False
+    b_preshuffle_quant: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """The axes are described in docs/spaces.md. An axis added later has a default that keeps stored configs valid."""
+
+    pipeline: str = "pointer"
+    tile_m: int = 64
+    tile_n: int = 64
+    tile_k: int = 128
+    warp_m: int = 4
+    warp_n: int = 1
+    warp_tile_m: int = 0
+    stages: int = 3
+    swap: bool = False
+    split_k: int = 1
+    group_m: int = 8
+    blocks_per_sm: int = 1
+    dependent_launch: bool = False
+    pad_k: bool = True
+    preshuffle: bool = False
+    a_preshuffle_quant: bool = False
+    b_preshuffle_quant: bool = False
+
+    @classmethod
+    def of(cls, values: "Config | Mapping[str, Any]") -> "Config":
+        """A config from a user or a file, with every value checked."""
+        values = values.as_dict() if isinstance(values, Config) else values
+        if not isinstance(values, Mapping):
+            raise ConfigError(f"config is {values!r}, expected a Config or a mapping of axes to values.")
+        for axis, value in values.items():
+            check_axis_value(axis, value)
+        return cls(**values)
+
+    @property
+    def warps(self) -> int:
+        return self.warp_m * self.warp_n
+
+    @property
+    def mma_tile(self) -> tuple[int, int]:
+        """The tile as the MMA sees it: rows, then columns."""
+        return (self.tile_n, self.tile_m) if self.swap else (self.tile_m, self.tile_n)
+
+    @property
+    def binary(self) -> "Config":
+        """The same for all configs that differ only in launch arguments."""
+        return replace(self, split_k=min(self.split_k, 2), group_m=1, a_preshuffle_quant=False, b_preshuffle_quant=False)
+
+    @property
+    def weight_layout(self) -> WeightLayout:
+        return WeightLayout(self.preshuffle, self.b_preshuffle_quant)
+
+    def with_weight_layout(self, layout: WeightLayout) -> "Config":
+        return replace(self, preshuffle=layout.preshuffle, b_preshuffle_quant=layout.b_preshuffle_quant)
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __str__(self) -> str:
+        always = ("pipeline", "tile_m", "tile_n", "tile_k", "warp_m", "warp_n", "stages")
+        others = [
+            axis if value is True else f"{axis}={value}"
+            for axis, value in vars(self).items()
+            if axis not in always and value != DEFAULTS[axis]
+        ]
+        tile = f"{self.tile_m}x{self.tile_n}x{self.tile_k}"
+        return " ".join([self.pipeline, tile, f"warps={self.warps}", f"stages={self.stages}", *others])
+
+
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config)}
+AXES = tuple(DEFAULTS)
+# Axes that `Config.binary` leaves out or reduces to on and off.
+LAUNCH_AXES = ("split_k", "group_m", "a_preshuffle_quant", "b_preshuffle_quant")
+
+
+def check_axis_value(axis: object, value: object) -> None:
+    if not isinstance(axis, str) or axis not in DEFAULTS:
+        raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
+    default = DEFAULTS[axis]
+    if axis == "pipeline":
+        valid, expected = value in PIPELINES, f"one of {', '.join(PIPELINES)}"
+    elif isinstance(default, bool):
+        valid, expected = isinstance(value, bool), "true or false"
+    else:
+        least = min(default, 1)
+        valid = type(value) is int and least <= value <= LARGEST_VALUE
+        expected = f"a whole number from {least} to {LARGEST_VALUE}"
+    if not valid:
+        raise ConfigError(f"{axis} is {value!r}, expected {expected}.")

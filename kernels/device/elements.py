@@ -1,0 +1,70 @@
+"""Small floats to and from wide ones by their bits, so that every code is right on every chip and in the interpreter."""
+
+import triton
+import triton.language as tl
+
+
+@triton.jit
+def decode(stored, ELEMENT: tl.constexpr):
+    """An 8-bit float as fp16, which holds each of them exactly. `stored` is its bytes, or a type that the chip has."""
+    if stored.dtype != tl.uint8:
+        return stored.to(tl.float16)
+    else:
+        code = stored.to(tl.uint16)
+        if ELEMENT == "e5m2":
+            return (code << 8).to(tl.float16, bitcast=True)
+        elif ELEMENT == "e5m2fnuz":
+            # The top exponent is a number here but not in fp16, so the bias is corrected on the bits where it can be.
+            halved = (code << 8).to(tl.float16, bitcast=True) * 0.5
+            lowered = ((code << 8) - 0x400).to(tl.float16, bitcast=True)
+            return _nan_where(code == 0x80, tl.where((code & 0x7F) >= 8, lowered, halved))
+        else:
+            placed = ((code & 0x80) << 8 | (code & 0x7F) << 7).to(tl.float16, bitcast=True)
+            if ELEMENT == "e4m3":
+                return _nan_where((code & 0x7F) == 0x7F, placed * 256.0)
+            else:
+                return _nan_where(code == 0x80, placed * 128.0)
+
+
+@triton.jit
+def _nan_where(condition, values):
+    return tl.where(condition, float("nan"), values).to(values.dtype)
+
+
+@triton.jit
+def unpack_e2m1(packed):
+    """[rows, k / 2] bytes as [rows, k] fp16. The low half of a byte comes first."""
+    code = packed.to(tl.uint16)
+    low = ((code & 0x08) << 12 | (code & 0x07) << 9).to(tl.float16, bitcast=True)
+    high = ((code & 0x80) << 8 | (code & 0x70) << 5).to(tl.float16, bitcast=True)
+    return tl.interleave(low, high) * 16384.0
+
+
+@triton.jit
+def decode_scale(stored, SCALE: tl.constexpr):
+    if SCALE == "e8m0":
+        code = stored.to(tl.uint32)
+        # Code 0 is 2^-127, a subnormal, and code 255 is NaN: both set the top bit of the mantissa.
+        return (code << 23 | tl.where((code == 0) | (code == 255), 1 << 22, 0).to(tl.uint32)).to(tl.float32, bitcast=True)
+    else:
+        return decode(stored, SCALE).to(tl.float32)
+
+
+@triton.jit
+def encode(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.constexpr):
+    """The code of |values|, which are fp32 and no NaN, rounded to nearest even and saturated."""
+    size = tl.minimum(tl.abs(values), LARGEST)
+    SMALLEST_EXPONENT: tl.constexpr = 128 - BIAS
+    exponent = tl.maximum(size.to(tl.int32, bitcast=True) >> 23, SMALLEST_EXPONENT)
+    # Added to a power of two whose last place is the target's, the value is rounded by the adder.
+    anchor = (exponent + (23 - MANTISSA_BITS)) << 23
+    places = (size + anchor.to(tl.float32, bitcast=True)).to(tl.int32, bitcast=True) - anchor
+    return ((exponent - SMALLEST_EXPONENT) << MANTISSA_BITS) + places
+
+
+@triton.jit
+def round_to_bf16(values):
+    """fp32 rounded to bf16's precision. The interpreter's own conversion truncates."""
+    bits = values.to(tl.uint32, bitcast=True)
+    rounded = ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16).to(tl.float32, bitcast=True)
+    return tl.where(values == values, rounded, values)

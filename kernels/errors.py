@@ -1,0 +1,33 @@
+"""The exceptions that blocktune raises on purpose. Each message is one sentence meant for the user."""
+
+from collections.abc import Collection
+
+
+class BlocktuneError(Exception):
+    """Base of all the others."""
+
+
+class InputError(BlocktuneError, ValueError):
+    """An argument, a tensor or a file is not what was expected."""
+
+
+class ConfigError(InputError):
+    """A config is malformed, or the kernel cannot run it for this problem."""
+
+
+class TooLargeError(InputError):
+    """The problem does not fit the GPU's memory."""
+
+
+class StoreError(BlocktuneError):
+    """Stored trials or tables cannot be read or written."""
+
+
+class GpuError(BlocktuneError, RuntimeError):
+    """The GPU is missing, unsupported or has stopped working."""
+
+
+def require_choice(name: str, value: object, choices: Collection[object]) -> None:
+    # Types are compared too, since True == 1 and 128.0 == 128.
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        raise InputError(f"{name} is {value!r}, expected one of {', '.join(map(str, choices))}.")

@@ -1,0 +1,44 @@
+"""The jobs that run inside the interpreter's process."""
+
+import warnings
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import torch
+from triton.runtime import interpreter
+
+from blocktune.kernels import portable_launch
+from blocktune.kernels.config import Config
+from blocktune.kernels.gpus import INTERPRETER
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.reference import Reference
+from blocktune.kernels.samples import random_operands
+
+
+def multiply(operands: Operands, config: Config) -> torch.Tensor:
+    _allow_new_numpy()
+    with warnings.catch_warnings(action="ignore"):  # numpy's, about NaN and overflow, which a GPU does not give.
+        for call in portable_launch.calls(operands, replace(config, dependent_launch=False), INTERPRETER):
+            call.run()
+    return operands.out
+
+
+def mismatch(problem: Problem, config: Config) -> str | None:
+    """What a portable config gets wrong on random operands, or None."""
+    operands = random_operands(problem, "cpu")
+    operands.out.fill_(torch.nan)
+    return Reference.of(operands).mismatch(multiply(operands.with_weight_layout(config.weight_layout), config))
+
+
+@cache
+def _allow_new_numpy() -> None:
+    """Triton 3.6 takes a loop bound with int() of a one-element array, which numpy 2.4 refuses."""
+    patch_tensor = interpreter._patch_lang_tensor
+
+    def patch_tensor_and_index(tensor: Any, scope: Any) -> None:
+        patch_tensor(tensor, scope)
+        scope.set_attr(tensor, "__index__", lambda self: int(self.handle.data.item()))
+
+    interpreter._patch_lang_tensor = patch_tensor_and_index

@@ -1,0 +1,30 @@
+"""Runs kernels on CPU tensors in Triton's interpreter.
+
+The interpreter has a process of its own: it must be switched on before Triton is imported, and it breaks later
+compiles in a process that has used it.
+"""
+
+import atexit
+import os
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from blocktune.kernels.processes import Nursery, Worker
+
+T = TypeVar("T")
+_one_at_a_time = threading.Lock()
+
+
+def interpret(job: Callable[..., T], *arguments: Any) -> T:
+    with _one_at_a_time:
+        return _worker(os.getpid()).run(job, *arguments)
+
+
+@cache
+def _worker(owner: int) -> Worker:
+    """By process, since a forked child must not talk to its parent's worker."""
+    nursery = Nursery(["blocktune.kernels.interpreted"], {"TRITON_INTERPRET": "1"})
+    atexit.register(lambda: os.getpid() == owner and nursery.close())
+    return Worker(nursery)

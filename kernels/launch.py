@@ -1,0 +1,34 @@
+"""Runs a legal config on whichever kernel it names."""
+
+from dataclasses import replace
+
+from blocktune.kernels import portable_launch, specialized_launch
+from blocktune.kernels.calls import Call, tma_rows
+from blocktune.kernels.config import Config
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.plan import repacked_operands
+from blocktune.kernels.tensors import column_major
+
+
+def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
+    if config.a_preshuffle_quant and operands.a_scale is not None:
+        operands = replace(operands, a_scale=column_major(operands.a_scale))
+    kernel = specialized_launch if config.pipeline == "specialized" else portable_launch
+    return kernel.calls(operands, config, gpu)
+
+
+def launch(operands: Operands, config: Config, gpu: Gpu) -> None:
+    for call in calls(operands, config, gpu):
+        call.run()
+
+
+def can_address(operands: Operands, config: Config, gpu: Gpu) -> bool:
+    """Whether these very tensors suit the config. A view may start or step where TMA cannot, whatever its sizes."""
+    if config.pipeline == "pointer":
+        return True
+    repacked = repacked_operands(operands.problem, config, gpu)
+    tensors = [tensor for tensor, skip in zip((operands.a, operands.b), repacked, strict=True) if not skip]
+    if config.pipeline == "specialized":
+        tensors.append(operands.out)
+    return all(tma_rows(tensor) is not None for tensor in tensors)

@@ -1,0 +1,88 @@
+"""Layouts of weights and scales, each as a pair: there and back. All take a batch in leading dimensions."""
+
+import torch
+import torch.nn.functional as F
+
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.plan import PANEL_BYTES
+from blocktune.kernels.problem import ceil_div
+
+
+def to_panels(values: torch.Tensor) -> torch.Tensor:
+    """Our weights: [n, bytes] as [⌈bytes / 128⌉, n, 128], so that the rows of any tile are one run of memory."""
+    return _padded(values, 1, PANEL_BYTES).unflatten(-1, (-1, PANEL_BYTES)).transpose(-3, -2).contiguous().view(values.dtype)
+
+
+def from_panels(panels: torch.Tensor, row_bytes: int) -> torch.Tensor:
+    return panels.view(torch.uint8).transpose(-3, -2).flatten(-2)[..., :row_bytes].contiguous().view(panels.dtype)
+
+
+def to_blocked_scales(scales: torch.Tensor) -> torch.Tensor:
+    """cuBLAS's and Blackwell's scales: [rows, columns] as a flat run of 128 × 4 blocks."""
+    padded = _padded(scales, 128, 4)
+    *batch, rows, columns = padded.shape
+    blocks = padded.reshape(*batch, rows // 128, 4, 32, columns // 4, 4)
+    return _permuted(blocks, (0, 3, 2, 1, 4)).reshape(*batch, rows * columns).view(scales.dtype)
+
+
+def from_blocked_scales(blocked: torch.Tensor, rows: int, columns: int) -> torch.Tensor:
+    row_blocks, column_blocks = ceil_div(rows, 128), ceil_div(columns, 4)
+    batch = blocked.shape[:-1]
+    blocks = _reshaped(blocked, "blocked scales", (*batch, row_blocks, column_blocks, 32, 4, 4))
+    padded = _permuted(blocks, (0, 3, 2, 1, 4)).reshape(*batch, row_blocks * 128, column_blocks * 4)
+    return padded[..., :rows, :columns].view(blocked.dtype)
+
+
+def to_aiter_weights(values: torch.Tensor) -> torch.Tensor:
+    """AITER's weights: [n, bytes], reordered within that shape in blocks of 16 rows by 16 bytes."""
+    *batch, n, row_bytes = _aiter_weight_shape(values)
+    blocks = values.view(torch.uint8).reshape(*batch, n // 16, 16, row_bytes // 16, 16)
+    return _permuted(blocks, (0, 2, 1, 3)).reshape(values.shape).view(values.dtype)
+
+
+def from_aiter_weights(shuffled: torch.Tensor) -> torch.Tensor:
+    *batch, n, row_bytes = _aiter_weight_shape(shuffled)
+    blocks = shuffled.view(torch.uint8).reshape(*batch, n // 16, row_bytes // 16, 16, 16)
+    return _permuted(blocks, (0, 2, 1, 3)).reshape(shuffled.shape).view(shuffled.dtype)
+
+
+def to_aiter_scales(scales: torch.Tensor) -> torch.Tensor:
+    """AITER's scales: [rows, columns] padded to multiples of 256 and 8, reordered within that shape."""
+    padded = _padded(scales, 256, 8)
+    *batch, rows, columns = padded.shape
+    blocks = padded.reshape(*batch, rows // 32, 2, 16, columns // 8, 2, 4)
+    return _permuted(blocks, (0, 3, 5, 2, 4, 1)).reshape(padded.shape).view(scales.dtype)
+
+
+def from_aiter_scales(shuffled: torch.Tensor, rows: int, columns: int) -> torch.Tensor:
+    padded_rows, padded_columns = ceil_div(rows, 256) * 256, ceil_div(columns, 8) * 8
+    batch = shuffled.shape[:-2]
+    blocks = _reshaped(shuffled, "AITER scales", (*batch, padded_rows // 32, padded_columns // 8, 4, 16, 2, 2))
+    padded = _permuted(blocks, (0, 5, 3, 1, 4, 2)).reshape(*batch, padded_rows, padded_columns)
+    return padded[..., :rows, :columns].view(shuffled.dtype)
+
+
+def _aiter_weight_shape(values: torch.Tensor) -> torch.Size:
+    if values.shape[-2] % 16 or values.shape[-1] % 32:
+        raise InputError(f"AITER weights have shape {list(values.shape)}, expected multiples of 16 rows and 32 bytes.")
+    return values.shape
+
+
+def _padded(tensor: torch.Tensor, row_multiple: int, column_multiple: int) -> torch.Tensor:
+    if tensor.element_size() != 1:
+        raise InputError(f"the tensor is {tensor.dtype}, expected a one-byte type for this layout.")
+    rows, columns = tensor.shape[-2:]
+    return F.pad(tensor.view(torch.uint8), (0, -columns % column_multiple, 0, -rows % row_multiple))
+
+
+def _reshaped(tensor: torch.Tensor, name: str, shape: tuple[int, ...]) -> torch.Tensor:
+    expected = torch.Size(shape).numel()
+    if tensor.numel() != expected or tensor.element_size() != 1:
+        raise InputError(f"{name} are {tensor.numel()} values of {tensor.dtype}, expected {expected} of one byte.")
+    return tensor.view(torch.uint8).reshape(shape)
+
+
+def _permuted(tensor: torch.Tensor, order: tuple[int, ...]) -> torch.Tensor:
+    """Reorders the last dimensions, and leaves a batch in front of them."""
+    batch = tensor.dim() - len(order)
+    return tensor.permute(*range(batch), *(batch + axis for axis in order))

@@ -1,0 +1,59 @@
+"""What follows from a problem, a config and a GPU, shared by the launchers, the rules and the cost model."""
+
+from enum import StrEnum
+
+from blocktune.kernels.config import Config
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem, ceil_div
+
+# The width of a preshuffled weight's panels, and of the widest shared-memory swizzle.
+PANEL_BYTES = 128
+TMA_ALIGNMENT = 16
+
+
+class Mma(StrEnum):
+    """What the tensor cores are given."""
+
+    FP8 = "fp8"  # the elements as they are; scales multiply each partial sum
+    WIDENED = "widened"  # the elements in fp16; scales multiply each partial sum
+    EXPANDED = "expanded"  # element × scale, which bf16 holds exactly
+    SCALED = "scaled"  # elements and scales, to a block-scale instruction
+
+
+def mma_of(problem: Problem, gpu: Gpu) -> Mma:
+    if problem.b.free_groups:
+        return Mma.FP8 if problem.b.element.name in gpu.chip.fp8_elements and not problem.exact else Mma.WIDENED
+    return Mma.SCALED if problem.dtype in gpu.chip.scaled_dtypes and not problem.exact else Mma.EXPANDED
+
+
+def mma_element_bytes(problem: Problem, gpu: Gpu) -> float:
+    return 2 if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED) else problem.b.element.bits / 8
+
+
+def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool, bool]:
+    """Whether A, and B, first go through a pass that makes them row-major in the type that the MMA takes."""
+    if config.pipeline != "specialized":
+        return False, False
+    widened = mma_of(problem, gpu) is Mma.WIDENED
+    return widened or problem.layout[0] == "c", widened or problem.layout[1] == "c"
+
+
+def tile_count(problem: Problem, config: Config) -> int:
+    return problem.batch * ceil_div(problem.m, config.tile_m) * ceil_div(problem.n, config.tile_n)
+
+
+def partial_count(problem: Problem, config: Config) -> int:
+    """The fp32 values that split-K parks in scratch memory."""
+    return tile_count(problem, config) * config.split_k * config.tile_m * config.tile_n
+
+
+def portable_step(problem: Problem, config: Config) -> int:
+    """The k of one of the portable kernel's dots: within a panel, and within a group whose scale follows the dot."""
+    panel = PANEL_BYTES * 8 // problem.b.element.bits
+    return min(config.tile_k, panel, problem.group_k if problem.b.free_groups else panel)
+
+
+def column_pieces(width: int) -> tuple[int, ...]:
+    """The MMAs that cover a specialized tile's width. Gluon's tensors are powers of two, so 96 is 64 + 32."""
+    widest = min(128, 1 << width.bit_length() - 1)
+    return (widest,) if widest == width else (widest, width - widest)

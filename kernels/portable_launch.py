@@ -1,0 +1,84 @@
+"""Turns operands and a config into a call of the portable kernel."""
+
+
+import torch
+from triton.tools.tensor_descriptor import TensorDescriptor
+
+from blocktune.kernels.calls import Call, alpha_arguments, constants, tma_rows
+from blocktune.kernels.config import Config
+from blocktune.kernels.device.portable import How, Side, portable_gemm
+from blocktune.kernels.formats import Element, Format
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.plan import PANEL_BYTES, Mma, mma_of, portable_step, tile_count
+from blocktune.kernels.scratch import split_scratch
+from blocktune.kernels.tensors import packing, torch_dtype
+
+_ORDERS = {"r": "rows", "c": "columns"}
+
+
+def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
+    problem, out = operands.problem, operands.out
+    mma, step = mma_of(problem, gpu), portable_step(problem, config)
+    a_side = _side(problem.a, config.tile_m, _ORDERS[problem.layout[0]], 1)
+    b_side = _side(problem.b, config.tile_n, "panels" if config.preshuffle else _ORDERS[problem.layout[1]], problem.group_n)
+    how = How(
+        TILE_K=config.tile_k,
+        STEP=step,
+        MMA=mma.value,
+        TMA=config.pipeline == "tma",
+        PAD_K=config.pad_k,
+        SWAP=config.swap,
+        DEPENDENT_LAUNCH=config.dependent_launch,
+        INTERPRETED=gpu.chip.backend == "interpreter",
+    )
+
+    def values(stored: torch.Tensor, format: Format, side: Side) -> tuple[object, int, int]:
+        stored = _typed(stored, format.element, gpu)
+        if how.TMA:
+            rows = tma_rows(stored)
+            assert rows is not None
+            return TensorDescriptor(stored, *rows, [side.TILE, step // side.PACKING]), 0, 0
+        return stored, _batch_stride(stored), stored.stride(2 if side.ORDER == "columns" else 1)
+
+    def scales(stored: torch.Tensor | None, format: Format) -> tuple[object, ...]:
+        if stored is None or format.scale is None:
+            return out, 0, 0, 0  # Never read.
+        return _typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *stored.stride()
+
+    arguments = (
+        *values(operands.a, problem.a, a_side),
+        *values(operands.b, problem.b, b_side),
+        *(out, _batch_stride(out), out.stride(1)),
+        *scales(operands.a_scale, problem.a),
+        *scales(operands.b_scale, problem.b),
+        *alpha_arguments(operands.alpha),
+        *split_scratch(problem, config, out.device),
+        *(*problem.shape, config.split_k, config.group_m),
+        *map(constants, (a_side, b_side, how)),
+    )
+    return [Call(portable_gemm, (tile_count(problem, config), config.split_k), arguments, _options(config, gpu))]
+
+
+
+
+def _side(format: Format, tile: int, order: str, group_rows: int) -> Side:
+    scale = format.scale.name if format.scale else "none"
+    return Side(tile, format.element.name, packing(format), order, PANEL_BYTES, scale, group_rows, format.group_k)
+
+
+def _typed(stored: torch.Tensor, element: Element, gpu: Gpu) -> torch.Tensor:
+    """Bytes in their own type where the chip has it. Otherwise the kernel decodes them itself."""
+    return stored.view(torch_dtype(element)) if element.name in gpu.chip.fp8_elements else stored
+
+
+def _batch_stride(tensor: torch.Tensor) -> int:
+    # Zero for a single matrix, or the binary would depend on whether its size divides by 16.
+    return tensor.stride(0) if len(tensor) > 1 else 0
+
+
+def _options(config: Config, gpu: Gpu) -> dict[str, object]:
+    options: dict[str, object] = {"num_warps": config.warps, "num_stages": config.stages}
+    if gpu.chip.backend == "hip":
+        return options | {"matrix_instr_nonkdim": config.warp_tile_m, "waves_per_eu": config.blocks_per_sm}
+    return options | {"launch_pdl": config.dependent_launch}

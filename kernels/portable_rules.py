@@ -1,0 +1,58 @@
+"""The configs that the portable kernel can be built with."""
+
+from blocktune.kernels.config import Config
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.plan import Mma, mma_element_bytes, mma_of, portable_step
+from blocktune.kernels.problem import Problem
+
+TILE_SIZES = (16, 32, 64, 128, 256)
+# Of a thread's 255 registers; the rest hold addresses, scales and operands.
+ACCUMULATOR_REGISTERS = 128
+
+
+def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    mma, chip = mma_of(problem, gpu), gpu.chip
+    rows, columns = config.mma_tile
+    if config.tile_m not in TILE_SIZES or config.tile_n not in TILE_SIZES:
+        return "a portable tile's sides are powers of two from 16 to 256"
+    if config.tile_k not in (32, 64, 128, 256, 512):
+        return "a portable tile_k is a power of two from 32 to 512"
+    if config.warps not in (1, 2, 4, 8, 16):
+        return "the portable kernel's warps are a power of two up to 16"
+    if config.warp_tile_m not in (0, 16, 32) or config.warp_tile_m > min(rows, columns):
+        return "warp_tile_m is 16 or 32 within the tile, or 0 for the compiler's choice"
+    if config.pipeline == "tma" and problem.layout != "rr":
+        return "the tma pipeline takes row-major operands"
+    if chip.backend == "interpreter":
+        return None
+    if chip.wgmma and (config.warps < 4 or rows < 16 * config.warps):
+        return "wgmma needs four warps and 64 rows for each warpgroup"
+    if mma is Mma.SCALED and (reason := _why_no_scaled_instruction(problem, config, gpu)):
+        return reason
+    # Where scales follow the dot, the partial sum needs as many registers as the total.
+    sums = 2 if problem.b.free_groups else 1
+    if sums * rows * columns > ACCUMULATOR_REGISTERS * config.warps * chip.warp_size:
+        return "the accumulators do not fit the registers"
+    if shared_bytes(problem, config, gpu) > chip.shared_bytes:
+        return "the stages do not fit shared memory"
+    return None
+
+
+def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    rows, columns = config.mma_tile
+    if portable_step(problem, config) < 128:
+        return "the block-scale instruction needs a tile_k of 128 or more"
+    if gpu.arch == "sm_100" and (rows != 128 or columns < 32 or config.warps < 4):
+        return "sm_100's block-scale instruction needs 128 rows, 32 columns and four warps"
+    return None
+
+
+def shared_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """An estimate: Triton lays this kernel's shared memory out, and the compiled size is checked again."""
+    stored = (config.tile_m * problem.a.element.bits + config.tile_n * problem.b.element.bits) * config.tile_k // 8
+    # AMD's pipeliner keeps one stage in registers.
+    buffers = max(1, config.stages - (gpu.chip.backend == "hip"))
+    decoded = 0
+    if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED):
+        decoded = int((config.tile_m + config.tile_n) * portable_step(problem, config) * mma_element_bytes(problem, gpu))
+    return buffers * stored + decoded

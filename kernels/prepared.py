@@ -1,0 +1,39 @@
+"""A weight and its scales, laid out once for the kernel."""
+
+from dataclasses import dataclass, replace
+
+import torch
+
+from blocktune.kernels.config import WeightLayout
+from blocktune.kernels.layouts import from_panels, to_panels
+from blocktune.kernels.tensors import as_bytes, column_major
+
+LAYOUT_VERSION = 1
+
+
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedWeight:
+    """What `prepare` returns. `shape` is the plain weight's."""
+
+    values: torch.Tensor
+    scale: torch.Tensor | None
+    dtype: str
+    shape: tuple[int, ...]
+    layout: WeightLayout
+    layout_version: int = LAYOUT_VERSION
+
+    @classmethod
+    def of(cls, b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> "PreparedWeight":
+        values = to_panels(b) if layout.preshuffle else as_bytes(b).contiguous().view(b.dtype)
+        if b_scale is not None:
+            b_scale = column_major(b_scale) if layout.b_preshuffle_quant else as_bytes(b_scale).contiguous().view(b_scale.dtype)
+        return cls(values, b_scale, dtype, tuple(b.shape), layout)
+
+    def plain(self) -> tuple[torch.Tensor, torch.Tensor | None]:
+        """The weight and scales that this was prepared from."""
+        return from_panels(self.values, self.shape[-1]) if self.layout.preshuffle else self.values, self.scale
+
+    def to(self, device: torch.device | str) -> "PreparedWeight":
+        return replace(self, values=self.values.to(device), scale=None if self.scale is None else self.scale.to(device))

@@ -1,0 +1,127 @@
+"""Child processes that run jobs for us and can crash or hang without harm.
+
+A nursery imports torch and Triton once and then forks workers, so that a worker starts in milliseconds. Unlike
+multiprocessing's, it never imports the caller's main script, and it takes its workers with it when we die.
+"""
+
+import contextlib
+import importlib
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from blocktune.kernels.errors import BlocktuneError
+
+T = TypeVar("T")
+
+
+class WorkerLost(BlocktuneError):
+    """The worker died during a job."""
+
+
+class WorkerHung(WorkerLost):
+    """The worker was killed because its job ran out of time."""
+
+
+class Nursery:
+    def __init__(self, modules: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
+        """Returns at once; the modules are imported while the caller goes on."""
+        self._socket, theirs = socket.socketpair()
+        self._lock = threading.Lock()
+        start = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as p; p._nurse({theirs.fileno()}, {list(modules)})"
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", start, *sys.path],
+                env={**os.environ, **(environment or {})},
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,  # Triton prints whole kernels there when ptxas fails.
+                start_new_session=True,  # Ctrl-C is ours to handle.
+            )
+
+    def fork(self) -> tuple[int, Connection]:
+        ours, theirs = socket.socketpair()
+        with self._lock, theirs, ours:
+            socket.send_fds(self._socket, [b"."], [theirs.fileno()])
+            connection = Connection(ours.detach())
+        return connection.recv(), connection
+
+    def close(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._socket.close()
+
+
+class Worker:
+    """One long-lived process. It starts with its first job, and again with the first after it was lost."""
+
+    def __init__(self, nursery: Nursery) -> None:
+        self._nursery = nursery
+        self._child: tuple[int, Connection] | None = None
+
+    def run(self, job: Callable[..., T], *arguments: Any, timeout: float | None = None) -> T:
+        """Returns what the job returns, and raises what it raises."""
+        try:
+            self._child = self._child or self._nursery.fork()
+            connection = self._child[1]
+            # Plain pickle: multiprocessing's own would move the caller's tensors to shared memory.
+            connection.send_bytes(pickle.dumps((job, arguments)))
+            if not connection.poll(timeout):
+                raise WorkerHung(f"The worker gave no answer in {timeout:g} s.")
+            succeeded, result = pickle.loads(connection.recv_bytes())
+        except (EOFError, OSError) as error:
+            self.stop()
+            raise WorkerLost("The worker process died.") from error
+        except BaseException:
+            self.stop()  # Its answer would be taken for that of the next job.
+            raise
+        if succeeded:
+            return result
+        raise result
+
+    def stop(self) -> None:
+        if self._child:
+            (pid, connection), self._child = self._child, None
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+            connection.close()
+
+
+def _nurse(descriptor: int, modules: list[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
+    parent = socket.socket(fileno=descriptor)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel reaps the workers.
+    while descriptors := socket.recv_fds(parent, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                parent.close()
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                _work(Connection(descriptors[0]))
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+    os.killpg(0, signal.SIGKILL)
+
+
+def _work(connection: Connection) -> None:
+    connection.send(os.getpid())
+    while True:
+        request = connection.recv_bytes()
+        try:
+            job, arguments = pickle.loads(request)
+            answer = True, job(*arguments)
+        except BlocktuneError as error:
+            answer = False, error
+        except Exception as error:
+            # As text, since Triton's exceptions do not all survive pickling.
+            answer = False, RuntimeError(f"{type(error).__name__}: {error}")
+        connection.send_bytes(pickle.dumps(answer))

@@ -1,0 +1,106 @@
+"""`quantize`: floats to a block-scaled format."""
+
+import math
+from dataclasses import replace
+from numbers import Real
+
+import torch
+
+from blocktune.kernels.calls import Call, constants
+from blocktune.kernels.device.quantize import Target, quantize_groups
+from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.formats import E4M3, FORMATS, GROUPS_K, GROUPS_N, Format
+from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.quantize_torch import quantize_in_torch
+from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
+
+_FLOATS = [torch.bfloat16, torch.float16, torch.float32]
+
+
+def quantize(
+    x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Returns the values and the scales of x[rows, k], or of a batch of such.
+
+    `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
+    (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
+    """
+    require_choice("fmt", fmt, FORMATS)
+    require_matrix("x", x, _FLOATS, "quantizing")
+    require_one_device(x=x)
+    format, group_rows = _grouped(FORMATS[fmt], group)
+    if x.shape[-1] % packing(format):
+        raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
+    whole = _checked_tensor_scale(tensor_scale, format, x)
+    assert format.scale is not None
+
+    *batch, rows, k = x.shape
+    scale_rows, scale_columns = ceil_div(rows, group_rows), ceil_div(k, format.group_k)
+    x = x.detach()
+    if batch and rows % group_rows:  # No group may span two matrices.
+        x = torch.nn.functional.pad(x, (0, 0, 0, -rows % group_rows))
+    if x.numel() == 0:
+        values, scales = _empty_result(x.flatten(0, -2), format, group_rows)
+    elif x.is_cuda:
+        with torch.cuda.device(x.device):
+            values, scales = quantize_in_triton(x.flatten(0, -2), format, group_rows, whole)
+    else:
+        values, scales = quantize_in_torch(x.flatten(0, -2), format, group_rows, whole)
+    values = values.reshape(*x.shape[:-1], k // packing(format))[..., :rows, :].contiguous()
+    scales = scales.reshape(*batch, scale_rows, scale_columns)
+    return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+
+
+def quantize_in_triton(
+    x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """x[rows, k] as bytes of values, and scales."""
+    values, scales = _empty_result(x, format, group_rows)
+    quantize_call(x if x.stride(1) == 1 else x.contiguous(), values, scales, format, group_rows, tensor_scale).run()
+    return values, scales
+
+
+def quantize_call(
+    x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor,
+    format: Format, group_rows: int, tensor_scale: torch.Tensor | None,
+) -> Call:  # fmt: skip
+    element, (rows, k) = format.element, x.shape
+    assert format.scale is not None
+    tile_rows, tile_k = (4, 256) if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
+    target = Target(
+        *(element.bits, element.mantissa_bits, element.bias, element.largest, "fnuz" in element.name),
+        *(format.scale.name, group_rows, format.group_k, tile_rows, tile_k),
+    )
+    arguments = (x, x.stride(0), values, scales, tensor_scale, rows, k, constants(target))
+    grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
+    warps = 4 if tile_rows * tile_k <= 4096 else 16
+    return Call(quantize_groups, grid, arguments, {"num_warps": warps})
+
+
+def _empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
+    rows, k = x.shape
+    scale_type = torch.float32 if format.free_groups else torch.uint8
+    values = x.new_empty((rows, k // packing(format)), dtype=torch.uint8)
+    return values, x.new_empty((ceil_div(rows, group_rows), ceil_div(k, format.group_k)), dtype=scale_type)
+
+
+def _grouped(format: Format, group: object) -> tuple[Format, int]:
+    if group is None:
+        return format, 1
+    if not isinstance(group, tuple | list) or len(group) != 2:
+        raise InputError(f"group is {group!r}, expected a pair (rows, k) such as (1, {format.group_k}).")
+    require_choice(f"the group's rows for {format.name}", group[0], GROUPS_N if format.free_groups else (1,))
+    require_choice(f"the group's k for {format.name}", group[1], GROUPS_K if format.free_groups else (format.group_k,))
+    return replace(format, group_k=group[1]), group[0]
+
+
+def _checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
+    if tensor_scale is None:
+        return None
+    if format.scale is not E4M3:
+        raise InputError(f"tensor_scale is given, expected None, since {format.name} has no such scale.")
+    if isinstance(tensor_scale, torch.Tensor) and tensor_scale.numel() == 1:
+        return tensor_scale.detach().to(x.device, torch.float32).reshape(())
+    if isinstance(tensor_scale, Real) and 0 <= float(tensor_scale) < math.inf:
+        return x.new_full((), float(tensor_scale), dtype=torch.float32)
+    raise InputError(f"tensor_scale is {tensor_scale!r}, expected a number that is not negative, or a tensor of one.")

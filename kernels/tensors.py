@@ -1,0 +1,55 @@
+"""Our formats as torch tensors, and the checks on tensors that users pass."""
+
+import torch
+
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import E2M1, E8M0, Element, Format
+
+
+def torch_dtype(element: Element) -> torch.dtype:
+    return getattr(torch, element.torch_name)
+
+
+def stored_dtype(element: Element) -> torch.dtype:
+    """The type that we hand out. Few torch operations take its FP4 and e8m0 types, so those are plain bytes."""
+    return torch.uint8 if element in (E2M1, E8M0) else torch_dtype(element)
+
+
+def packing(format: Format) -> int:
+    """Elements in each stored value."""
+    return 2 if format.element.bits == 4 else 1
+
+
+def as_bytes(tensor: torch.Tensor) -> torch.Tensor:
+    """One-byte types as uint8, which every operation takes. Wider types stay as they are."""
+    return tensor.view(torch.uint8) if tensor.element_size() == 1 else tensor
+
+
+def column_major(tensor: torch.Tensor) -> torch.Tensor:
+    return as_bytes(tensor).mT.contiguous().mT.view(tensor.dtype)
+
+
+def require_matrix(name: str, tensor: object, dtypes: list[torch.dtype], purpose: str) -> torch.Tensor:
+    """A matrix, or a batch of them, of one of these types."""
+    if not isinstance(tensor, torch.Tensor):
+        raise InputError(f"{name} is {'None' if tensor is None else type(tensor).__name__}, expected a torch.Tensor.")
+    if tensor.dtype not in dtypes:
+        expected = " or ".join(map(str, dict.fromkeys(dtypes)))
+        raise InputError(f"{name} is {tensor.dtype}, expected {expected} for {purpose}.")
+    if tensor.dim() not in (2, 3):
+        raise InputError(f"{name} has shape {list(tensor.shape)}, expected 2 dimensions, or 3 with a batch first.")
+    return tensor
+
+
+def require_shape(name: str, tensor: torch.Tensor, expected: tuple[int, ...], why: str = "") -> None:
+    if tensor.shape != expected:
+        raise InputError(f"{name} has shape {list(tensor.shape)}, expected {list(expected)}{why}.")
+
+
+def require_one_device(**tensors: object) -> None:
+    (first_name, first), *others = ((name, t) for name, t in tensors.items() if isinstance(t, torch.Tensor))
+    if first.device.type not in ("cpu", "cuda"):
+        raise InputError(f"{first_name} is on {first.device}, expected the CPU or a GPU.")
+    for name, tensor in others:
+        if tensor.device != first.device:
+            raise InputError(f"{name} is on {tensor.device}, expected {first.device}, where {first_name} is.")
