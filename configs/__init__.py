@@ -1,0 +1,1 @@
+"""Best-config tables, the cost model, and the lookup that serves them."""

@@ -23,6 +23,10 @@ class StoreError(BlocktuneError):
     """Stored trials or tables cannot be read or written."""
 
 
+class SearchError(BlocktuneError):
+    """A search ended with no config that passed."""
+
+
 class GpuError(BlocktuneError, RuntimeError):
     """The GPU is missing, unsupported or has stopped working."""
 

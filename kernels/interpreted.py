@@ -2,15 +2,14 @@
 
 import warnings
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import torch
 from triton.runtime import interpreter
 
-from blocktune.kernels import portable_launch
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import INTERPRETER
+from blocktune.kernels.launch import can_address, launch
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.reference import Reference
@@ -18,10 +17,11 @@ from blocktune.kernels.samples import random_operands
 
 
 def multiply(operands: Operands, config: Config) -> torch.Tensor:
-    _allow_new_numpy()
+    """The config is one from `for_interpreter`."""
+    if not can_address(operands, config, INTERPRETER):
+        config = replace(config, pipeline="pointer")
     with warnings.catch_warnings(action="ignore"):  # numpy's, about NaN and overflow, which a GPU does not give.
-        for call in portable_launch.calls(operands, replace(config, dependent_launch=False), INTERPRETER):
-            call.run()
+        launch(operands, config, INTERPRETER)
     return operands.out
 
 
@@ -32,8 +32,7 @@ def mismatch(problem: Problem, config: Config) -> str | None:
     return Reference.of(operands).mismatch(multiply(operands.with_weight_layout(config.weight_layout), config))
 
 
-@cache
-def _allow_new_numpy() -> None:
+def allow_new_numpy() -> None:
     """Triton 3.6 takes a loop bound with int() of a one-element array, which numpy 2.4 refuses."""
     patch_tensor = interpreter._patch_lang_tensor
 

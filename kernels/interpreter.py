@@ -7,17 +7,15 @@ compiles in a process that has used it.
 import atexit
 import os
 import threading
-from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from blocktune.kernels.processes import Nursery, Worker
 
-T = TypeVar("T")
 _one_at_a_time = threading.Lock()
 
 
-def interpret(job: Callable[..., T], *arguments: Any) -> T:
+def interpret(job: str, *arguments: Any) -> Any:
     with _one_at_a_time:
         return _worker(os.getpid()).run(job, *arguments)
 
@@ -25,6 +23,6 @@ def interpret(job: Callable[..., T], *arguments: Any) -> T:
 @cache
 def _worker(owner: int) -> Worker:
     """By process, since a forked child must not talk to its parent's worker."""
-    nursery = Nursery(["blocktune.kernels.interpreted"], {"TRITON_INTERPRET": "1"})
+    nursery = Nursery("blocktune.kernels.interpreted:allow_new_numpy", {"TRITON_INTERPRET": "1"})
     atexit.register(lambda: os.getpid() == owner and nursery.close())
     return Worker(nursery)

@@ -1,25 +1,24 @@
 """Child processes that run jobs for us and can crash or hang without harm.
 
 A nursery imports torch and Triton once and then forks workers, so that a worker starts in milliseconds. Unlike
-multiprocessing's, it never imports the caller's main script, and it takes its workers with it when we die.
+multiprocessing's, it never imports the caller's main script, and it takes its workers with it when we die. Jobs go
+by name, as "module:function", so that the caller need not import what they use.
 """
 
 import contextlib
-import importlib
 import os
 import pickle
+import pkgutil
 import signal
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from blocktune.kernels.errors import BlocktuneError
-
-T = TypeVar("T")
 
 
 class WorkerLost(BlocktuneError):
@@ -31,11 +30,11 @@ class WorkerHung(WorkerLost):
 
 
 class Nursery:
-    def __init__(self, modules: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
-        """Returns at once; the modules are imported while the caller goes on."""
+    def __init__(self, warm_up: str, environment: Mapping[str, str] | None = None) -> None:
+        """Returns at once. The job `warm_up` runs meanwhile, and every worker inherits what it leaves."""
         self._socket, theirs = socket.socketpair()
         self._lock = threading.Lock()
-        start = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as p; p._nurse({theirs.fileno()}, {list(modules)})"
+        start = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as p; p._nurse({theirs.fileno()}, {warm_up!r})"
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", start, *sys.path],
@@ -67,7 +66,7 @@ class Worker:
         self._nursery = nursery
         self._child: tuple[int, Connection] | None = None
 
-    def run(self, job: Callable[..., T], *arguments: Any, timeout: float | None = None) -> T:
+    def run(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
         """Returns what the job returns, and raises what it raises."""
         try:
             self._child = self._child or self._nursery.fork()
@@ -95,9 +94,8 @@ class Worker:
             connection.close()
 
 
-def _nurse(descriptor: int, modules: list[str]) -> None:
-    for module in modules:
-        importlib.import_module(module)
+def _nurse(descriptor: int, warm_up: str) -> None:
+    pkgutil.resolve_name(warm_up)()
     parent = socket.socket(fileno=descriptor)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel reaps the workers.
     while descriptors := socket.recv_fds(parent, 1, 1)[1]:
@@ -118,7 +116,7 @@ def _work(connection: Connection) -> None:
         request = connection.recv_bytes()
         try:
             job, arguments = pickle.loads(request)
-            answer = True, job(*arguments)
+            answer = True, pkgutil.resolve_name(job)(*arguments)
         except BlocktuneError as error:
             answer = False, error
         except Exception as error:

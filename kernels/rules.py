@@ -1,9 +1,10 @@
 """Which configs a kernel takes, known before compiling. Each rule returns its reason, so that rejections add up."""
 
 from dataclasses import replace
+from typing import Any
 
 from blocktune.kernels import portable_rules, specialized_rules
-from blocktune.kernels.config import Config
+from blocktune.kernels.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.plan import TMA_ALIGNMENT, partial_count, repacked_operands, tile_count
 from blocktune.kernels.problem import Problem, ceil_div
@@ -53,19 +54,30 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
     return all(bits % (8 * TMA_ALIGNMENT) == 0 for bits in row_bits)
 
 
-def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
-    """Gives each axis that has no effect here one value, so that points that run the same code count once."""
+def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
+    """The axes that have no effect here, each with the one value that stands for all."""
     amd = gpu.chip.backend == "hip"
-    return replace(
-        config,
-        # Triton stacks a tile's warps along the MMA's rows, so only their number is free.
-        warp_m=1 if config.swap else config.warps,
-        warp_n=config.warps if config.swap else 1,
-        warp_tile_m=config.warp_tile_m if amd else 0,
-        blocks_per_sm=config.blocks_per_sm if amd or config.pipeline == "specialized" else 1,
-        dependent_launch=config.dependent_launch and gpu.chip.dependent_launch,
-        pad_k=config.pad_k or config.pipeline != "pointer",
-        preshuffle=config.preshuffle and problem.prepared,
-        a_preshuffle_quant=config.a_preshuffle_quant and problem.a.scale is not None and problem.layout[0] == "r",
-        b_preshuffle_quant=config.b_preshuffle_quant and problem.b.scale is not None and problem.prepared,
-    )
+    has_effect = {
+        "warp_tile_m": amd,
+        "blocks_per_sm": amd or pipeline == "specialized",
+        "dependent_launch": gpu.chip.dependent_launch,
+        "pad_k": pipeline == "pointer",
+        "preshuffle": problem.prepared,
+        "a_preshuffle_quant": problem.a.scale is not None and problem.layout[0] == "r",
+        "b_preshuffle_quant": problem.b.scale is not None and problem.prepared,
+    }
+    return {axis: DEFAULTS[axis] for axis, effective in has_effect.items() if not effective}
+
+
+def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
+    """The same for all configs that run the same code."""
+    # Triton stacks a tile's warps along the MMA's rows, so only their number is free.
+    warp_m, warp_n = (1, config.warps) if config.swap else (config.warps, 1)
+    return replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
+
+
+def for_interpreter(problem: Problem, layout: WeightLayout, config: Config | None) -> Config:
+    """The config itself if it is portable. Gluon does not run in the interpreter, where few large tiles are fastest."""
+    if config and config.pipeline != "specialized":
+        return replace(config, dependent_launch=False)
+    return Config(tile_m=16 if problem.m <= 16 else 128, tile_n=256, tile_k=256).with_weight_layout(layout)

@@ -1,0 +1,1 @@
+"""Every trial, stored as it ends, and the exports."""

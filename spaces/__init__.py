@@ -1,0 +1,1 @@
+"""The axes' values, the legal points among them, and the shapes to tune."""

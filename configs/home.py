@@ -1,0 +1,43 @@
+"""Where a user's results live, and how files there are written."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from blocktune.kernels.errors import StoreError
+
+HOME_VARIABLE = "BLOCKTUNE_HOME"
+
+
+def home() -> Path:
+    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("blocktune")).expanduser()
+
+
+def folder_name(gpu_name: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", gpu_name.casefold())) or "unnamed"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Holds the lock of the file's folder, which it makes if need be."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.parent / ".lock"):
+            yield
+    except OSError as error:
+        raise StoreError(f"Cannot write {path}: {error.strerror}; {HOME_VARIABLE} chooses another folder.") from error
+
+
+def replace_text(path: Path, text: str) -> None:
+    """A reader, or a crash, sees the old file or the new one. Call it while `writing`."""
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("w", encoding="utf-8") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(path)

@@ -1,0 +1,108 @@
+"""The best config of each problem, in one YAML file for each GPU and dtype."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from blocktune.configs.home import folder_name, home, replace_text, writing
+from blocktune.configs.records import FORMAT_VERSION, MEASURED, Record, Status, require_format, stored_gpu
+from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.rules import why_illegal
+
+log = logging.getLogger("blocktune")
+
+
+def table_path(gpu: Gpu, dtype: str) -> Path:
+    return home() / "configs" / folder_name(gpu.name) / f"{dtype}.yaml"
+
+
+def table_paths(dtype: str = "*") -> list[Path]:
+    return sorted(home().glob(f"configs/*/{dtype}.yaml"))
+
+
+def read_table(path: Path) -> list[Record]:
+    """The sound entries. One warning names what is damaged, since a serving process must go on without it."""
+    try:
+        entries = list(_parsed(_document(path)))
+    except StoreError as error:
+        log.warning("%s", error)
+        return []
+    damaged = [(number, entry) for number, entry in enumerate(entries, 1) if isinstance(entry, InputError)]
+    if damaged:
+        others = f" So are {len(damaged) - 1} more." if damaged[1:] else ""
+        log.warning("Entry %d of %s is skipped: %s%s", damaged[0][0], path, damaged[0][1], others)
+    return [entry for entry in entries if isinstance(entry, Record)]
+
+
+def require_writable(gpu: Gpu, dtype: str) -> None:
+    """Fails before a search starts, where `publish` would fail after it."""
+    path = table_path(gpu, dtype)
+    with writing(path):
+        if path.exists():
+            _document(path)
+
+
+def publish(record: Record) -> None:
+    """Makes this its problem's entry, unless it is a prediction and that one was measured."""
+    _rewrite(record, keep=True)
+
+
+def withdraw(record: Record) -> None:
+    """Removes an entry whose config has failed."""
+    _rewrite(record, keep=False)
+
+
+def _rewrite(record: Record, keep: bool) -> None:
+    path = table_path(record.gpu, record.problem.dtype)
+    with writing(path):
+        blank = {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
+        document = _document(path) if path.exists() else blank
+        entries = [_entry(record)] if keep else []
+        # Damaged entries stay as they are, for their owner to mend.
+        for stored, old in zip(document["entries"], _parsed(document), strict=True):
+            if isinstance(old, InputError) or old.problem != record.problem:
+                entries.append(stored)
+            elif old.source == MEASURED and record.source != MEASURED:
+                return
+        document["entries"] = entries[keep:] + entries[:keep]
+        text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
+        replace_text(path, text)
+
+
+def _entry(record: Record) -> dict[str, Any]:
+    m, n, k = record.problem.shape
+    stored = record.as_dict() | {"problem": {"m": m, "n": n, "k": k, **record.problem.unusual_settings()}}
+    return {name: value for name, value in stored.items() if name not in ("gpu", "status", "detail")}
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        document = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        if not isinstance(document, dict):
+            raise InputError("it is no table of configs.")
+        require_format(document.get("format"))
+        stored_gpu(document.get("gpu"))
+        if not isinstance(document.get("entries"), list):
+            raise InputError("it has no list of entries.")
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise StoreError(f"Cannot read the table {path}: {' '.join(str(error).split())}") from error
+    return document
+
+
+def _parsed(document: dict[str, Any]) -> Iterator[Record | InputError]:
+    for stored in document["entries"]:
+        try:
+            if not isinstance(stored, dict) or not isinstance(stored.get("problem"), dict):
+                raise InputError("it has no problem.")
+            problem = stored["problem"] | {"dtype": document.get("dtype")}
+            record = Record.of(stored | {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""})
+            if reason := why_illegal(record.problem, record.config, record.gpu):
+                raise InputError(f"its config cannot run {record.problem}: {reason}.")
+            yield record
+        except InputError as error:
+            yield error

@@ -1,0 +1,27 @@
+"""The cost model's own choice, for a problem that nobody has tuned."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from blocktune.configs.cost_model import CostModel
+from blocktune.kernels.config import PIPELINES, Config, WeightLayout
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.rules import why_unfit
+from blocktune.spaces.points import buildable_points
+from blocktune.spaces.space import untuned_space
+
+
+@lru_cache(maxsize=4096)
+def untuned_config(problem: Problem, gpu: Gpu, layout: WeightLayout, pipelines: tuple[str, ...] = PIPELINES) -> Config:
+    """There always is one: the pointer kernel takes every problem."""
+    configs, model = _candidates(problem.kind, gpu, layout)
+    ranked = (configs[index] for index in np.argsort(model.microseconds(problem), kind="stable"))
+    return next(config for config in ranked if config.pipeline in pipelines and not why_unfit(problem, config, gpu))
+
+
+@lru_cache(maxsize=64)
+def _candidates(kind: Problem, gpu: Gpu, layout: WeightLayout) -> tuple[tuple[Config, ...], CostModel]:
+    configs = buildable_points(untuned_space().with_weight_layout(layout), kind, gpu).legal
+    return configs, CostModel(configs, kind, gpu)

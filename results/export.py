@@ -1,0 +1,44 @@
+"""Stored results as flat rows: a DataFrame, CSV or YAML."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from blocktune.configs.records import FORMAT_VERSION, Record
+from blocktune.configs.tables import read_table, table_paths
+from blocktune.kernels.config import AXES
+from blocktune.kernels.errors import require_choice
+from blocktune.kernels.problem import PROBLEM_FIELDS
+from blocktune.results.store import all_trials
+
+COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, "status", "source", "us", "triton", "kernel", "detail")
+EXPORT_FORMATS = ("csv", "yaml")
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def flat_row(record: Record) -> dict[str, Any]:
+    stored = record.as_dict()
+    values = stored | stored["problem"] | stored["config"] | {"gpu": record.gpu.name}
+    return {column: values[column] for column in COLUMNS}
+
+
+def best_records() -> list[Record]:
+    return [record for path in table_paths() for record in read_table(path)]
+
+
+def export_text(format: str, every_trial: bool = False) -> str:
+    require_choice("format", format, EXPORT_FORMATS)
+    rows = [flat_row(record) for record in (all_trials() if every_trial else best_records())]
+    if format == "csv":
+        return _csv(rows)
+    return yaml.dump({"format": FORMAT_VERSION, "results": rows}, Dumper=yaml.CSafeDumper, sort_keys=False)
+
+
+def _csv(rows: Iterable[dict[str, Any]]) -> str:
+    def inert(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    return pd.DataFrame([list(map(inert, row.values())) for row in rows], columns=COLUMNS).to_csv(index=False)

@@ -1,0 +1,65 @@
+"""Every trial, appended as it ends: one file of JSON lines for each GPU, dtype and shape."""
+
+import json
+import logging
+import os
+from pathlib import Path
+
+from blocktune.configs.home import folder_name, home, writing
+from blocktune.configs.records import FORMAT_VERSION, Record, require_format
+from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+
+log = logging.getLogger("blocktune")
+
+
+def trials_path(problem: Problem, gpu: Gpu) -> Path:
+    return home() / "trials" / folder_name(gpu.name) / f"{problem.dtype}-{problem.m}x{problem.n}x{problem.k}.jsonl"
+
+
+def append_trial(trial: Record) -> None:
+    path = trials_path(trial.problem, trial.gpu)
+    line = json.dumps({"format": FORMAT_VERSION, **trial.as_dict()}).encode() + b"\n"
+    with writing(path), path.open("a+b") as stream:
+        size = stream.seek(0, os.SEEK_END)
+        torn = size > 0 and os.pread(stream.fileno(), 1, size - 1) != b"\n"
+        stream.write(b"\n" + line if torn else line)
+
+
+def stored_trials(problem: Problem, gpu: Gpu) -> list[Record]:
+    """Oldest first."""
+    path = trials_path(problem, gpu)
+    trials = _read(path) if path.exists() else []
+    return [trial for trial in trials if trial.problem == problem and trial.gpu.name == gpu.name]
+
+
+def all_trials() -> list[Record]:
+    return [trial for path in sorted(home().glob("trials/*/*.jsonl")) for trial in _read(path)]
+
+
+def _read(path: Path) -> list[Record]:
+    try:
+        lines = path.read_bytes().splitlines()
+    except OSError as error:
+        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
+    trials, damaged = [], []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                trials.append(_trial(path, json.loads(line)))
+        except ValueError:
+            damaged.append(number)
+    if damaged:
+        log.warning("Skipped line %s of %s: cut short or damaged.", ", ".join(map(str, damaged[:10])), path)
+    return trials
+
+
+def _trial(path: Path, stored: object) -> Record:
+    if not isinstance(stored, dict) or "format" not in stored:
+        raise InputError("it is no trial.")
+    try:
+        require_format(stored["format"])
+    except InputError as error:
+        raise StoreError(f"Cannot read {path}: {error}") from error
+    return Record.of(stored)

@@ -1,0 +1,13 @@
+# The portable kernel with TMA loads.
+tile_m: [16, 32, 64, 128, 256]
+tile_n: [16, 32, 64, 128, 256]
+tile_k: [64, 128, 256]
+warp_m: [4, 8]
+stages: [2, 3, 4, 6]
+swap: [false, true]
+split_k: [1, 2, 4, 8]
+group_m: [2, 8]
+dependent_launch: [true]
+preshuffle: [false, true]
+a_preshuffle_quant: [false, true]
+b_preshuffle_quant: [false, true]

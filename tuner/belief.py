@@ -1,0 +1,64 @@
+"""A Gaussian process over a problem's points: how far each one's log time is from what the cost model says."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from blocktune.configs.cost_model import CostModel
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.normalize import normalized
+
+# How far apart the two ends of an axis are. The errors of points that are one apart correlate by 1/e.
+REACH = {"pipeline": 3.0, "tile_m": 2.0, "tile_n": 2.0, "split_k": 1.0, "swap": 1.0, "group_m": 0.15, "pad_k": 0.1}
+OTHER_REACH = 0.5
+WAVES_REACH = 1.0
+# Standard deviations of the error: what all points share, what a pipeline's do, what neighbours do, and the timer's.
+SHARED, PIPELINE, LOCAL, NOISE = 0.3, 0.1, 0.12, 0.01
+# A failure counts as this much slower than was thought, to steer away from its neighbours.
+FAILURE = 0.3
+# Memory grows with each trial that is learned from. Later trials are ranked by these.
+MOST_LESSONS = 256
+
+
+class Belief:
+    """Updated one trial at a time. Where a trial is narrows the doubt at once, before its time is known."""
+
+    def __init__(self, model: CostModel, problem: Problem, gpu: Gpu) -> None:
+        self.mean = np.log(model.microseconds(problem))
+        self._variance = np.full(len(self.mean), SHARED**2 + PIPELINE**2 + LOCAL**2)
+        self._pipelines = normalized(model.axes["pipeline"])
+        columns = [normalized(column, log=True) * REACH.get(axis, OTHER_REACH) for axis, column in model.axes.items()]
+        columns.append(WAVES_REACH * np.minimum(1, model.work_items(problem) / gpu.sms))
+        self._coordinates = np.array([column for column in columns if np.ptp(column)] or columns, dtype=np.float32)
+        # The covariance between each lesson and every point, after Cholesky's method has removed the earlier lessons.
+        self._factors = np.empty((MOST_LESSONS, len(self.mean)))
+        self._lessons = 0
+        self._waiting: deque[tuple[int, int, float]] = deque()
+        self._arrived: dict[int, float] = {}
+
+    @property
+    def deviation(self) -> np.ndarray:
+        return np.sqrt(np.maximum(self._variance, 0))
+
+    def expect(self, index: int) -> None:
+        if self._lessons == MOST_LESSONS:
+            return
+        distance = np.abs(self._coordinates - self._coordinates[:, index, None]).sum(0)
+        covariance = SHARED**2 + PIPELINE**2 * (self._pipelines == self._pipelines[index]) + LOCAL**2 * np.exp(-distance)
+        earlier = self._factors[: self._lessons]
+        doubt = math.sqrt(max(self._variance[index], 0) + NOISE**2)
+        # einsum stays on one core, where a matrix product would wake a thread on each and slow the compiles.
+        self._factors[self._lessons] = (covariance - np.einsum("i,ij->j", earlier[:, index], earlier)) / doubt
+        self._variance -= np.square(self._factors[self._lessons])
+        self._waiting.append((index, self._lessons, doubt))
+        self._lessons += 1
+
+    def observe(self, index: int, log_us: float) -> None:
+        """Times are taken in the order in which they were expected."""
+        self._arrived[index] = log_us
+        while self._waiting and self._waiting[0][0] in self._arrived:
+            index, lesson, doubt = self._waiting.popleft()
+            surprise = self._arrived.pop(index) - self.mean[index]
+            self.mean += self._factors[lesson] * (surprise if math.isfinite(surprise) else FAILURE) / doubt

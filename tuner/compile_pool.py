@@ -1,0 +1,64 @@
+"""Compiles on all CPU cores, in processes that hold no GPU context."""
+
+import os
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.config import Config
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.processes import Nursery, Worker, WorkerLost
+from blocktune.tuner.judge import failure
+
+COMPILE_SECONDS = 180.0
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+class CompilePool:
+    def __init__(self, nursery: Nursery, jobs: str) -> None:
+        self._nursery, self._jobs = nursery, jobs
+        self._threads = ThreadPoolExecutor(core_count())
+        self._own = threading.local()
+        self._builds: dict[tuple[object, Config], Future[Outcome | None]] = {}
+        self._requested: dict[object, set[Config]] = {}
+
+    def submit(self, job: str, *arguments: Any) -> Future[Any]:
+        return self._threads.submit(self._run, job, *arguments)
+
+    def build(self, problem: Problem, config: Config, gpu: Gpu, refuse_spills: bool = False) -> Future[Outcome | None]:
+        """The future gives None, or why the binary is of no use. Each binary is built once."""
+        family = _family(problem)
+        self._requested.setdefault(family, set()).add(config)
+        if (family, config.binary) not in self._builds:
+            self._builds[family, config.binary] = self._threads.submit(self._build, problem, config, gpu, refuse_spills)
+        return self._builds[family, config.binary]
+
+    def requested(self, problem: Problem) -> set[Config]:
+        return self._requested.get(_family(problem), set())
+
+    def close(self) -> None:
+        """Compiles under way end when the nursery closes."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _build(self, *arguments: Any) -> Outcome | None:
+        try:
+            misfit = self._run(f"{self._jobs}:build", *arguments)
+        except (RuntimeError, WorkerLost) as error:
+            return failure(error, Status.COMPILE_ERROR)
+        return Outcome(Status.INVALID, detail=misfit) if misfit else None
+
+    def _run(self, job: str, *arguments: Any) -> Any:
+        if not hasattr(self._own, "worker"):
+            self._own.worker = Worker(self._nursery)
+        return self._own.worker.run(job, *arguments, timeout=COMPILE_SECONDS)
+
+
+def _family(problem: Problem) -> object:
+    """Problems that share binaries. Triton specializes on which sizes and strides are 1 or divide by 16."""
+    sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
+    return problem.kind, problem.batch > 1, tuple((size == 1, size % 16 == 0) for size in sizes)

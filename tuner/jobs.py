@@ -1,0 +1,79 @@
+"""What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import torch
+from triton.runtime.cache import triton_key
+
+from blocktune.configs.cost_model import floor_us
+from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import TooLargeError
+from blocktune.kernels.gpus import GIB, Gpu, gpu_at, local_gpu
+from blocktune.kernels.launch import launch
+from blocktune.kernels.offline import compile_config, spilled_bytes
+from blocktune.kernels.problem import Problem
+from blocktune.tuner.rig import Rig
+from blocktune.tuner.timing import take_turns
+
+TRIAL_ROUNDS, RACE_ROUNDS = 3, 9
+_rigs: dict[Problem, Rig] = {}
+
+
+def warm_up() -> None:
+    triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
+
+
+def build(problem: Problem, config: Config, gpu: Gpu, refuse_spills: bool) -> str | None:
+    """Returns why the binary does not fit the chip, or None."""
+    kernel = compile_config(problem, config, gpu)
+    if kernel.metadata.shared > gpu.chip.shared_bytes:
+        return f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
+    if refuse_spills and (spilled := spilled_bytes(kernel)):
+        return f"it spills {spilled} bytes of registers"
+    return None
+
+
+def find_gpu() -> Gpu | None:
+    return local_gpu()
+
+
+def open_problem(problem: Problem) -> None:
+    rig_for(problem)
+
+
+def rig_for(problem: Problem) -> Rig:
+    """Holds one problem's tensors at a time."""
+    if problem not in _rigs:
+        _rigs.clear()
+        torch.cuda.empty_cache()
+        gpu = gpu_at(torch.cuda.current_device())
+        try:
+            _rigs[problem] = Rig(problem, gpu, floor_us(problem, gpu))
+        except torch.OutOfMemoryError as error:
+            free = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
+            raise TooLargeError(f"{problem} does not fit the {free / GIB:.1f} GiB that are free on {gpu.name}.") from error
+    return _rigs[problem]
+
+
+def try_config(problem: Problem, config: Config) -> Outcome:
+    return race(problem, [config], TRIAL_ROUNDS)[0]
+
+
+def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS) -> list[Outcome]:
+    """Each config is checked when called, and again when its timed graph is replayed."""
+    rig = rig_for(problem)
+    timers, faults = {}, {}
+    for config in configs:
+        sets, run = rig.operand_sets(config.weight_layout), partial(launch, config=config, gpu=rig.gpu)
+        faults[config] = rig.mismatch(sets[:1], partial(run, sets[0]))
+        if faults[config] is None:
+            timers[config] = rig.timer(run, sets)
+    times = take_turns(timers, rounds)
+    for config, timer in timers.items():
+        faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1:], timer.replay)
+    return [
+        Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
+        for config, fault in ((config, faults[config]) for config in configs)
+    ]

@@ -1,0 +1,100 @@
+"""An Optuna sampler that proposes only legal points that nobody has tried."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+from optuna.distributions import BaseDistribution, CategoricalDistribution
+from optuna.samplers import BaseSampler
+from optuna.study import Study
+from optuna.trial import FrozenTrial, TrialState
+
+from blocktune.configs.cost_model import CostModel
+from blocktune.kernels.config import LAUNCH_AXES, Config
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.tuner.belief import Belief
+
+# The rest are shares of a config's time, as logarithms.
+OPTIMISM = 1.0  # standard deviations in a point's favour
+COMPILED_BONUS = 0.02
+JITTER = 0.005
+WORTHWHILE_GAIN = 0.01
+
+
+class LegalSampler(BaseSampler):
+    """Ranks the points by the cost model, corrected by the trials so far, with credit for what is still unknown.
+
+    Drawing each axis by itself, as TPE does, mostly gives points that are illegal or already tried.
+    """
+
+    def __init__(self, points: Sequence[Config], problem: Problem, gpu: Gpu, seed: int, explore: bool = True) -> None:
+        self._points = points
+        self._index = {config: index for index, config in enumerate(points)}
+        model = CostModel(points, problem.kind, gpu)
+        self.distributions: dict[str, BaseDistribution] = {
+            axis: CategoricalDistribution(np.unique(column).tolist()) for axis, column in model.axes.items()
+        }
+        self._belief = Belief(model, problem, gpu)
+        self._optimism = OPTIMISM * explore
+        self._jitter = np.random.default_rng(seed).normal(0, JITTER * explore, len(points))
+        self._untried = np.ones(len(points), dtype=bool)
+        self._binaries = _binary_numbers(model.axes)
+        self._compiled = np.zeros(self._binaries.max() + 1, dtype=bool)
+        self._best = math.inf
+
+    def __contains__(self, config: Config) -> bool:
+        return config in self._index
+
+    @property
+    def exhausted(self) -> bool:
+        return not self._untried.any()
+
+    def could_improve(self) -> bool:
+        return bool((self._hopes() < self._best - WORTHWHILE_GAIN).any())
+
+    def favour(self, compiled: Collection[Config]) -> None:
+        """Points that share a binary with these cost almost nothing to try."""
+        self._compiled[self._binaries[[self._index[config] for config in compiled if config in self]]] = True
+
+    def claim(self, config: Config) -> None:
+        """The point is being tried, so it is not proposed again, and its neighbours are less of a mystery."""
+        index = self._index[config]
+        if self._untried[index]:
+            self._untried[index] = False
+            self._compiled[self._binaries[index]] = True
+            self._belief.expect(index)
+
+    def learn(self, config: Config, us: float) -> None:
+        """A failure takes infinitely long."""
+        self.claim(config)
+        self._belief.observe(self._index[config], math.log(us))
+        self._best = min(self._best, math.log(us))
+
+    def _hopes(self) -> np.ndarray:
+        return np.where(self._untried, self._belief.mean - self._optimism * self._belief.deviation, np.inf)
+
+    def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> dict[str, BaseDistribution]:
+        return self.distributions
+
+    def sample_relative(self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]) -> dict[str, Any]:
+        bonus = COMPILED_BONUS * self._optimism * self._compiled[self._binaries]
+        config = self._points[int(np.argmin(self._hopes() + self._jitter - bonus))]
+        self.claim(config)
+        return config.as_dict()
+
+    def sample_independent(self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution) -> Any:
+        raise ValueError(f"{param_name} is not an axis of this study.")
+
+    def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None) -> None:
+        self.learn(Config(**trial.params), values[0] if values else math.inf)
+
+
+def _binary_numbers(axes: dict[str, np.ndarray]) -> np.ndarray:
+    """The same number for points with the same `Config.binary`."""
+    numbers = (axes["split_k"] > 1).astype(np.int64)
+    for column in (column for axis, column in axes.items() if axis not in LAUNCH_AXES):
+        values, position = np.unique(column, return_inverse=True)
+        numbers = numbers * len(values) + position
+    return np.unique(numbers, return_inverse=True)[1]

@@ -1,0 +1,107 @@
+"""Tunes one problem: runs its trials, races the best of them, and publishes the winner."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
+from blocktune.configs.records import MEASURED, Outcome, Record
+from blocktune.configs.tables import publish, withdraw
+from blocktune.configs.untuned import untuned_config
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import ConfigError, SearchError
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.points import legal_points
+from blocktune.spaces.space import Space
+from blocktune.tuner.judge import Judge
+from blocktune.tuner.study import Budget, ProblemStudy
+
+FINALISTS = 6
+# Told the problem, its finished trials, the most that it will have, and the best time so far.
+Progress = Callable[[Problem, int, int, float | None], None]
+
+
+@dataclass(frozen=True)
+class Tuned:
+    best: Record
+    untuned_us: float | None
+    trials: int
+    failed: int
+
+
+def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
+    gpu = judge.gpu
+    study = ProblemStudy(problem, _points(problem, _within_weight_layout(space, problem, judge), gpu), judge, budget)
+    untuned = untuned_config(problem, gpu, settled_layout(problem, gpu))
+    incumbent = _incumbent(problem, judge)
+    others = [untuned, *([incumbent.config] if incumbent else [])]
+
+    def report() -> None:
+        if progress:
+            best = min((outcome.cost for outcome in study.outcomes.values() if outcome.ok), default=None)
+            progress(problem, len(study.outcomes), study.planned, best)
+
+    report()
+    for config in others:
+        judge.expect(problem, config)
+    study.run(untuned, report)
+
+    # The untuned choice and the stored best may lie outside this space. They race only once they have passed alone.
+    alone = {config: study.outcomes.get(config) or judge.try_config(problem, config) for config in dict.fromkeys(others)}
+    raced = _race(problem, study, judge, [config for config, outcome in alone.items() if outcome.ok])
+    standing = alone | raced
+    if incumbent and not standing[incumbent.config].ok:
+        withdraw(incumbent)
+    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in others[1:])]
+    if eligible:
+        winner = min(eligible, key=lambda config: raced[config].cost)
+        publish(study.record(winner, raced[winner]))
+    reload()
+    if not eligible:
+        raise SearchError(_why_no_winner(problem, study))
+    failed = sum(not outcome.ok for outcome in study.outcomes.values())
+    return Tuned(study.record(winner, raced[winner]), standing[untuned].us, len(study.outcomes), failed)
+
+
+def _points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, ...]:
+    points = legal_points(space, problem, gpu)
+    if not points.legal:
+        reason = points.rejected.most_common(1)[0][0]
+        raise ConfigError(f"No point of the space can run {problem} on {gpu.name}, mostly because {reason}.")
+    return points.legal
+
+
+def _within_weight_layout(space: Space, problem: Problem, judge: Judge) -> Space:
+    """A weight has one layout for every m, so only the first search of a weight may choose it."""
+    others = [record for record in weight_records(problem, judge.gpu) if record.problem != problem]
+    if problem.prepared and any(record.source in (MEASURED, judge.source) for record in others):
+        return space.with_weight_layout(others[0].config.weight_layout)
+    return space
+
+
+def _incumbent(problem: Problem, judge: Judge) -> Record | None:
+    """The stored best. A prediction needs no race: a search with other options should show their effect."""
+    key = (problem, judge.gpu.name, MEASURED)
+    found = next((r for r in stored_records(problem.dtype) if (r.problem, r.gpu.name, r.source) == key), None)
+    return found if judge.source == MEASURED else None
+
+
+def _race(problem: Problem, study: ProblemStudy, judge: Judge, guests: list[Config]) -> dict[Config, Outcome]:
+    """One trial's time is too noisy to name a winner by. If all finalists fail, the next best take their place."""
+    raced: dict[Config, Outcome] = {}
+    while entrants := list(dict.fromkeys(study.passed()[:FINALISTS] + guests)):
+        raced |= zip(entrants, judge.race(problem, entrants), strict=True)
+        for config in entrants:
+            if not raced[config].ok:
+                study.store(config, raced[config])
+        guests = [config for config in guests if raced[config].ok]
+        if not study.passed() or study.passed()[0] in entrants:
+            break
+    return raced
+
+
+def _why_no_winner(problem: Problem, study: ProblemStudy) -> str:
+    statuses = Counter(outcome.status.value for outcome in study.outcomes.values())
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    return f"No config passed for {problem} ({counts}); the first said: {next(iter(study.outcomes.values())).detail}"

@@ -1,0 +1,29 @@
+"""The processes of one run: a pool that compiles, and the one worker that holds the GPU."""
+
+from typing import Any, Self
+
+from blocktune.kernels.processes import Nursery, Worker
+from blocktune.tuner.compile_pool import CompilePool
+
+# The reference needs true fp32 products, whatever the caller has set. Workers need no CPU threads of their own.
+_ENVIRONMENT = {"TORCH_ALLOW_TF32_CUBLAS_OVERRIDE": "0", "TRITON_INTERPRET": "0", "OMP_NUM_THREADS": "1"}
+
+
+class Workshop:
+    def __init__(self, jobs: str = "blocktune.tuner.jobs") -> None:
+        """Returns at once. `jobs` names the module whose functions the workers run."""
+        self._jobs = jobs
+        self._nursery = Nursery(f"{jobs}:warm_up", _ENVIRONMENT)
+        self.pool = CompilePool(self._nursery, jobs)
+        self.gpu_worker = Worker(self._nursery)
+
+    def on_gpu(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
+        return self.gpu_worker.run(f"{self._jobs}:{job}", *arguments, timeout=timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.pool.close()
+        self.gpu_worker.stop()
+        self._nursery.close()
