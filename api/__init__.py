@@ -1,0 +1,75 @@
+"""Finds the fastest kernel for a block-scaled matrix multiply, proves it right, and serves it.
+
+Names load on first use, so that a serving process imports neither optuna nor pandas, and the command line starts
+without torch.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import (
+    BlocktuneError,
+    ConfigError,
+    GpuError,
+    InputError,
+    SearchError,
+    StoreError,
+    TooLargeError,
+)
+
+if TYPE_CHECKING:
+    from blocktune import layouts, tasks
+    from blocktune.configs.lookup import Choice, reload
+    from blocktune.finding import lookup
+    from blocktune.kernels.prepared import PreparedWeight
+    from blocktune.kernels.quantize import quantize
+    from blocktune.runtime import gemm, prepare
+    from blocktune.searching import search
+
+__version__ = "0.1.0"
+__all__ = [
+    "BlocktuneError",
+    "Choice",
+    "Config",
+    "ConfigError",
+    "GpuError",
+    "InputError",
+    "PreparedWeight",
+    "SearchError",
+    "StoreError",
+    "TooLargeError",
+    "gemm",
+    "layouts",
+    "lookup",
+    "prepare",
+    "quantize",
+    "reload",
+    "search",
+    "tasks",
+]
+
+_MODULES = ("layouts", "tasks")
+_HOMES = {
+    "Choice": "configs.lookup",
+    "PreparedWeight": "kernels.prepared",
+    "gemm": "runtime",
+    "lookup": "finding",
+    "prepare": "runtime",
+    "quantize": "kernels.quantize",
+    "reload": "configs.lookup",
+    "search": "searching",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return importlib.import_module(f"{__name__}.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

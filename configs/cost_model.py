@@ -64,7 +64,9 @@ class CostModel:
         warps = axes["warp_m"] * axes["warp_n"]
         threads = warps * gpu.chip.warp_size
         registers = np.minimum(255, 64 + 2048 * self._sums / threads) * threads
-        fitting = np.minimum(gpu.chip.shared_bytes / (1024 * self._stage_kib * axes["stages"]), REGISTERS_PER_SM / registers)
+        fitting = np.minimum(
+            gpu.chip.shared_bytes / (1024 * self._stage_kib * axes["stages"]), REGISTERS_PER_SM / registers
+        )
         self._resident = np.where(self._specialized, axes["blocks_per_sm"], np.maximum(1, np.floor(fitting)))
 
         # A step's work on each unit of an SM. Warpgroups overlap one another, but each waits for its own MMA.

@@ -57,5 +57,7 @@ def _reporting(problem: Problem, choice: Choice) -> Config:
     weight = problem.kind, problem.n, problem.k
     if (choice.source != MEASURED or choice.stale) and weight not in _reported:
         _reported.add(weight)
-        log.warning("%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, search_command(problem))
+        log.warning(
+            "%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, search_command(problem)
+        )
     return choice.config

@@ -81,7 +81,11 @@ class Record:
 
 def stored_gpu(stored: Any) -> Gpu:
     kinds = {"name": str, "arch": str, "sms": int, "memory_gib": int, "l2_mib": int}
-    if not isinstance(stored, dict) or {name: type(value) for name, value in stored.items()} != kinds or stored["sms"] < 1:
+    if (
+        not isinstance(stored, dict)
+        or {name: type(value) for name, value in stored.items()} != kinds
+        or stored["sms"] < 1
+    ):
         raise InputError(f"gpu is {stored!r}, expected a card's {', '.join(kinds)}.")
     require_choice("arch", stored["arch"], ARCHITECTURES)
     return Gpu(**stored)

@@ -100,7 +100,9 @@ def _parsed(document: dict[str, Any]) -> Iterator[Record | InputError]:
             if not isinstance(stored, dict) or not isinstance(stored.get("problem"), dict):
                 raise InputError("it has no problem.")
             problem = stored["problem"] | {"dtype": document.get("dtype")}
-            record = Record.of(stored | {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""})
+            record = Record.of(
+                stored | {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""}
+            )
             if reason := why_illegal(record.problem, record.config, record.gpu):
                 raise InputError(f"its config cannot run {record.problem}: {reason}.")
             yield record

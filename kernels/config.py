@@ -61,7 +61,9 @@ class Config:
     @property
     def binary(self) -> "Config":
         """The same for all configs that differ only in launch arguments."""
-        return replace(self, split_k=min(self.split_k, 2), group_m=1, a_preshuffle_quant=False, b_preshuffle_quant=False)
+        return replace(
+            self, split_k=min(self.split_k, 2), group_m=1, a_preshuffle_quant=False, b_preshuffle_quant=False
+        )
 
     @property
     def weight_layout(self) -> WeightLayout:

@@ -10,7 +10,13 @@ from blocktune.kernels.problem import ceil_div
 
 def to_panels(values: torch.Tensor) -> torch.Tensor:
     """Our weights: [n, bytes] as [⌈bytes / 128⌉, n, 128], so that the rows of any tile are one run of memory."""
-    return _padded(values, 1, PANEL_BYTES).unflatten(-1, (-1, PANEL_BYTES)).transpose(-3, -2).contiguous().view(values.dtype)
+    return (
+        _padded(values, 1, PANEL_BYTES)
+        .unflatten(-1, (-1, PANEL_BYTES))
+        .transpose(-3, -2)
+        .contiguous()
+        .view(values.dtype)
+    )
 
 
 def from_panels(panels: torch.Tensor, row_bytes: int) -> torch.Tensor:

@@ -25,7 +25,9 @@ class _AbsentDevice:
 
     def get_current_target(self) -> GPUTarget:
         chip, arch = self.gpu.chip, self.gpu.arch
-        return GPUTarget(chip.backend, int(arch.removeprefix("sm_")) if chip.backend == "cuda" else arch, chip.warp_size)
+        return GPUTarget(
+            chip.backend, int(arch.removeprefix("sm_")) if chip.backend == "cuda" else arch, chip.warp_size
+        )
 
     def get_current_device(self) -> str:
         return self.gpu.arch  # Triton keeps its target and its kernels by device.

@@ -1,6 +1,5 @@
 """Turns operands and a config into a call of the portable kernel."""
 
-
 import torch
 from triton.tools.tensor_descriptor import TensorDescriptor
 
@@ -21,7 +20,9 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     problem, out = operands.problem, operands.out
     mma, step = mma_of(problem, gpu), portable_step(problem, config)
     a_side = _side(problem.a, config.tile_m, _ORDERS[problem.layout[0]], 1)
-    b_side = _side(problem.b, config.tile_n, "panels" if config.preshuffle else _ORDERS[problem.layout[1]], problem.group_n)
+    b_side = _side(
+        problem.b, config.tile_n, "panels" if config.preshuffle else _ORDERS[problem.layout[1]], problem.group_n
+    )
     how = How(
         TILE_K=config.tile_k,
         STEP=step,
@@ -58,8 +59,6 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
         *map(constants, (a_side, b_side, how)),
     )
     return [Call(portable_gemm, (tile_count(problem, config), config.split_k), arguments, _options(config, gpu))]
-
-
 
 
 def _side(format: Format, tile: int, order: str, group_rows: int) -> Side:

@@ -54,5 +54,7 @@ def shared_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
     buffers = max(1, config.stages - (gpu.chip.backend == "hip"))
     decoded = 0
     if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED):
-        decoded = int((config.tile_m + config.tile_n) * portable_step(problem, config) * mma_element_bytes(problem, gpu))
+        decoded = int(
+            (config.tile_m + config.tile_n) * portable_step(problem, config) * mma_element_bytes(problem, gpu)
+        )
     return buffers * stored + decoded

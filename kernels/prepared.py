@@ -11,8 +11,6 @@ from blocktune.kernels.tensors import as_bytes, column_major
 LAYOUT_VERSION = 1
 
 
-
-
 @dataclass(frozen=True, eq=False)
 class PreparedWeight:
     """What `prepare` returns. `shape` is the plain weight's."""
@@ -28,7 +26,11 @@ class PreparedWeight:
     def of(cls, b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> "PreparedWeight":
         values = to_panels(b) if layout.preshuffle else as_bytes(b).contiguous().view(b.dtype)
         if b_scale is not None:
-            b_scale = column_major(b_scale) if layout.b_preshuffle_quant else as_bytes(b_scale).contiguous().view(b_scale.dtype)
+            b_scale = (
+                column_major(b_scale)
+                if layout.b_preshuffle_quant
+                else as_bytes(b_scale).contiguous().view(b_scale.dtype)
+            )
         return cls(values, b_scale, dtype, tuple(b.shape), layout)
 
     def plain(self) -> tuple[torch.Tensor, torch.Tensor | None]:

@@ -34,7 +34,9 @@ class Nursery:
         """Returns at once. The job `warm_up` runs meanwhile, and every worker inherits what it leaves."""
         self._socket, theirs = socket.socketpair()
         self._lock = threading.Lock()
-        start = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as p; p._nurse({theirs.fileno()}, {warm_up!r})"
+        start = (
+            f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as p; p._nurse({theirs.fileno()}, {warm_up!r})"
+        )
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", start, *sys.path],

@@ -21,7 +21,9 @@ def quantize_in_torch(
     return _encode(scaled, format.element)[:rows, : k // packing(format)].contiguous(), scales
 
 
-def _choose_scale(amax: torch.Tensor, format: Format, tensor_scale: torch.Tensor | None) -> tuple[torch.Tensor, torch.Tensor]:
+def _choose_scale(
+    amax: torch.Tensor, format: Format, tensor_scale: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
     assert format.scale is not None
     # A tensor, since on a GPU torch divides by a number by multiplying with its reciprocal.
     largest = amax.new_full((), format.element.largest)

@@ -68,4 +68,5 @@ class Reference:
             return None
         first = tuple(int(index) for index in torch.unravel_index(right.byte().argmin(), right.shape))
         found, expected = float(out[first]), float(self.result[first])
-        return f"{count} of {right.numel()} elements are wrong; at {list(first[1:])} it is {found:g}, expected {expected:g}"
+        example = f"at {list(first[1:])} it is {found:g}, expected {expected:g}"
+        return f"{count} of {right.numel()} elements are wrong; {example}"

@@ -16,7 +16,9 @@ def random_operands(problem: Problem, device: torch.device | str, seed: int = 0)
     def values(shape: tuple[int, int, int], format: Format) -> torch.Tensor:
         if format.element is E2M1:
             return torch.randint(256, shape, generator=generator, device=device, dtype=torch.uint8)
-        return torch.randn(shape, generator=generator, device=device, dtype=torch.bfloat16).to(torch_dtype(format.element))
+        return torch.randn(shape, generator=generator, device=device, dtype=torch.bfloat16).to(
+            torch_dtype(format.element)
+        )
 
     def scales(shape: tuple[int, int, int], format: Format) -> torch.Tensor:
         assert format.scale is not None

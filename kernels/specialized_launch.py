@@ -66,7 +66,9 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
 
 
-def _repacked(source: torch.Tensor, element: Element, widen: bool, column_major: bool, gpu: Gpu) -> tuple[torch.Tensor, Call]:
+def _repacked(
+    source: torch.Tensor, element: Element, widen: bool, column_major: bool, gpu: Gpu
+) -> tuple[torch.Tensor, Call]:
     rows, k = source.shape
     target = source.new_empty((rows, k + -k % TMA_ALIGNMENT), dtype=torch.float16 if widen else source.dtype)[:, :k]
     if element.name not in gpu.chip.fp8_elements:

@@ -11,7 +11,6 @@ from blocktune.configs.tables import read_table, table_paths
 from blocktune.kernels.config import AXES
 from blocktune.kernels.errors import require_choice
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.results.store import all_trials
 
 COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, "status", "source", "us", "triton", "kernel", "detail")
 EXPORT_FORMATS = ("csv", "yaml")
@@ -29,9 +28,9 @@ def best_records() -> list[Record]:
     return [record for path in table_paths() for record in read_table(path)]
 
 
-def export_text(format: str, every_trial: bool = False) -> str:
+def export_text(records: Iterable[Record], format: str) -> str:
     require_choice("format", format, EXPORT_FORMATS)
-    rows = [flat_row(record) for record in (all_trials() if every_trial else best_records())]
+    rows = [flat_row(record) for record in records]
     if format == "csv":
         return _csv(rows)
     return yaml.dump({"format": FORMAT_VERSION, "results": rows}, Dumper=yaml.CSafeDumper, sort_keys=False)

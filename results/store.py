@@ -34,7 +34,7 @@ def stored_trials(problem: Problem, gpu: Gpu) -> list[Record]:
     return [trial for trial in trials if trial.problem == problem and trial.gpu.name == gpu.name]
 
 
-def all_trials() -> list[Record]:
+def every_trial() -> list[Record]:
     return [trial for path in sorted(home().glob("trials/*/*.jsonl")) for trial in _read(path)]
 
 

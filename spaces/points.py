@@ -37,6 +37,12 @@ def legal_points(space: Space, problem: Problem, gpu: Gpu) -> Points:
     return Points(legal, buildable.rejected + Counter(filter(None, reasons)))
 
 
+def axes_without_effect(space: Space, problem: Problem, gpu: Gpu) -> list[str]:
+    """Those whose values collapse to one point in every pipeline of the space."""
+    idle = [idle_axes(problem, dict(grid)["pipeline"][0], gpu) for grid in space.grids]
+    return [axis for axis in AXES if all(axis in axes for axes in idle)]
+
+
 @lru_cache(maxsize=32)
 def buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
     """The part of the work that all shapes share. Launch axes are added last, since no rule here reads them."""

@@ -101,3 +101,22 @@ TASKS = {
 def task_named(name: str) -> Task:
     require_choice("task", name, TASKS)
     return TASKS[name]
+
+
+def requested_problems(
+    shapes: ShapeSource | Iterable[ShapeSource], dtype: str | None, task: str | None, **settings: Any
+) -> list[Problem]:
+    """What a search was asked for. A task fixes the dtype and the settings, and has shapes of its own."""
+    if task is None:
+        problems = problems_of(shapes, "fp8" if dtype is None else dtype, **settings)
+    else:
+        spec = task_named(task)
+        fixed = Problem.of(2, 2, 2, spec.dtype, **spec.settings).as_dict()
+        for name, value in (settings | {"dtype": dtype}).items():
+            if name != "batch" and value is not None and value != fixed.get(name, value):
+                raise InputError(f"{name} is {value!r}, expected {fixed[name]!r} for the task {task}.")
+        settings |= spec.settings
+        problems = problems_of(shapes, spec.dtype, **settings) or problems_of(spec.timed_shapes, spec.dtype, **settings)
+    if not problems:
+        raise InputError("No shape is given, expected one such as 1024,1536,7168, or a task.")
+    return problems

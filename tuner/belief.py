@@ -46,7 +46,9 @@ class Belief:
         if self._lessons == MOST_LESSONS:
             return
         distance = np.abs(self._coordinates - self._coordinates[:, index, None]).sum(0)
-        covariance = SHARED**2 + PIPELINE**2 * (self._pipelines == self._pipelines[index]) + LOCAL**2 * np.exp(-distance)
+        covariance = (
+            SHARED**2 + PIPELINE**2 * (self._pipelines == self._pipelines[index]) + LOCAL**2 * np.exp(-distance)
+        )
         earlier = self._factors[: self._lessons]
         doubt = math.sqrt(max(self._variance[index], 0) + NOISE**2)
         # einsum stays on one core, where a matrix product would wake a thread on each and slow the compiles.

@@ -1,8 +1,8 @@
 """Compiles on all CPU cores, in processes that hold no GPU context."""
 
 import os
-import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Any
 
 from blocktune.configs.records import Outcome, Status
@@ -21,9 +21,11 @@ def core_count() -> int:
 
 class CompilePool:
     def __init__(self, nursery: Nursery, jobs: str) -> None:
-        self._nursery, self._jobs = nursery, jobs
+        self._jobs = jobs
         self._threads = ThreadPoolExecutor(core_count())
-        self._own = threading.local()
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+        for _ in range(core_count()):
+            self._idle.put(Worker(nursery))
         self._builds: dict[tuple[object, Config], Future[Outcome | None]] = {}
         self._requested: dict[object, set[Config]] = {}
 
@@ -41,6 +43,12 @@ class CompilePool:
     def requested(self, problem: Problem) -> set[Config]:
         return self._requested.get(_family(problem), set())
 
+    def renew(self) -> None:
+        """Waits for the jobs under way, and has the next ones start in new processes."""
+        for worker in [self._idle.get() for _ in range(core_count())]:
+            worker.stop()
+            self._idle.put(worker)
+
     def close(self) -> None:
         """Compiles under way end when the nursery closes."""
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -53,9 +61,11 @@ class CompilePool:
         return Outcome(Status.INVALID, detail=misfit) if misfit else None
 
     def _run(self, job: str, *arguments: Any) -> Any:
-        if not hasattr(self._own, "worker"):
-            self._own.worker = Worker(self._nursery)
-        return self._own.worker.run(job, *arguments, timeout=COMPILE_SECONDS)
+        worker = self._idle.get()
+        try:
+            return worker.run(job, *arguments, timeout=COMPILE_SECONDS)
+        finally:
+            self._idle.put(worker)
 
 
 def _family(problem: Problem) -> object:

@@ -6,7 +6,6 @@ from functools import partial
 import torch
 from triton.runtime.cache import triton_key
 
-from blocktune.configs.cost_model import floor_us
 from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import TooLargeError
@@ -50,10 +49,12 @@ def rig_for(problem: Problem) -> Rig:
         torch.cuda.empty_cache()
         gpu = gpu_at(torch.cuda.current_device())
         try:
-            _rigs[problem] = Rig(problem, gpu, floor_us(problem, gpu))
+            _rigs[problem] = Rig(problem, gpu)
         except torch.OutOfMemoryError as error:
             free = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-            raise TooLargeError(f"{problem} does not fit the {free / GIB:.1f} GiB that are free on {gpu.name}.") from error
+            raise TooLargeError(
+                f"{problem} does not fit the {free / GIB:.1f} GiB that are free on {gpu.name}."
+            ) from error
     return _rigs[problem]
 
 
@@ -67,12 +68,12 @@ def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS)
     timers, faults = {}, {}
     for config in configs:
         sets, run = rig.operand_sets(config.weight_layout), partial(launch, config=config, gpu=rig.gpu)
-        faults[config] = rig.mismatch(sets[:1], partial(run, sets[0]))
+        faults[config] = rig.mismatch(sets[0], partial(run, sets[0]))
         if faults[config] is None:
-            timers[config] = rig.timer(run, sets)
+            timers[config] = rig.rotation.timer(run, sets)
     times = take_turns(timers, rounds)
     for config, timer in timers.items():
-        faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1:], timer.replay)
+        faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1], timer.replay)
     return [
         Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
         for config, fault in ((config, faults[config]) for config in configs)

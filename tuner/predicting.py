@@ -30,7 +30,9 @@ class PredictingJudge:
         self._pool.build(problem, config, self.gpu, refuse_spills=True)
 
     def try_config(self, problem: Problem, config: Config) -> Outcome:
-        wrong = _interpreted(problem.kind, problem.batch > 1, for_interpreter(problem.kind, config.weight_layout, config))
+        wrong = _interpreted(
+            problem.kind, problem.batch > 1, for_interpreter(problem.kind, config.weight_layout, config)
+        )
         unbuilt = self._pool.build(problem, config, self.gpu, refuse_spills=True).result()
         return unbuilt or wrong or self.race(problem, [config])[0]
 

@@ -28,7 +28,6 @@ class Options:
     trials: int | None = None
     seconds: float = math.inf
     seed: int = 0
-    gpu: str | None = None
 
     def __post_init__(self) -> None:
         if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
@@ -55,7 +54,9 @@ def judge_for(workshop: Workshop, gpu_name: str | None) -> Judge:
     return MeasuringJudge(workshop, local) if local and local.name == gpu.name else PredictingJudge(workshop, gpu)
 
 
-def run_search(problems: Sequence[Problem], options: Options, judge: Judge, progress: Progress | None = None) -> Iterator[Tuned]:
+def run_search(
+    problems: Sequence[Problem], options: Options, judge: Judge, progress: Progress | None = None
+) -> Iterator[Tuned]:
     """All problems are checked before the first is tuned. Each result is stored before it is yielded."""
     end = time.monotonic() + options.seconds
     for problem in problems:

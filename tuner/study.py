@@ -52,7 +52,9 @@ class ProblemStudy:
         for config, outcome in self.outcomes.items():
             value, state = _for_optuna(outcome)
             distributions = self.sampler.distributions
-            self.study.add_trial(optuna.create_trial(state=state, value=value, params=config.as_dict(), distributions=distributions))
+            self.study.add_trial(
+                optuna.create_trial(state=state, value=value, params=config.as_dict(), distributions=distributions)
+            )
             self.sampler.learn(config, outcome.cost)
 
     def run(self, first: Config, on_trial: Callable[[], None]) -> None:

@@ -1,5 +1,6 @@
 """Times calls in CUDA graphs, as serving engines run them. Eager timing would measure the host instead."""
 
+import math
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -7,7 +8,14 @@ from typing import TypeVar
 
 import torch
 
+from blocktune.kernels.gpus import MIB, Gpu
+
 T = TypeVar("T")
+# A graph runs about this long, so that the cost of starting it is lost among its launches.
+GRAPH_US = 1000
+FEWEST_LAUNCHES, MOST_LAUNCHES = 2, 32
+# The bytes that pass between two uses of a tensor, in sizes of L2.
+COLD_TRAFFIC = 2.5
 
 
 class GraphTimer:
@@ -16,7 +24,7 @@ class GraphTimer:
         self._graph.capture_begin(pool=_pool_keeper().pool())
         try:
             # Held, so that a call that makes its own output does not find the last one's in L2.
-            self._results = [run(operands) for operands in inputs]
+            self._held = inputs, [run(operands) for operands in inputs]
         finally:
             self._graph.capture_end()
 
@@ -36,6 +44,23 @@ class GraphTimer:
         return 1000 * start.elapsed_time(end) / self._calls
 
 
+class Rotation:
+    """How many copies of a call's operands take turns, so that each call finds L2 cold. Make it before them."""
+
+    def __init__(self, bytes_moved: int, floor_us: float, gpu: Gpu) -> None:
+        _use_side_stream()
+        self._launches = min(max(round(GRAPH_US / floor_us), FEWEST_LAUNCHES), MOST_LAUNCHES)
+        cold_bytes = int(COLD_TRAFFIC * gpu.l2_mib * MIB)
+        wanted = math.ceil(cold_bytes / bytes_moved)
+        self.copies = min(wanted, self._launches)
+        # With too few launches to overflow L2, each has its own operands, and L2 is emptied before the graph.
+        self._flush = torch.zeros(cold_bytes // 4, device="cuda") if wanted > self._launches else None
+
+    def timer(self, run: Callable[[T], object], copies: Sequence[T]) -> GraphTimer:
+        """`run` has been called before, so that it is compiled."""
+        return GraphTimer(run, list(copies) * math.ceil(self._launches / len(copies)), self._flush)
+
+
 def take_turns(timers: Mapping[T, GraphTimer], rounds: int) -> dict[T, float]:
     """Each contender's median. They take turns, so that a drifting clock hits all alike."""
     laps = [{name: timer.microseconds() for name, timer in timers.items()} for _ in range(rounds)]
@@ -43,7 +68,7 @@ def take_turns(timers: Mapping[T, GraphTimer], rounds: int) -> dict[T, float]:
 
 
 @cache
-def use_side_stream() -> None:
+def _use_side_stream() -> None:
     """The default stream cannot be captured."""
     torch.cuda.set_stream(torch.cuda.Stream())
 

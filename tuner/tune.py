@@ -29,6 +29,19 @@ class Tuned:
     trials: int
     failed: int
 
+    @property
+    def tflops(self) -> float:
+        return self.best.problem.flops / self.best.outcome.cost / 1e6
+
+    @property
+    def gb_per_s(self) -> float:
+        return self.best.problem.bytes_moved / self.best.outcome.cost / 1e3
+
+    @property
+    def speedup(self) -> float | None:
+        """Over the config that `gemm` would use with no table. None if that one failed."""
+        return self.untuned_us and self.untuned_us / self.best.outcome.cost
+
 
 def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
     gpu = judge.gpu
@@ -48,7 +61,9 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     study.run(untuned, report)
 
     # The untuned choice and the stored best may lie outside this space. They race only once they have passed alone.
-    alone = {config: study.outcomes.get(config) or judge.try_config(problem, config) for config in dict.fromkeys(others)}
+    alone = {
+        config: study.outcomes.get(config) or judge.try_config(problem, config) for config in dict.fromkeys(others)
+    }
     raced = _race(problem, study, judge, [config for config, outcome in alone.items() if outcome.ok])
     standing = alone | raced
     if incumbent and not standing[incumbent.config].ok:

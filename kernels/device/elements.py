@@ -1,4 +1,4 @@
-"""Small floats to and from wide ones by their bits, so that every code is right on every chip and in the interpreter."""
+"""Small floats to and from wide ones by their bits, so that each code is right on any chip and in the interpreter."""
 
 import triton
 import triton.language as tl
@@ -45,7 +45,9 @@ def decode_scale(stored, SCALE: tl.constexpr):
     if SCALE == "e8m0":
         code = stored.to(tl.uint32)
         # Code 0 is 2^-127, a subnormal, and code 255 is NaN: both set the top bit of the mantissa.
-        return (code << 23 | tl.where((code == 0) | (code == 255), 1 << 22, 0).to(tl.uint32)).to(tl.float32, bitcast=True)
+        return (code << 23 | tl.where((code == 0) | (code == 255), 1 << 22, 0).to(tl.uint32)).to(
+            tl.float32, bitcast=True
+        )
     else:
         return decode(stored, SCALE).to(tl.float32)
 

@@ -29,7 +29,7 @@ class Side(NamedTuple):
 
 @triton.jit
 def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, TMA: tl.constexpr, PAD_K: tl.constexpr):
-    """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are not stored."""
+    """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are dropped."""
     batch, first_row, rows, batch_stride, stride = at
     first = first_k // SIDE.PACKING
     if TMA:
@@ -52,7 +52,9 @@ def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, 
         else:
             pointers = source + row * SIDE.PANEL + across + (first // SIDE.PANEL * stride + first % SIDE.PANEL)
         if PAD_K:
-            return tl.load(pointers, across + first < k // SIDE.PACKING, tl.zeros((), tl.float32).to(source.dtype.element_ty))
+            return tl.load(
+                pointers, across + first < k // SIDE.PACKING, tl.zeros((), tl.float32).to(source.dtype.element_ty)
+            )
         else:
             return tl.load(pointers)
 

@@ -155,7 +155,7 @@ def load_scale(piece, slot, ROW: gl.constexpr, T: gl.constexpr):
 
 @gluon.jit
 def promote(total, partial, scale):
-    """total + partial · scale, pinned in place. If it sinks below the next MMA, both partial sums are live and spill."""
+    """total + partial · scale, pinned in place. If it sinks below the next MMA, two partial sums live and spill."""
     operands = [partial, scale, total]
     return gl.inline_asm_elementwise("fma.rn.f32 $0, $1, $2, $3;", "=f,f,f,f", operands, gl.float32, False, 1)
 
@@ -294,7 +294,9 @@ def specialized_gemm(
     y_tiles, y_scales = (), ()
     for span in gl.static_range(len(ys)):
         y_tiles += (allocate_like(ys[span], T.STAGES),)
-        y_scales += (allocate_scales(y_tiles[span].shape[1] if 0 < T.Y_GROUP and T.Y_GROUP < y_tiles[span].shape[1] else 1, T),)
+        y_scales += (
+            allocate_scales(y_tiles[span].shape[1] if T.Y_GROUP > 0 and y_tiles[span].shape[1] > T.Y_GROUP else 1, T),
+        )
 
     full = gl.allocate_shared_memory(gl.int64, [T.STAGES, 1], mbarrier.MBarrierLayout())
     empty = gl.allocate_shared_memory(gl.int64, [T.STAGES, 1], mbarrier.MBarrierLayout())
@@ -310,7 +312,10 @@ def specialized_gemm(
     tiles, scales, output, barriers = (x_tiles, y_tiles), (x_scales, y_scales), (outs, staging, alpha), (full, empty)
     sizes = (x_rows, y_rows, k, split_k, group)
     scratch = () if partials is None else (partials, counters)
-    x_source, y_source = (x_scale, x_scale_row_stride, x_scale_k_stride), (y_scale, y_scale_row_stride, y_scale_k_stride)
+    x_source, y_source = (
+        (x_scale, x_scale_row_stride, x_scale_k_stride),
+        (y_scale, y_scale_row_stride, y_scale_k_stride),
+    )
     ZERO: gl.constexpr = 0
     ONE: gl.constexpr = 1
     TWO: gl.constexpr = 2

@@ -1,0 +1,3 @@
+from blocktune.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""The flags that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.gpus import GPUS
+
+Shape = Annotated[str, Option(metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]ᵀ.")]
+Shapes = Annotated[
+    list[str] | None, Option("--shape", metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]ᵀ. Repeatable.")
+]
+DTYPE_HELP = f"One of {', '.join(DTYPES)}."
+Dtype = Annotated[str, Option(help=DTYPE_HELP)]
+GpuName = Annotated[
+    str | None, Option("--gpu", help=f"A device name, or {', '.join(GPUS)}. Default: this machine's, or else h100.")
+]
+SpaceFile = Annotated[Path | None, Option("--space", metavar="FILE", help="YAML that sets some of the axes' values.")]
+Trials = Annotated[int | None, Option(help="Trials for each shape, stored ones included. Turns early stopping off.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+_SETTINGS = {
+    "batch": Annotated[int | None, Option(help="Matrices in one launch. Default: 1.")],
+    "quant": Annotated[str | None, Option(help="Which operands have scales: a, b or ab. Default: ab.")],
+    "group_n": Annotated[int | None, Option(help="Rows of B that share a scale, 1 to 128.")],
+    "group_k": Annotated[int | None, Option(help="Elements along k that share a scale, 32 to 256.")],
+    "out_dtype": Annotated[str | None, Option(help="bf16 or fp16. Default: the dtype's own.")],
+    "fnuz": Annotated[bool | None, Option("--fnuz", help="Elements are AMD's fnuz types.")],
+    "layout": Annotated[str | None, Option(help="A's order, then B's: rr, rc, cr or cc. Default: rr, both by row.")],
+    "prepared": Annotated[bool | None, Option("--prepared", help="The weight comes from blocktune.prepare.")],
+    "exact": Annotated[bool | None, Option("--exact", help="Sum in full fp32.")],
+}
+
+
+def with_problem_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command that takes `**settings` a flag for each of a problem's settings."""
+
+    @functools.wraps(command)
+    def flagged(**arguments: Any) -> None:
+        command(**arguments)
+
+    signature = inspect.signature(command)
+    own = [parameter for parameter in signature.parameters.values() if parameter.kind is not parameter.VAR_KEYWORD]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    flags = [inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in _SETTINGS.items()]
+    flagged.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
+    flagged.__annotations__ = command.__annotations__ | _SETTINGS
+    return flagged

@@ -1,0 +1,81 @@
+"""`blocktune search`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from blocktune.cli.display import note, print_table, trial_progress
+from blocktune.cli.options import DTYPE_HELP, GpuName, Shapes, SpaceFile, Trials, with_problem_flags
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.space import Space
+from blocktune.spaces.workloads import TASKS, requested_problems
+
+if TYPE_CHECKING:
+    from blocktune.tuner.judge import Judge
+    from blocktune.tuner.run import Options
+    from blocktune.tuner.tune import Tuned
+
+INTERRUPTED = 130
+
+
+@with_problem_flags
+def search(
+    shapes: Shapes = None,
+    dtype: Annotated[str | None, Option(help=f"{DTYPE_HELP} Default: fp8.")] = None,
+    task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
+    space: SpaceFile = None,
+    trials: Trials = None,
+    time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
+    seed: Annotated[int, Option(help="Seeds the sampler.")] = 0,
+    gpu: GpuName = None,
+    **settings: Any,
+) -> None:
+    """Tune shapes, and store the best config of each. A rerun resumes.
+
+    Example: blocktune search --shape 1024,1536,7168 --dtype fp8
+    """
+    from blocktune.tuner.workshop import Workshop
+
+    problems, chosen_space = requested_problems(shapes or (), dtype, task, **settings), Space.of(space)
+    with Workshop() as workshop:
+        # Imported only now, while the workers import torch.
+        from blocktune.configs.home import home
+        from blocktune.configs.records import PREDICTED
+        from blocktune.tuner.run import Options, judge_for, parse_seconds
+
+        options = Options(chosen_space, trials, parse_seconds(time), seed)
+        judge = judge_for(workshop, gpu)
+        if judge.source == PREDICTED:
+            note(f"There is no {judge.gpu.name} here, so configs are compiled for it and their times are predicted.")
+        results: list[Tuned] = []
+        try:
+            tune_with_progress(problems, options, judge, results)
+        finally:
+            if results:
+                _print_results(results)
+                note(f"Stored for {judge.gpu.name} in {home()}.")
+
+
+def tune_with_progress(problems: Sequence[Problem], options: "Options", judge: "Judge", results: list["Tuned"]) -> None:
+    """Adds to `results` as it goes, so that the caller has them whatever ends the search."""
+    from blocktune.tuner.run import run_search
+
+    try:
+        with trial_progress(problems) as report:
+            for tuned in run_search(problems, options, judge, report):
+                results.append(tuned)
+    except KeyboardInterrupt:
+        note("Interrupted. Every finished trial is stored, and the same command resumes.")
+        raise Exit(INTERRUPTED) from None
+
+
+def _print_results(results: Sequence["Tuned"]) -> None:
+    def cells(tuned: "Tuned") -> list[str]:
+        speedup = "-" if tuned.speedup is None else f"{tuned.speedup:.2f}x"
+        trials = f"{tuned.trials} ({tuned.failed} failed)" if tuned.failed else str(tuned.trials)
+        figures = f"{tuned.best.outcome.us:.1f}", f"{tuned.tflops:.1f}", f"{tuned.gb_per_s:.0f}"
+        return [str(tuned.best.problem), str(tuned.best.config), *figures, speedup, trials, tuned.best.source]
+
+    headers = "problem", "best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
+    print_table(headers, map(cells, results), left=(0, 1, 7))

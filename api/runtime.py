@@ -1,0 +1,65 @@
+"""`gemm` and `prepare`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+
+from blocktune.configs.dispatch import multiply
+from blocktune.configs.lookup import gpu_named, settled_layout
+from blocktune.kernels.arguments import checked_operands, checked_weight
+from blocktune.kernels.config import Config, WeightLayout
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.gpus import gpu_at
+from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.tensors import require_one_device
+
+
+def gemm(
+    a: torch.Tensor,
+    b: torch.Tensor | PreparedWeight,
+    a_scale: torch.Tensor | None,
+    b_scale: torch.Tensor | None,
+    *,
+    dtype: str = "fp8",
+    out: torch.Tensor | None = None,
+    out_dtype: torch.dtype | str | None = None,
+    alpha: float | torch.Tensor | None = None,
+    config: Config | Mapping[str, Any] | None = None,
+    exact: bool = False,
+) -> torch.Tensor:
+    """out[m, n] = alpha · A[m, k] · B[n, k]ᵀ, each operand times its scales. All may have a batch dimension first.
+
+    Scales are [⌈rows / group⌉, ⌈k / group_k⌉] with any strides, or None for an unscaled operand. The config is the
+    one that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
+    """
+    operands = checked_operands(
+        a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact
+    )
+    layout = b.layout if isinstance(b, PreparedWeight) else WeightLayout()
+    multiply(operands, layout, None if config is None else Config.of(config))
+    result = operands.out if a.dim() == 3 else operands.out[0]
+    if out is None:
+        return result
+    return out if result.data_ptr() == out.data_ptr() else out.copy_(result)
+
+
+def prepare(
+    b: torch.Tensor, b_scale: torch.Tensor | None, *, dtype: str, config: Config | Mapping[str, Any] | None = None
+) -> PreparedWeight:
+    """Lays a weight out once, for `gemm(a, weight, a_scale, None, dtype=dtype)`.
+
+    The layout is that of `config` if one is given, else the one that a search with `prepared` chose for this n and k.
+    """
+    if isinstance(b, PreparedWeight):
+        raise InputError("b is already prepared, expected a torch.Tensor.")
+    weight = checked_weight(b, b_scale, dtype)
+    require_one_device(b=b, b_scale=b_scale)
+    if config is None:
+        gpu = gpu_at(b.device.index) if b.is_cuda else gpu_named(None)
+        quant = "a" if weight.scale is None else "ab"
+        layout = settled_layout(Problem.of(1, weight.rows, weight.k, dtype, quant=quant, prepared=True), gpu)
+    else:
+        layout = Config.of(config).weight_layout
+    return PreparedWeight.of(b, b_scale, dtype, layout)

@@ -1,0 +1,42 @@
+"""`search`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from blocktune.results.export import flat_row
+from blocktune.spaces.space import Space, SpaceSource
+from blocktune.spaces.workloads import ShapeSource, requested_problems
+from blocktune.tuner.run import Options, judge_for, parse_seconds, run_search
+from blocktune.tuner.tune import Tuned
+from blocktune.tuner.workshop import Workshop
+
+
+def search(
+    shapes: ShapeSource | Iterable[ShapeSource] = (),
+    dtype: str | None = None,
+    *,
+    task: str | None = None,
+    space: SpaceSource = None,
+    trials: int | None = None,
+    time: str | float | None = None,
+    seed: int = 0,
+    gpu: str | None = None,
+    **problem: Any,
+) -> pd.DataFrame:
+    """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
+
+    A shape is (m, n, k) or "m,n,k", and `dtype` is "fp8" by default. `task` brings its own dtype and settings, and
+    its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
+    search. The other keywords are those of `lookup`.
+    """
+    problems = requested_problems(shapes, dtype, task, **problem)
+    options = Options(Space.of(space), trials, parse_seconds(time), seed)
+    with Workshop() as workshop:
+        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge_for(workshop, gpu))])
+
+
+def _row(tuned: Tuned) -> dict[str, Any]:
+    figures = ("tflops", "gb_per_s", "speedup", "trials", "failed")
+    return flat_row(tuned.best) | {name: getattr(tuned, name) for name in figures}

@@ -1,0 +1,64 @@
+"""Other libraries' FP8 kernels, each with the layouts that it prefers. Work done once per weight is done here."""
+
+import importlib.util
+from collections.abc import Callable
+from functools import partial
+
+import torch
+import torch.nn.functional as F
+
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.samples import random_operands
+from blocktune.tuner.serving_design import with_scales_by_column
+
+# Makes one set of operands ready, and returns the call that multiplies them and returns the result.
+Peer = Callable[[Operands], Callable[[], torch.Tensor]]
+
+
+def _matrices(operands: Operands) -> tuple[torch.Tensor, ...]:
+    a_scale, b_scale = with_scales_by_column(operands).a_scale, operands.b_scale
+    assert a_scale is not None and b_scale is not None
+    return operands.a[0].view(torch.float8_e4m3fn), operands.b[0].view(torch.float8_e4m3fn), a_scale[0], b_scale[0]
+
+
+def cublas(operands: Operands) -> Callable[[], torch.Tensor]:
+    a, b, a_scale, b_scale = _matrices(operands)
+    b_scale = F.pad(b_scale, (0, -b_scale.shape[1] % 4))  # cuBLAS takes the groups along k in fours.
+    rows, blocks = F.ScalingType.BlockWise1x128, F.ScalingType.BlockWise128x128
+    return partial(F.scaled_mm, a, b.T, a_scale, rows, b_scale.T, blocks, output_dtype=operands.out.dtype)
+
+
+def unscaled_cublas(operands: Operands) -> Callable[[], torch.Tensor]:
+    """A ceiling, not a rival: it has no block scales to apply, so its answer is another."""
+    a, b, a_scale, _ = _matrices(operands)
+    one = a_scale.new_ones(())
+    return partial(torch._scaled_mm, a, b.T, one, one, out_dtype=operands.out.dtype, use_fast_accum=True)
+
+
+def deepgemm(operands: Operands, dependent_launch: bool) -> Callable[[], torch.Tensor]:
+    import deep_gemm
+
+    a, b, a_scale, b_scale = _matrices(operands)
+    out = operands.out[0]
+
+    def call() -> torch.Tensor:
+        deep_gemm.set_pdl(dependent_launch)
+        deep_gemm.fp8_gemm_nt((a, a_scale), (b, b_scale), out, compiled_dims="nk")
+        return out
+
+    return call
+
+
+def installed_peers() -> dict[str, list[Peer]]:
+    """Each with its settings, of which the fastest counts."""
+    peers: dict[str, list[Peer]] = {"cublas": [cublas], "unscaled_cublas": [unscaled_cublas]}
+    if importlib.util.find_spec("deep_gemm"):
+        peers["deepgemm"] = [partial(deepgemm, dependent_launch=setting) for setting in (False, True)]
+    return peers
+
+
+def warm_deepgemm(problem: Problem) -> None:
+    """DeepGEMM compiles for seconds for each shape, and keeps the result on disk."""
+    deepgemm(random_operands(problem, "cuda"), dependent_launch=True)()
+    torch.cuda.synchronize()
