@@ -74,6 +74,8 @@ def checked_operands(
         allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
         require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
         require_shape("out", out, out_shape)
+        if any(size > 1 and stride == 0 for size, stride in zip(out.shape, out.stride(), strict=True)) and out.numel():
+            raise InputError("out has elements that share memory, expected a tensor that is not expanded.")
         out_dtype = out.dtype
     a_bytes, a_order = _in_an_order(left.values)
     b_bytes, b_order = _in_an_order(right.values)

@@ -37,8 +37,8 @@ class Format:
 
     @property
     def free_groups(self) -> bool:
-        """fp32 scales may cover any group; the microscaling standards fix theirs."""
-        return self.scale is FP32
+        """fp32 scales may cover any group, or be left out; the microscaling standards fix theirs."""
+        return self.element.bits == 8 and self.scale in (FP32, None)
 
 
 FORMATS = {

@@ -97,7 +97,7 @@ def _grouped(format: Format, group: object) -> tuple[Format, int]:
 def _checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
     if tensor_scale is None:
         return None
-    if format.scale is not E4M3:
+    if format.scale != E4M3:
         raise InputError(f"tensor_scale is given, expected None, since {format.name} has no such scale.")
     if isinstance(tensor_scale, torch.Tensor) and tensor_scale.numel() == 1:
         return tensor_scale.detach().to(x.device, torch.float32).reshape(())

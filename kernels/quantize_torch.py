@@ -28,14 +28,14 @@ def _choose_scale(
     # A tensor, since on a GPU torch divides by a number by multiplying with its reciprocal.
     largest = amax.new_full((), format.element.largest)
     finite = amax.isfinite()
-    if format.scale is FP32:
+    if format.scale == FP32:
         scale = torch.where(finite, amax / largest, torch.nan)
         return scale, scale
-    if format.scale is E4M3:
+    if format.scale == E4M3:
         whole = amax.new_ones(()) if tensor_scale is None else tensor_scale
         code = torch.where(finite, _encode(torch.where(amax > 0, amax / (largest * whole), 0.0), E4M3), 0x7F)
         return code, decode(code, E4M3) * whole
-    if format.element is E2M1:
+    if format.element == E2M1:
         exponent = ((amax.view(torch.int32) + 0x200000) >> 23) - 2
     else:
         fraction, exponent = torch.frexp(amax / largest)
@@ -45,7 +45,7 @@ def _choose_scale(
 
 
 def _encode(values: torch.Tensor, element: Element) -> torch.Tensor:
-    if element is not E2M1:
+    if element != E2M1:
         return as_bytes(values.clamp(-element.largest, element.largest).to(torch_dtype(element)))
     sizes = values.new_tensor(E2M1_SIZES)
     midpoints = (sizes[:-1] + sizes[1:]) / 2

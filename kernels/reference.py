@@ -17,11 +17,11 @@ FP32_SUM_ERROR = 2.0**-12
 
 def decode(stored: torch.Tensor, element: Element) -> torch.Tensor:
     """Stored values or scales as fp32."""
-    if element is E2M1:
+    if element == E2M1:
         table = torch.tensor([*E2M1_SIZES, *(-size for size in E2M1_SIZES)], device=stored.device)
         codes = as_bytes(stored)
         return table[torch.stack((codes & 15, codes >> 4), -1).flatten(-2).int()]
-    if element is E8M0:
+    if element == E8M0:
         table = torch.tensor([*(2.0 ** (code - 127) for code in range(255)), torch.nan], device=stored.device)
         return table[as_bytes(stored).int()]
     return stored.view(torch_dtype(element)).float()

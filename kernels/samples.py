@@ -14,7 +14,7 @@ def random_operands(problem: Problem, device: torch.device | str, seed: int = 0)
     generator = torch.Generator(device).manual_seed(seed)
 
     def values(shape: tuple[int, int, int], format: Format) -> torch.Tensor:
-        if format.element is E2M1:
+        if format.element == E2M1:
             return torch.randint(256, shape, generator=generator, device=device, dtype=torch.uint8)
         return torch.randn(shape, generator=generator, device=device, dtype=torch.bfloat16).to(
             torch_dtype(format.element)
@@ -22,7 +22,7 @@ def random_operands(problem: Problem, device: torch.device | str, seed: int = 0)
 
     def scales(shape: tuple[int, int, int], format: Format) -> torch.Tensor:
         assert format.scale is not None
-        if format.scale is E8M0:
+        if format.scale == E8M0:
             return torch.randint(124, 127, shape, generator=generator, device=device, dtype=torch.uint8)
         exponents = torch.rand(shape, generator=generator, device=device) * 2 - 3
         return exponents.exp2_().to(torch_dtype(format.scale))

@@ -23,10 +23,10 @@ def read_axes(file: Traversable) -> Axes:
         return checked_axes(yaml.safe_load(content))
     except OSError as error:
         raise InputError(f"Cannot read the space file {file}: {error.strerror}.") from error
-    except yaml.YAMLError as error:
-        raise InputError(f"The space file {file} is not YAML: {' '.join(str(error).split())}") from error
     except ConfigError as error:
         raise ConfigError(f"In the space file {file}, {error}") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"The space file {file} is not YAML: {' '.join(str(error).split())}") from error
 
 
 def checked_axes(document: object) -> Axes:

@@ -57,9 +57,9 @@ class ProblemStudy:
             )
             self.sampler.learn(config, outcome.cost)
 
-    def run(self, first: Config, on_trial: Callable[[], None]) -> None:
+    def run(self, first: Config | None, on_trial: Callable[[], None]) -> None:
         """`first` is tried before any other, if it is one of the points."""
-        if first in self.sampler and first not in self.outcomes:
+        if first and first in self.sampler and first not in self.outcomes:
             self.study.enqueue_trial(first.as_dict())
         pending: deque[tuple[optuna.Trial, Config]] = deque()
         ahead = max(AHEAD, min(core_count(), self.planned // 4))

@@ -46,14 +46,16 @@ def search(
 
         options = Options(chosen_space, trials, parse_seconds(time), seed)
         judge = judge_for(workshop, gpu)
-        if judge.source == PREDICTED:
-            note(f"There is no {judge.gpu.name} here, so configs are compiled for it and their times are predicted.")
         results: list[Tuned] = []
         try:
             tune_with_progress(problems, options, judge, results)
         finally:
             if results:
                 _print_results(results)
+                if judge.source == PREDICTED:
+                    note(
+                        f"There is no {judge.gpu.name} here: the configs are compiled for it, and times are predicted."
+                    )
                 note(f"Stored for {judge.gpu.name} in {home()}.")
 
 

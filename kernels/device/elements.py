@@ -65,8 +65,17 @@ def encode(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.
 
 
 @triton.jit
+def to_fp32(values):
+    """The interpreter's own conversion from bf16 is wrong for subnormals."""
+    if values.dtype == tl.bfloat16:
+        return (values.to(tl.uint16, bitcast=True).to(tl.uint32) << 16).to(tl.float32, bitcast=True)
+    else:
+        return values.to(tl.float32)
+
+
+@triton.jit
 def round_to_bf16(values):
-    """fp32 rounded to bf16's precision. The interpreter's own conversion truncates."""
+    """The interpreter's own conversion truncates."""
     bits = values.to(tl.uint32, bitcast=True)
-    rounded = ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16).to(tl.float32, bitcast=True)
-    return tl.where(values == values, rounded, values)
+    rounded = tl.where(values == values, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16, 0x7FC0)
+    return rounded.to(tl.uint16).to(tl.bfloat16, bitcast=True)

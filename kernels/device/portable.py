@@ -10,7 +10,7 @@ import triton
 import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
-from blocktune.kernels.device.elements import decode, decode_scale, round_to_bf16, unpack_e2m1
+from blocktune.kernels.device.elements import decode, decode_scale, round_to_bf16, to_fp32, unpack_e2m1
 from blocktune.kernels.device.tiles import grouped_position, step_range
 
 
@@ -87,7 +87,7 @@ def load_block_scales(scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.const
 def expand(stored, scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, WIDE: tl.constexpr):
     """[TILE, STEP] elements times their scales."""
     if SIDE.SCALE == "none":
-        return stored.to(WIDE)
+        return to_fp32(stored) if tl.float32 == WIDE else stored
     else:
         values = unpack_e2m1(stored) if SIDE.ELEMENT == "e2m1" else decode(stored, SIDE.ELEMENT)
         scale = decode_scale(load_block_scales(scales, at, k, first_k, SIDE, STEP), SIDE.SCALE)

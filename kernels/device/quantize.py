@@ -5,7 +5,7 @@ from typing import NamedTuple
 import triton
 import triton.language as tl
 
-from blocktune.kernels.device.elements import decode, decode_scale, encode
+from blocktune.kernels.device.elements import decode, decode_scale, encode, to_fp32
 
 
 class Target(NamedTuple):
@@ -52,7 +52,7 @@ def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: t
     tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
     row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
     column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
-    tile = tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0).to(tl.float32)
+    tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
 
     groups = tile.reshape(T.TILE_ROWS, GROUPS, T.GROUP_K)
     # As integers, sizes order the same way and NaN is the largest, so it cannot be lost.

@@ -1,0 +1,69 @@
+"""Stands in for `blocktune.tuner.jobs` inside real worker processes: times come from a formula, and the configs that
+FAULTS names in the environment really crash, hang or fail."""
+
+import ctypes
+import json
+import os
+import time
+from pathlib import Path
+
+from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.gpus import GPUS
+
+poisoned = False
+
+
+def fault_of(config):
+    return json.loads(os.environ.get("FAULTS", "{}")).get(str(config.stages))
+
+
+def true_us(config):
+    return 100.0 - config.stages
+
+
+def warm_up():
+    pass
+
+
+def find_gpu():
+    return GPUS["h100"]
+
+
+def open_problem(problem):
+    pass
+
+
+def build(problem, config, gpu, refuse_spills):
+    if fault_of(config) == "compiler error":
+        raise ValueError("PassManager::run failed")
+    if fault_of(config) == "compiler abort":
+        ctypes.string_at(0)
+    return "it needs too much shared memory" if fault_of(config) == "misfit" else None
+
+
+def try_config(problem, config):
+    global poisoned
+    fault = fault_of(config)
+    if log := os.environ.get("TRIAL_LOG"):
+        with Path(log).open("a") as stream:
+            print(os.getpid(), config.stages, file=stream)
+    if fault == "segfault":
+        ctypes.string_at(0)
+    if fault == "hang":
+        time.sleep(600)
+    poisoned |= fault == "sticky"
+    if poisoned:
+        raise RuntimeError("CUDA error: an illegal memory access was encountered")
+    if fault == "wrong":
+        return Outcome(Status.WRONG_ANSWER, detail="1 of 4 elements are wrong")
+    return Outcome(Status.OK, 1.0 if fault in ("lucky", "flaky") else true_us(config))
+
+
+def race(problem, configs):
+    def lap(config):
+        if fault_of(config) == "flaky":
+            return Outcome(Status.WRONG_ANSWER, detail="1 of 4 elements are wrong")
+        outcome = try_config(problem, config)
+        return Outcome(Status.OK, true_us(config)) if outcome.ok else outcome
+
+    return [lap(config) for config in configs]

@@ -1,0 +1,68 @@
+"""Operands as a user holds them, and records as a search leaves them."""
+
+import subprocess
+import sys
+from dataclasses import dataclass, replace
+
+import torch
+
+import blocktune
+from blocktune.configs.records import MEASURED, Outcome, Record, Status
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.reference import Reference
+from blocktune.kernels.samples import random_operands
+from blocktune.kernels.tensors import stored_dtype
+from blocktune.kernels.versions import current_versions
+
+H100 = GPUS["h100"]
+
+
+@dataclass
+class Sample:
+    """The four tensors are views of the operands, so a change to one changes the reference too."""
+
+    operands: Operands
+    a: torch.Tensor
+    b: torch.Tensor
+    a_scale: torch.Tensor | None
+    b_scale: torch.Tensor | None
+
+    @property
+    def arguments(self):
+        return self.a, self.b, self.a_scale, self.b_scale
+
+    def gemm(self, config=None, **options):
+        problem = self.operands.problem
+        b, b_scale = self.b, self.b_scale
+        if problem.prepared:
+            b, b_scale = blocktune.prepare(b, b_scale, dtype=problem.dtype, config=config), None
+        out = torch.full_like(self.operands.out if problem.batch > 1 else self.operands.out[0], torch.nan)
+        options = {"dtype": problem.dtype, "out": out, "exact": problem.exact, "config": config} | options
+        return blocktune.gemm(self.a, b, self.a_scale, b_scale, **options)
+
+    def mismatch(self, out, alpha=1.0):
+        return Reference.of(replace(self.operands, alpha=alpha)).mismatch(out.reshape(self.operands.out.shape))
+
+
+def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
+    problem = Problem.of(m, n, k, dtype, **settings)
+    operands = random_operands(problem, device, seed)
+
+    def typed(stored, element):
+        if stored is None:
+            return None
+        return (stored if problem.batch > 1 else stored[0]).view(stored_dtype(element))
+
+    values = typed(operands.a, problem.a.element), typed(operands.b, problem.b.element)
+    return Sample(operands, *values, typed(operands.a_scale, problem.a.scale), typed(operands.b_scale, problem.b.scale))
+
+
+def record(problem, config, us=10.0, source=MEASURED, gpu=H100, versions=None):
+    return Record(problem, gpu, config, source, Outcome(Status.OK, us), versions or current_versions())
+
+
+def run_cli(*arguments):
+    command = [sys.executable, "-m", "blocktune", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)

@@ -1,0 +1,98 @@
+"""Both kernels, compiled for GPUs that are not here."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from support import H100
+
+import blocktune
+from blocktune import Config
+from blocktune.configs.untuned import untuned_config
+from blocktune.kernels import specialized_rules
+from blocktune.kernels.config import PIPELINES, WeightLayout
+from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.processes import Nursery, Worker
+from blocktune.spaces.workloads import SHAPE_SETS
+
+
+@pytest.fixture(scope="module")
+def compiler():
+    nursery = Nursery("blocktune.tuner.jobs:warm_up")
+    worker = Worker(nursery)
+    yield lambda *arguments, job="inspect": worker.run(f"compile_jobs:{job}", *arguments, timeout=300)
+    nursery.close()
+
+
+@pytest.mark.parametrize("shapes", SHAPE_SETS)
+def test_the_default_configs_fit_an_h100_with_no_spills(compiler, shapes):
+    problems = [Problem.of(*shape) for shape in SHAPE_SETS[shapes]]
+    for config, problem in {untuned_config(p, H100, WeightLayout()).binary: p for p in problems}.items():
+        kernel = compiler(problem, config, H100)
+        assert kernel["spilled"] == 0, str(config)
+        if config.pipeline == "specialized":
+            assert kernel["shared"] <= specialized_rules.shared_bytes(problem, config, H100), str(config)
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+@pytest.mark.parametrize("m", [16, 4096])
+def test_each_pipelines_default_uses_hoppers_fp8_instruction(compiler, pipeline, m):
+    problem = Problem.of(m, 7168, 2048)
+    kernel = compiler(problem, untuned_config(problem, H100, WeightLayout(), (pipeline,)), H100)
+    assert re.search(r"wgmma\.mma_async\S*\.e4m3\.e4m3", kernel["assembly"])
+    assert ("cp.async.bulk.tensor" in kernel["assembly"]) == (pipeline != "pointer")
+    assert "griddepcontrol.wait" in kernel["assembly"]
+    assert kernel["spilled"] == 0
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES)
+def test_one_binary_serves_all_shapes_and_launch_axes(compiler, pipeline):
+    config = Config(pipeline=pipeline, split_k=2)
+    variants = [((1024, 1536, 7168), config), ((1, 7168, 512), replace(config, split_k=4, group_m=1))]
+    variants.append(((77, 576, 2304), replace(config, split_k=3, group_m=16, a_preshuffle_quant=True)))
+    assert len({compiler(Problem.of(*shape), variant, H100)["hash"] for shape, variant in variants}) == 1
+
+
+@pytest.mark.parametrize(
+    ("gpu", "dtype", "settings", "instruction"),
+    [
+        ("a100", "fp8", {}, r"mma\.sync\S*\.f16\.f16"),
+        ("a100", "bf16xmxfp4", {}, r"mma\.sync\S*\.bf16\.bf16"),
+        ("l40s", "fp8", {}, r"mma\.sync\S*\.e4m3\.e4m3"),
+        ("l40s", "nvfp4", {}, r"mma\.sync\S*\.bf16\.bf16"),
+        ("h100", "bf8", {}, r"wgmma\S*\.e5m2\.e5m2"),
+        ("h100", "fp8", {"exact": True}, r"wgmma\S*\.f16\.f16"),
+        ("h100", "fp8", {"fnuz": True, "layout": "cc"}, r"wgmma\S*\.f16\.f16"),
+        *(
+            ("h100", dtype, {}, r"wgmma\S*\.bf16\.bf16")
+            for dtype in ("mxfp8", "mxfp4", "nvfp4", "bf16xmxfp4", "bf16xnvfp4")
+        ),
+        ("b200", "fp8", {}, r"tcgen05\.mma\S*kind::f8f6f4"),
+        ("b200", "mxfp8", {}, r"tcgen05\.mma\S*kind::mxf8f6f4\.block_scale"),
+        ("b200", "mxfp4", {}, r"tcgen05\.mma\S*kind::mxf4\.block_scale"),
+        ("b200", "nvfp4", {}, r"tcgen05\.mma\S*kind::mxf4nvf4\.block_scale"),
+        ("rtx5090", "fp8", {}, r"mma\.sync\S*\.e4m3\.e4m3"),
+        ("rtx5090", "mxfp8", {}, r"mma\.sync\S*block_scale\S*\.e4m3\.e4m3"),
+        ("rtx5090", "mxfp4", {}, r"mma\.sync\S*block_scale\S*\.e2m1\.e2m1\S*ue8m0"),
+        ("rtx5090", "nvfp4", {}, r"mma\.sync\S*block_scale\S*\.e2m1\.e2m1\S*ue4m3"),
+        ("mi300x", "fp8", {"fnuz": True}, r"v_mfma_f32_\w*fp8_fp8"),
+        ("mi300x", "fp8", {}, r"v_mfma_f32_\w*_f16"),
+        ("mi300x", "mxfp4", {}, r"v_mfma_f32_\w*_bf16"),
+        ("mi355x", "fp8", {}, r"v_mfma_\w*f8f6f4"),
+        ("mi355x", "mxfp8", {}, r"v_mfma_scale_f32_\w*f8f6f4"),
+        ("mi355x", "mxfp4", {}, r"v_mfma_scale_f32_\w*f8f6f4"),
+        ("mi355x", "nvfp4", {}, r"v_mfma_f32_\w*_bf16"),
+    ],
+)
+def test_each_chip_gets_its_native_instruction(compiler, gpu, dtype, settings, instruction):
+    problem = Problem.of(512, 4096, 4096, dtype, **settings)
+    kernel = compiler(problem, blocktune.lookup(gpu=gpu, **problem.as_dict()).config, GPUS[gpu])
+    assert re.search(instruction, kernel["assembly"])
+    assert kernel["shared"] <= GPUS[gpu].chip.shared_bytes
+
+
+@pytest.mark.parametrize("gpu", ["a100", "h100", "mi300x"])
+def test_the_quantizers_compile(compiler, gpu):
+    assert all(compiler(fmt, GPUS[gpu], job="quantizer_size") > 0 for fmt in FORMATS)

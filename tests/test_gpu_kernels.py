@@ -1,0 +1,163 @@
+"""What only a GPU can show: the Gluon kernel, streams, graphs, and very large tensors."""
+
+import logging
+import random
+
+import pytest
+import torch
+from support import H100, sample
+
+import blocktune
+from blocktune import Config
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.points import legal_points
+from blocktune.spaces.space import Space
+
+pytestmark = pytest.mark.gpu
+
+
+def specialized(tile_m, tile_n, warps=4, **axes):
+    axes = {"stages": 3, "dependent_launch": True} | axes
+    return Config(pipeline="specialized", tile_m=tile_m, tile_n=tile_n, warp_m=warps, **axes)
+
+
+SPLIT = [specialized(16, 64, swap=True, split_k=4), Config(split_k=4, dependent_launch=True)]
+ONE_OF_EACH_KIND = [
+    *SPLIT,
+    specialized(64, 64, blocks_per_sm=2),
+    specialized(48, 128, 8, swap=True, split_k=3),
+    specialized(128, 96, 8),
+    specialized(128, 128, 8, split_k=2),
+    specialized(128, 192, 8),
+    specialized(128, 256, 8),
+    specialized(256, 128, 8),
+    specialized(192, 128, 12),
+    Config(pipeline="tma", tile_m=16, swap=True, split_k=2),
+]
+
+
+@pytest.mark.parametrize("config", ONE_OF_EACH_KIND, ids=str)
+def test_ragged_shapes(config):
+    for shape in [(1, 8, 528), (301, 584, 656), (2311, 2120, 528)]:
+        case = sample(*shape, device="cuda")
+        assert case.mismatch(case.gemm(config)) is None, shape
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"prepared": True},
+        {"dtype": "bf8", "quant": "a"},
+        {"quant": "b", "group_n": 1, "out_dtype": "fp16"},
+        {"group_n": 16, "group_k": 32},
+        {"group_n": 64, "group_k": 256, "layout": "cr"},
+        {"fnuz": True, "layout": "cc", "exact": True},
+    ],
+    ids=str,
+)
+def test_random_points_of_the_specialized_space(settings, seed):
+    shape = 1301, 1448, 2064
+    points = legal_points(Space.of({"pipeline": "specialized"}), Problem.of(*shape, **settings), H100).legal
+    case = sample(*shape, device="cuda", **settings)
+    for config in random.Random(seed).sample(points, 2):
+        assert case.mismatch(case.gemm(config)) is None, str(config)
+
+
+@pytest.mark.parametrize("config", SPLIT, ids=str)
+def test_split_k_repeats_bit_for_bit_on_several_streams_at_once(config):
+    cases = [sample(16, 512, 7168, device="cuda", seed=seed) for seed in range(4)]
+    expected = [case.gemm(config) for case in cases]
+    streams = [torch.cuda.Stream() for _ in cases]
+    torch.cuda.synchronize()
+    outs = []
+    for stream in streams:
+        with torch.cuda.stream(stream):
+            torch.cuda._sleep(200_000_000)  # The launches queue up behind this, and then really overlap.
+    for _ in range(50):
+        for case, stream in zip(cases, streams, strict=True):
+            with torch.cuda.stream(stream):
+                outs.append(case.gemm(config))
+    torch.cuda.synchronize()
+    assert all(torch.equal(out, expected[at % 4]) for at, out in enumerate(outs))
+
+
+@pytest.mark.parametrize("config", SPLIT, ids=str)
+def test_graphs_captured_on_one_stream_replay_together(config):
+    cases = [sample(16, 512, 7168, device="cuda", seed=seed) for seed in range(2)]
+    expected = [case.gemm(config) for case in cases]
+    graphs, outs = [torch.cuda.CUDAGraph() for _ in cases], []
+    for case, graph in zip(cases, graphs, strict=True):
+        with torch.cuda.graph(graph):
+            outs.append([case.gemm(config) for _ in range(20)])
+    streams = [torch.cuda.Stream() for _ in cases]
+    for _ in range(20):
+        for graph, stream in zip(graphs, streams, strict=True):
+            with torch.cuda.stream(stream):
+                graph.replay()
+    torch.cuda.synchronize()
+    assert all(torch.equal(out, right) for some, right in zip(outs, expected, strict=True) for out in some)
+
+
+@pytest.mark.parametrize("settings", [{}, {"exact": True, "layout": "cc"}], ids=str)
+def test_dependent_launch_waits_for_the_kernel_that_makes_its_input(settings):
+    # The first product's bytes are the second's A, in one graph, with nothing between them.
+    first, second = sample(512, 1024, 7168, device="cuda"), sample(512, 512, 2048, "bf8", "cuda", **settings)
+    between = torch.empty((512, 1024), dtype=torch.bfloat16, device="cuda")
+    a = between.view(torch.float8_e5m2) if not settings else between.view(torch.float8_e5m2).view(2048, 512).T
+
+    def chain(pause):
+        between.zero_()
+        blocktune.gemm(*first.arguments, out=between)
+        pause()
+        return blocktune.gemm(a, second.b, second.a_scale, second.b_scale, dtype="bf8", exact=bool(settings))
+
+    expected, graph = chain(torch.cuda.synchronize), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        out = chain(lambda: None)
+    graph.replay()
+    assert torch.equal(out.view(torch.int16), expected.view(torch.int16))
+
+
+def test_an_untuned_shape_is_captured_without_waiting_and_reported_once(caplog):
+    case, smaller = sample(48, 328, 1024, device="cuda"), sample(7, 328, 1024, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with caplog.at_level(logging.WARNING, "blocktune"), torch.cuda.graph(graph):
+        out = case.gemm()
+        smaller.gemm()
+    graph.replay()
+    assert case.mismatch(out) is None
+    assert [message.split("To tune it: ")[1] for message in caplog.messages] == [
+        "blocktune search --shape 48,328,1024 --dtype fp8"
+    ]
+
+
+@pytest.mark.parametrize("config", [Config(tile_m=128, warp_m=8), specialized(128, 128, 8)], ids=str)
+@pytest.mark.parametrize("shape", [(2**18 + 40, 64, 8192), (64, 2**18 + 128, 8192), (2**18 + 40, 8192, 128)])
+def test_past_two_to_the_31_elements(config, shape):
+    m, n, k = shape
+    tail = sample(min(m, 40), min(n, 128), k, device="cuda")
+
+    def at_the_end(last, rows):
+        stored = last.view(torch.uint8) if last.element_size() == 1 else last
+        return torch.cat((stored.new_zeros((rows - len(last), last.shape[1])), stored)).view(last.dtype)
+
+    out = blocktune.gemm(*map(at_the_end, tail.arguments, (m, n, m, -(-n // 128))), config=config)
+    assert tail.mismatch(out[-len(tail.a) :, -len(tail.b) :]) is None
+    out[-len(tail.a) :, -len(tail.b) :] = 0
+    assert not out.any()
+
+
+def test_exact_sums_what_the_fp8_tensor_cores_drop():
+    a = torch.full((64, 128), 0.5, device="cuda")
+    a[:, 0], a[:, -1] = 448, -448
+    scale = torch.ones((64, 1), device="cuda")
+    arguments = a.to(torch.float8_e4m3fn), a.abs().to(torch.float8_e4m3fn), scale, scale
+    assert (blocktune.gemm(*arguments, exact=True) == 126 * 0.25).all()
+
+
+def test_tensors_on_different_devices_are_named():
+    case = sample(8, 8, 128, device="cuda")
+    with pytest.raises(blocktune.InputError, match="a_scale is on cpu, expected cuda:0"):
+        blocktune.gemm(case.a, case.b, case.a_scale.cpu(), case.b_scale)

@@ -1,0 +1,112 @@
+import pytest
+import torch
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import blocktune
+from blocktune import InputError
+from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.interpreter import interpret
+from blocktune.kernels.quantize import quantize_in_triton
+from blocktune.kernels.quantize_torch import quantize_in_torch
+from blocktune.kernels.reference import dequantize
+
+
+@st.composite
+def matrices(draw, dtypes=(torch.bfloat16, torch.float16, torch.float32), special=True):
+    """Ragged, of very different sizes, with ties, all-zero groups and, if special, values that are not finite."""
+    generator = torch.Generator().manual_seed(draw(st.integers(0, 2**16)))
+    rows, k = draw(st.integers(1, 9)), 2 * draw(st.integers(1, 150))
+    x = torch.randn((rows, k), generator=generator)
+    if draw(st.booleans()):
+        x = (x * 8).round() / 4
+    x *= 2.0 ** draw(st.integers(-140, 100) if special else st.integers(-4, 4))
+    x[0, : draw(st.sampled_from([0, 32, 128]))] = 0
+    if special:
+        x[-1, -1] = draw(st.sampled_from([-0.0, 1.0, 6.0, torch.nan, -torch.inf]))
+    return x.to(draw(st.sampled_from(dtypes)))
+
+
+def same_bits(ours, theirs):
+    return torch.equal(*(tensor.cpu().nan_to_num(-1.0).view(torch.uint8) for tensor in (ours, theirs)))
+
+
+@pytest.mark.parametrize(
+    ("fmt", "group_rows", "tensor_scale"),
+    [*((fmt, 1, None) for fmt in FORMATS), ("fp8", 128, None), ("bf8", 4, None), ("nvfp4", 1, 0.0123)],
+)
+@settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(x=matrices())
+def test_the_kernel_and_its_torch_twin_agree_bit_for_bit(device, fmt, group_rows, tensor_scale, x):
+    whole = None if tensor_scale is None else torch.tensor(tensor_scale)
+    expected = quantize_in_torch(x, FORMATS[fmt], group_rows, whole)
+    if device == "cpu":
+        found = interpret("blocktune.kernels.quantize:quantize_in_triton", x, FORMATS[fmt], group_rows, whole)
+    else:
+        found = quantize_in_triton(x.cuda(), FORMATS[fmt], group_rows, whole and whole.cuda())
+    assert all(map(same_bits, found, expected))
+
+
+@pytest.mark.parametrize("fmt", FORMATS)
+@given(x=matrices(dtypes=[torch.float32], special=False))
+def test_values_come_back_within_the_formats_precision(fmt, x):
+    format = FORMATS[fmt]
+    error = (dequantize(*blocktune.quantize(x, fmt), format) - x).abs()
+    # Half a place at the top of a group, or what MXFP4's rule saturates; NVFP4's smallest scale is 2^-9.
+    share = 0.25 if format.element.bits == 4 else 2.0 ** -(format.element.mantissa_bits + 1)
+    assert (error <= share * x.abs().amax(1, keepdim=True) + 6 * 2.0**-10 * (fmt == "nvfp4")).all()
+
+
+@pytest.mark.parametrize("fmt", FORMATS)
+def test_an_all_zero_group_gives_zeros(device, fmt):
+    values, scales = blocktune.quantize(torch.zeros((3, 130), device=device), fmt)
+    assert not values.view(torch.uint8).any()
+    assert not dequantize(values, scales, FORMATS[fmt]).any()
+
+
+@pytest.mark.parametrize(
+    ("fmt", "amax", "scale"),
+    [
+        ("fp8", 896.0, 2.0),
+        ("fp8_fnuz", 60.0, 0.25),
+        ("bf8", 57344.0, 1.0),
+        ("mxfp8", 448.0, 127),
+        ("mxfp8", 449.0, 128),
+        ("mxfp4", 6.9, 127),
+        ("mxfp4", 7.0, 128),
+        ("nvfp4", 9.0, 1.5),
+    ],
+)
+def test_each_formats_rule_for_the_scale(device, fmt, amax, scale):
+    assert blocktune.quantize(torch.tensor([[0.1, -amax]], device=device), fmt)[1].float().item() == scale
+
+
+def test_fp4_rounds_ties_to_even_and_saturates(device):
+    x = torch.tensor([[0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5.0, -6.9]], device=device)
+    assert dequantize(*blocktune.quantize(x, "mxfp4"), FORMATS["mxfp4"]).tolist() == [[0, 1, 1, 2, 2, 4, 4, -6]]
+
+
+def test_a_batch_is_quantized_matrix_by_matrix(device):
+    x = torch.randn((3, 130, 200), generator=torch.Generator().manual_seed(0)).to(device)
+    values, scales = blocktune.quantize(x, "fp8", (128, 128))
+    assert scales.shape == (3, 2, 2)
+    assert all(
+        map(same_bits, (values[1].float(), scales[1]), (t.float() for t in blocktune.quantize(x[1], "fp8", (128, 128))))
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((torch.ones(2, 4), "fp6"), "fmt is 'fp6'"),
+        ((torch.ones(2, 4, dtype=torch.int32), "fp8"), "x is torch.int32"),
+        ((torch.ones(2, 5), "mxfp4"), "x has k = 5, expected an even number"),
+        ((torch.ones(2, 4), "mxfp4", (1, 16)), "the group's k for mxfp4 is 16, expected one of 32"),
+        ((torch.ones(2, 4), "fp8", 128), "group is 128, expected a pair"),
+        ((torch.ones(2, 4), "fp8", None, 2.0), "tensor_scale is given, expected None"),
+        ((torch.ones(2, 4), "nvfp4", None, -1.0), "tensor_scale is -1.0"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        blocktune.quantize(*arguments)

@@ -1,0 +1,118 @@
+"""The search on recorded H100 timings."""
+
+import statistics
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import H100
+
+import blocktune
+from blocktune import Config
+from blocktune.configs.cost_model import CostModel
+from blocktune.configs.records import MEASURED, Outcome, Status
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.rules import why_illegal
+from blocktune.results.store import stored_trials
+from blocktune.spaces.space import Space
+from blocktune.tuner.study import Budget, ProblemStudy
+from blocktune.tuner.tune import tune
+
+
+@pytest.fixture(scope="module")
+def landscape():
+    timings = {}
+    for row in pd.read_csv(Path(__file__).parent / "data" / "h100-fp8.csv.gz").to_dict("records"):
+        shape, us, warps = (row.pop("m"), row.pop("n"), row.pop("k")), row.pop("us"), row.pop("warps")
+        timings.setdefault(shape, {})[Config(**row, warp_m=warps)] = us
+    return {Problem.of(*shape): times for shape, times in timings.items()}
+
+
+class RecordedJudge:
+    gpu, source = H100, MEASURED
+
+    def __init__(self, time_of):
+        self.time_of, self.tried = time_of, []
+
+    def compiled(self, problem):
+        return ()
+
+    def expect(self, problem, config):
+        pass
+
+    def try_config(self, problem, config):
+        self.tried.append(config)
+        return Outcome(Status.OK, self.time_of(config))
+
+    def race(self, problem, configs):
+        return [Outcome(Status.OK, self.time_of(config)) for config in configs]
+
+
+def replay(problem, times, **budget):
+    judge = RecordedJudge(times.__getitem__)
+    study = ProblemStudy(problem, list(times), judge, Budget(**budget))
+    study.run(None, lambda: None)
+    return judge.tried, study
+
+
+def test_the_default_search_finds_nearly_the_best_of_every_shape(landscape):
+    shares = [min(times.values()) / min(map(times.get, replay(p, times)[0])) for p, times in landscape.items()]
+    assert statistics.mean(shares) > 0.99
+    assert min(shares) > 0.95
+
+
+def test_the_cost_models_own_choice_is_near_the_best(landscape):
+    shares = []
+    for problem, times in landscape.items():
+        choice = CostModel(list(times), problem.kind, H100).microseconds(problem).argmin()
+        shares.append(min(times.values()) / list(times.values())[choice])
+    assert statistics.mean(shares) > 0.92
+
+
+def test_the_trials_correct_a_cost_model_that_is_wrong(landscape):
+    problem = Problem.of(1024, 1536, 7168)
+    times = {config: us * (5 if config.pipeline == "specialized" else 1) for config, us in landscape[problem].items()}
+    assert min(times.values()) / min(map(times.get, replay(problem, times)[0])) > 0.9
+
+
+def test_every_point_is_proposed_once_and_is_in_the_optuna_study(landscape):
+    problem = Problem.of(6144, 7168, 2048)
+    tried, study = replay(problem, landscape[problem], trials=10_000)
+    assert len(tried) == len(set(tried)) == len(landscape[problem])
+    assert study.study.best_value == min(landscape[problem].values())
+
+
+def test_a_seed_repeats_its_search(landscape, monkeypatch, tmp_path):
+    problem = Problem.of(64, 7168, 2048)
+
+    def tried(seed, store):
+        monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / store))
+        return replay(problem, landscape[problem], trials=40, seed=seed)[0]
+
+    assert tried(1, "first") == tried(1, "again") != tried(2, "other")
+
+
+def test_only_legal_points_are_tried_where_tma_cannot_go():
+    problem = Problem.of(33, 70, 1000)
+    tune(problem, Space.of(), RecordedJudge(lambda config: 50.0 + config.stages), Budget(trials=40))
+    configs = [trial.config for trial in stored_trials(problem, H100)]
+    assert len(set(configs)) == 40
+    assert {(config.pipeline, why_illegal(problem, config, H100)) for config in configs} == {("pointer", None)}
+
+
+def test_a_weights_layout_is_searched_once_and_then_holds_for_every_m():
+    small = Problem.of(16, 7168, 2048, prepared=True)
+
+    def best(problem, shuffled_factor):
+        def time_of(config):
+            us = CostModel([config], problem.kind, H100).microseconds(problem)[0]
+            return float(us) * (shuffled_factor if config.preshuffle else 1)
+
+        return tune(problem, Space.of({"pipeline": "specialized"}), RecordedJudge(time_of), Budget()).best.config
+
+    assert best(small, 0.8).preshuffle
+    assert best(replace(small, m=512), 1.2).preshuffle
+    assert blocktune.lookup(4096, 7168, 2048, gpu="h100", prepared=True).config.preshuffle
+    assert not best(replace(small, prepared=False), 0.8).preshuffle
+    assert not best(replace(small, n=4096), 1.2).preshuffle

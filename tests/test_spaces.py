@@ -1,0 +1,101 @@
+import pytest
+from support import H100
+
+from blocktune import InputError
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.rules import canonical, why_illegal
+from blocktune.spaces.normalize import normalized
+from blocktune.spaces.points import axes_without_effect, legal_points
+from blocktune.spaces.space import Space
+from blocktune.spaces.workloads import SHAPE_SETS, problems_of, requested_problems
+
+PROBLEM = Problem.of(128, 4096, 512)
+
+
+def test_legal_points_are_legal_and_distinct_kernels():
+    legal = legal_points(Space.of(), PROBLEM, H100).legal
+    assert {config.pipeline for config in legal} == {"pointer", "tma", "specialized"}
+    assert not any(why_illegal(PROBLEM, config, H100) for config in legal)
+    assert len({canonical(PROBLEM, config, H100) for config in legal}) == len(legal)
+
+
+def test_every_point_is_legal_or_has_a_reason():
+    axes = {"pipeline": "tma", "tile_m": [64, 100], "tile_n": 64, "tile_k": 128, "warp_m": 4, "swap": False}
+    axes |= {"stages": [2, 30], "split_k": [1, 8], "group_m": 1, "a_preshuffle_quant": False, "blocks_per_sm": [1, 2]}
+    points = legal_points(Space.of(axes), PROBLEM, H100)
+    assert len(points.legal) == 1
+    assert points.rejected == {
+        "a portable tile's sides are powers of two from 16 to 256": 4,
+        "the stages do not fit shared memory": 2,
+        "split_k exceeds the steps along k": 1,
+    }
+
+
+def test_each_gpu_has_its_own_knobs():
+    amd = legal_points(Space.of(), PROBLEM, GPUS["mi300x"]).values()
+    assert (amd["pipeline"], amd["warp_tile_m"], amd["blocks_per_sm"]) == (["pointer"], [16, 32], [1, 2])
+    assert "warp_tile_m" in axes_without_effect(Space.of(), PROBLEM, H100)
+
+
+def test_normalization():
+    assert normalized([16, 64, 32, 16]).tolist() == [0, 1, 1 / 3, 0]
+    assert normalized([16, 64, 32], log=True).tolist() == [0, 1, 0.5]
+    assert normalized(["tma", "pointer", "specialized"]).tolist() == [1, 0, 0.5]
+    assert normalized([True, False]).tolist() == [1, 0]
+    assert normalized([7, 7]).tolist() == normalized([True, True]).tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, newline):
+    file = tmp_path / "space.yaml"
+    file.write_text("# größe\ntile_m: [64, 128]\n\nstages: {min: 3, max: 7, step: 2}\n", encoding, newline=newline)
+    values = legal_points(Space.of(file), PROBLEM, H100).values()
+    assert (values["tile_m"], values["stages"], values["swap"]) == ([64, 128], [3, 5, 7], [False, True])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "there are no axes"),
+        ("tile_m: [64", "is not YAML"),
+        ("tile_q: 1", "'tile_q' is not an axis"),
+        ("tile_m: []", "tile_m has no values"),
+        ("tile_m: 64, 128", "tile_m is '64, 128', expected a whole number"),
+        ("tile_m: 64\ntile_m: 128", "tile_m is listed 2 times"),
+        ("tile_m: 2020-13-45", "is not YAML"),
+        ("swap: [0, 1]", "swap is 0, expected true or false"),
+        ("stages: {min: 5, max: 2}", "stages has no values"),
+        ("stages: {min: 1, max: 4, step: 0}", "a step of 0"),
+        ("stages: {min: 1, max: 99999999999}", "expected a whole number from 1 to 4096"),
+        ("stages: {min: 1, max: 4096}", "the limit is 2,000,000"),
+    ],
+)
+def test_a_bad_file_names_its_fault(tmp_path, text, message):
+    (tmp_path / "space.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        legal_points(Space.of(tmp_path / "space.yaml"), PROBLEM, H100)
+
+
+@pytest.mark.parametrize(
+    "shapes", ["8,16,32", " 8, 16, 32 ", "8x16X32", "(8, 16, 32)", "8×16×32", (8, 16, 32), [[8, 16, 32], "8,16,32"]]
+)
+def test_shapes_as_people_type_them(shapes):
+    assert problems_of(shapes, "fp8") == [Problem.of(8, 16, 32)]
+
+
+@pytest.mark.parametrize(
+    "shapes", ["8,16", "1,024,16,32", "8,16,k", "8,16,1.5", "-8,16,32", (8, 16), 8, "8,16,9999999999"]
+)
+def test_malformed_shapes_are_refused(shapes):
+    with pytest.raises(InputError, match="expected"):
+        problems_of(shapes, "fp8")
+
+
+def test_a_task_brings_its_settings_and_shapes():
+    problems = requested_problems((), None, "fp8_mm")
+    assert [problem.shape for problem in problems] == list(SHAPE_SETS["prefill"])
+    assert problems[0].unusual_settings() == {"fnuz": True, "layout": "cc", "exact": True}
+    with pytest.raises(InputError, match="dtype is 'mxfp4', expected 'fp8' for the task fp8_mm"):
+        requested_problems((), "mxfp4", "fp8_mm")
