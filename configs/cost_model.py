@@ -77,7 +77,9 @@ class CostModel:
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
         self._convert = np.where(self._specialized, 0, _conversion_us(kind, gpu, tile_m, tile_n) * tile_k)
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
-        promotions = dots * self._sums * kind.b.free_groups
+        # Scales that differ along both sides of a tile cost a second operation for each sum.
+        column_scales = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
+        promotions = dots * self._sums * kind.b.free_groups * (1 + column_scales)
         self._chain = costs.step * dots + (self._mma + costs.promote * promotions) / warpgroups + self._convert
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1)
 

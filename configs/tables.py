@@ -61,7 +61,7 @@ def _rewrite(record: Record, keep: bool) -> None:
     path = table_path(record.gpu, record.problem.dtype)
     with writing(path):
         blank = {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
-        document = _document(path) if path.exists() else blank
+        document: dict[str, Any] = _document(path) if path.exists() else blank
         entries = [_entry(record)] if keep else []
         # Damaged entries stay as they are, for their owner to mend.
         for stored, old in zip(document["entries"], _parsed(document), strict=True):

@@ -24,5 +24,5 @@ def interpret(job: str, *arguments: Any) -> Any:
 def _worker(owner: int) -> Worker:
     """By process, since a forked child must not talk to its parent's worker."""
     nursery = Nursery("blocktune.kernels.interpreted:allow_new_numpy", {"TRITON_INTERPRET": "1"})
-    atexit.register(lambda: os.getpid() == owner and nursery.close())
+    atexit.register(lambda: nursery.close() if os.getpid() == owner else None)
     return Worker(nursery)

@@ -52,7 +52,7 @@ class Reference:
         b = dequantize(operands.b, operands.b_scale, problem.b, problem.group_n)
         result = (a @ b.mT).mul_(operands.alpha)
         fp8_sums = not problem.exact and problem.a.element.bits == 8
-        tolerance = (a.square() @ b.square().mT).sqrt_().mul_(abs(operands.alpha))
+        tolerance = (a.square() @ b.square().mT).sqrt_().mul_(abs(float(operands.alpha)))
         tolerance *= FP8_SUM_ERROR if fp8_sums else FP32_SUM_ERROR
         output = torch.finfo(operands.out.dtype)
         return cls(result, tolerance.add_(result.abs().clamp_(min=output.tiny), alpha=output.eps / 2))

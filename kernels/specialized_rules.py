@@ -27,6 +27,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "a warpgroup takes at most two pieces of a tile"
     if rows * columns // (128 * team) > ACCUMULATOR_REGISTERS.get((team, config.blocks_per_sm), 0):
         return "the accumulators do not fit the registers"
+    if team == 3 and max(scale_counts(problem, config), default=0) == 128:
+        return "three warpgroups have no registers left for a scale in each of 128 columns"
     if config.tile_k not in (32, 64, 128) or config.tile_k > problem.group_k:
         return "a specialized tile_k is 32, 64 or 128, and within a scale group"
     if config.tile_k * mma_element_bytes(problem, gpu) < min(PANEL_BYTES, problem.group_k):

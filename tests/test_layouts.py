@@ -58,7 +58,7 @@ def test_a_batch_and_a_float8_type_are_kept():
 
 
 def test_wrong_sizes_are_named():
-    with pytest.raises(InputError, match="are 100 values of torch.uint8, expected 512"):
+    with pytest.raises(InputError, match=r"are 100 values of torch\.uint8, expected 512"):
         layouts.from_blocked_scales(torch.zeros(100, dtype=torch.uint8), 5, 3)
     with pytest.raises(InputError, match="multiples of 16 rows and 32 bytes"):
         layouts.to_aiter_weights(torch.zeros((10, 32), dtype=torch.uint8))

@@ -53,9 +53,7 @@ def search(
             if results:
                 _print_results(results)
                 if judge.source == PREDICTED:
-                    note(
-                        f"There is no {judge.gpu.name} here: the configs are compiled for it, and times are predicted."
-                    )
+                    note(f"There is no {judge.gpu.name} here: configs are compiled for it, and times are predicted.")
                 note(f"Stored for {judge.gpu.name} in {home()}.")
 
 
