@@ -19,20 +19,22 @@ class Costs(NamedTuple):
     mma_factor: float  # on the tensor cores' peak time
     operand_read: float  # of a KiB from shared memory by the MMA
     load: float  # of a KiB into an SM
+    l2_load: float  # of a MiB from L2, by all SMs together
     latency: float  # of a load, which the stages hide
     step: float  # of each step along k: barriers and waits
     promote: float  # of 1024 sums by one warpgroup
+    column_scales: float  # more for 1024 sums whose scales differ along both sides
+    unhidden_factor: float  # on the last three, where a warpgroup's own MMAs overlap them
     tile: float  # of starting and ending a tile
     store: float  # of 1024 results
-    split: float  # of meeting the other parts
+    meet: float  # of the parts of a tile
     partial: float  # of parking or fetching 1024 sums
-    l2_load: float  # of a MiB from L2, by all SMs together
 
 
 COSTS = {
-    "pointer": Costs(4.79, 1.31, 0.00334, 0.0155, 0.775, 0.454, 0.00107, 0.15, 0.141, 1.68, 0.108, 0.0315),
-    "tma": Costs(4.23, 0.8, 0.001, 0.0143, 0.741, 0.434, 0.000533, 0.232, 0.12, 1.95, 0.0951, 0.0314),
-    "specialized": Costs(3.88, 0.774, 0.00676, 0.0104, 0.525, 0.0701, 0.000461, 0.34, 0.0325, 1.55, 0.234, 0.0778),
+    "pointer": Costs(4.79, 1.31, 0.00334, 0.0155, 0.0315, 0.775, 0.454, 0.001, 0.002, 1, 0.15, 0.141, 1.68, 0.07),
+    "tma": Costs(4.23, 0.8, 0.001, 0.0143, 0.0314, 0.741, 0.434, 0.001, 0.002, 1, 0.232, 0.12, 1.95, 0.07),
+    "specialized": Costs(2.8, 1.1, 0.004, 0.0104, 0.0778, 0.525, 0.06, 0.006, 0.008, 0.5, 0.34, 0.0325, 1.55, 0.08),
 }
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
 DECODE_US = {Mma.FP8: 0.0, Mma.SCALED: 0.0, Mma.WIDENED: 0.015, Mma.EXPANDED: 0.04}
@@ -70,40 +72,62 @@ class CostModel:
         self._resident = np.where(self._specialized, axes["blocks_per_sm"], np.maximum(1, np.floor(fitting)))
 
         # A step's work on each unit of an SM. Warpgroups overlap one another, but each waits for its own MMA.
-        costs, warpgroups = self._costs, np.maximum(1, warps / 4)
+        self._in_turns = axes["scheduler"] == "pingpong"
+        costs, team = self._costs, np.where(self._in_turns, 1, np.maximum(1, warps / 4))
         rows, columns = np.where(axes["swap"], tile_n, tile_m), np.where(axes["swap"], tile_m, tile_n)
-        read_kib = rows / 64 * (64 * np.ceil(columns / 128) + columns) * tile_k * mma_bytes / 1024
+        spans = np.where((columns > 128) | (columns % 3 == 0), 2, 1)
+        read_kib = rows / 64 * (64 * spans + columns) * tile_k * mma_bytes / 1024
         peak = 2048 * self._sums * tile_k / _mma_rate(kind, gpu)
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
         self._convert = np.where(self._specialized, 0, _conversion_us(kind, gpu, tile_m, tile_n) * tile_k)
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
-        # Scales that differ along both sides of a tile cost a second operation for each sum.
-        column_scales = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
-        promotions = dots * self._sums * kind.b.free_groups * (1 + column_scales)
-        self._chain = costs.step * dots + (self._mma + costs.promote * promotions) / warpgroups + self._convert
-        self._latency = costs.latency / np.maximum(1, axes["stages"] - 1)
+        both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
+        promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
+        pieces = spans * rows / 64 / team
+        overlapped = self._specialized & (self._sums / team <= 12) & ((pieces > 1) | (axes["unroll"] > 1))
+        waits = (
+            np.where(overlapped, costs.unhidden_factor, 1)
+            * dots
+            * (costs.step * pieces**self._specialized + promote / team)
+        )
+        self._chain = waits + self._mma / team + self._convert
+        self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
     def microseconds(self, problem: Problem) -> np.ndarray:
         axes, costs, gpu = self.axes, self._costs, self._gpu
-        split_k = axes["split_k"]
-        items = self.work_items(problem)
-        steps = np.ceil(np.ceil(problem.k / axes["tile_k"]) / split_k)
-        busiest = np.ceil(items / gpu.sms)
-        together = np.minimum(busiest, self._resident)
-        waves = busiest / together
+        tiles = np.maximum(1, problem.batch * np.ceil(problem.m / axes["tile_m"]) * np.ceil(problem.n / axes["tile_n"]))
+        tile_steps = np.maximum(1, np.ceil(problem.k / axes["tile_k"]))
+        items, steps, parts = self._busiest_sm(tiles, tile_steps)
+        together = np.minimum(items, self._resident)
 
         busy = _slowest(self._mma + self._convert, costs.load * self._stage_kib)
-        step = _slowest(together * busy, self._chain, self._latency)
-        reduction = np.where(split_k > 1, costs.split + costs.partial * self._sums * (1 + split_k / 2), 0)
-        ending = costs.tile + costs.store * self._sums + reduction
-        l2 = costs.l2_load * items * steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
+        step = _slowest(busy, self._chain / together, self._latency / together)
+        ending = costs.tile + costs.store * self._sums
+        transfer, levels = costs.partial * self._sums, np.ceil(np.log2(parts))
+        in_pairs = axes["reduction_strategy"] == "tree"
+        reduction = np.where(
+            in_pairs, levels * (costs.meet + 2 * transfer), (levels > 0) * (costs.meet + (1 + parts) * transfer)
+        )
+        # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
+        endings = (items - 1) / np.where(self._in_turns, 4, together) * (ending + reduction * (axes["split_k"] > 1))
+        l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.chip.memory_bytes * gpu.sms)
         passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * _repack_us(problem, gpu)
-        return costs.launch + passes + ending + _slowest(waves * (steps * step + ending) - ending, l2, memory)
+        return costs.launch + passes + ending + reduction + _slowest(steps * step + endings, l2, memory)
 
-    def work_items(self, problem: Problem) -> np.ndarray:
-        tiles = np.ceil(problem.m / self.axes["tile_m"]) * np.ceil(problem.n / self.axes["tile_n"])
-        return np.maximum(1, problem.batch * tiles * self.axes["split_k"])
+    def _busiest_sm(self, tiles: np.ndarray, tile_steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Its work items, its steps, and the parts of a tile that it shares."""
+        split_k, stream_k, blocks = self.axes["split_k"], self.axes["stream_k"], self.axes["blocks_per_sm"]
+        items = np.ceil(tiles * split_k / self._gpu.sms)
+        waves, rest = np.divmod(tiles, self._gpu.sms * blocks)
+        whole = np.maximum(0, waves - stream_k + 1)
+        share = np.ceil((tiles / (self._gpu.sms * blocks) - whole) * tile_steps).clip(1)
+        streams = (stream_k > 0) & (rest > 0)
+        return (
+            np.where(streams, blocks * (whole + 1 + np.ceil(share / tile_steps)), items),
+            np.where(streams, blocks * (whole * tile_steps + share), items * np.ceil(tile_steps / split_k)),
+            np.where(streams, np.ceil(tile_steps / share) + 1, split_k),
+        )
 
 
 def _slowest(*times: np.ndarray | float) -> np.ndarray:

@@ -7,6 +7,12 @@ from typing import Any, NamedTuple
 from blocktune.kernels.errors import ConfigError
 
 PIPELINES = ("pointer", "tma", "specialized")
+NAMED_VALUES = {
+    "pipeline": PIPELINES,
+    "scheduler": ("cooperative", "pingpong"),
+    "epilogue": ("cshuffle", "default"),
+    "reduction_strategy": ("linear", "tree", "atomic"),
+}
 LARGEST_VALUE = 4096
 
 
@@ -28,9 +34,16 @@ class Config:
     warp_m: int = 4
     warp_n: int = 1
     warp_tile_m: int = 0
+    warp_tile_n: int = 0
     stages: int = 3
+    scheduler: str = "cooperative"
+    epilogue: str = "cshuffle"
+    unroll: int = 1
     swap: bool = False
     split_k: int = 1
+    stream_k: int = 0
+    reduction_strategy: str = "linear"
+    persistent: bool = True
     group_m: int = 8
     blocks_per_sm: int = 1
     dependent_launch: bool = False
@@ -59,11 +72,23 @@ class Config:
         return (self.tile_n, self.tile_m) if self.swap else (self.tile_m, self.tile_n)
 
     @property
+    def team(self) -> int:
+        """The warpgroups that share a tile."""
+        return 1 if self.scheduler == "pingpong" else self.warps // 4
+
+    @property
     def binary(self) -> "Config":
         """The same for all configs that differ only in launch arguments."""
-        return replace(
-            self, split_k=min(self.split_k, 2), group_m=1, a_preshuffle_quant=False, b_preshuffle_quant=False
-        )
+        launch = {axis: DEFAULTS[axis] for axis in LAUNCH_AXES}
+        if self.shares_tiles:
+            launch |= {"split_k": min(self.split_k, 2), "stream_k": min(self.stream_k, 1)}
+            launch["reduction_strategy"] = self.reduction_strategy
+        return replace(self, **launch)
+
+    @property
+    def shares_tiles(self) -> bool:
+        """Whether several blocks may each sum a part of one tile's k."""
+        return self.split_k > 1 or self.stream_k > 0
 
     @property
     def weight_layout(self) -> WeightLayout:
@@ -88,16 +113,24 @@ class Config:
 
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config)}
 AXES = tuple(DEFAULTS)
-# Axes that `Config.binary` leaves out or reduces to on and off.
-LAUNCH_AXES = ("split_k", "group_m", "a_preshuffle_quant", "b_preshuffle_quant")
+# Axes that no rule for building a kernel reads. Only the first three can change the binary.
+LAUNCH_AXES = (
+    "split_k",
+    "stream_k",
+    "reduction_strategy",
+    "persistent",
+    "group_m",
+    "a_preshuffle_quant",
+    "b_preshuffle_quant",
+)
 
 
 def check_axis_value(axis: object, value: object) -> None:
     if not isinstance(axis, str) or axis not in DEFAULTS:
         raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
     default = DEFAULTS[axis]
-    if axis == "pipeline":
-        valid, expected = value in PIPELINES, f"one of {', '.join(PIPELINES)}"
+    if axis in NAMED_VALUES:
+        valid, expected = value in NAMED_VALUES[axis], f"one of {', '.join(NAMED_VALUES[axis])}"
     elif isinstance(default, bool):
         valid, expected = isinstance(value, bool), "true or false"
     else:

@@ -42,18 +42,24 @@ def tile_count(problem: Problem, config: Config) -> int:
     return problem.batch * ceil_div(problem.m, config.tile_m) * ceil_div(problem.n, config.tile_n)
 
 
-def partial_count(problem: Problem, config: Config) -> int:
-    """The fp32 values that split-K parks in scratch memory."""
-    return tile_count(problem, config) * config.split_k * config.tile_m * config.tile_n
+def resident_blocks(config: Config, gpu: Gpu) -> int:
+    return gpu.sms * config.blocks_per_sm
+
+
+def streamed_tiles(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """Stream-K takes the tiles of the last `stream_k` waves, unless the last is full."""
+    waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
+    return rest + min(waves, config.stream_k - 1) * resident_blocks(config, gpu) if rest and config.stream_k else 0
+
+
+def scratch_slots(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """The parts of tiles that may be parked in scratch memory, as fp32 sums."""
+    if config.stream_k:
+        return streamed_tiles(problem, config, gpu) + resident_blocks(config, gpu)
+    return tile_count(problem, config) * config.split_k
 
 
 def portable_step(problem: Problem, config: Config) -> int:
     """The k of one of the portable kernel's dots: within a panel, and within a group whose scale follows the dot."""
     panel = PANEL_BYTES * 8 // problem.b.element.bits
     return min(config.tile_k, panel, problem.group_k if problem.b.free_groups else panel)
-
-
-def column_pieces(width: int) -> tuple[int, ...]:
-    """The MMAs that cover a specialized tile's width. Gluon's tensors are powers of two, so 96 is 64 + 32."""
-    widest = min(128, 1 << width.bit_length() - 1)
-    return (widest,) if widest == width else (widest, width - widest)

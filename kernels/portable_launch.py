@@ -54,7 +54,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
         *scales(operands.a_scale, problem.a),
         *scales(operands.b_scale, problem.b),
         *alpha_arguments(operands.alpha),
-        *split_scratch(problem, config, out.device),
+        *split_scratch(problem, config, gpu, out.device),
         *(*problem.shape, config.split_k, config.group_m),
         *map(constants, (a_side, b_side, how)),
     )

@@ -123,5 +123,9 @@ def _work(connection: Connection) -> None:
             answer = False, error
         except Exception as error:
             # As text, since Triton's exceptions do not all survive pickling.
-            answer = False, RuntimeError(f"{type(error).__name__}: {error}")
+            answer = False, RuntimeError(_root_cause(error))
         connection.send_bytes(pickle.dumps(answer))
+
+
+def _root_cause(error: BaseException) -> str:
+    return _root_cause(error.__cause__) if error.__cause__ else f"{type(error).__name__}: {error}"

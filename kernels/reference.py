@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 
 from blocktune.kernels.formats import E2M1, E8M0, Element, Format
@@ -66,7 +67,7 @@ class Reference:
         count = right.numel() - int(right.sum())
         if count == 0:
             return None
-        first = tuple(int(index) for index in torch.unravel_index(right.byte().argmin(), right.shape))
+        first = tuple(int(index) for index in np.unravel_index(int(right.byte().argmin()), right.shape))
         found, expected = float(out[first]), float(self.result[first])
         example = f"at {list(first[1:])} it is {found:g}, expected {expected:g}"
         return f"{count} of {right.numel()} elements are wrong; {example}"

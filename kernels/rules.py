@@ -6,12 +6,14 @@ from typing import Any
 from blocktune.kernels import portable_rules, specialized_rules
 from blocktune.kernels.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gpus import MIB, Gpu
-from blocktune.kernels.plan import TMA_ALIGNMENT, partial_count, repacked_operands, tile_count
+from blocktune.kernels.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, scratch_slots, tile_count
 from blocktune.kernels.problem import Problem, ceil_div
+from blocktune.kernels.specialized_plan import pieces, unrolled_steps
 
 SCRATCH_BYTES = 64 * MIB
-# Split-K's arrival counters: one for each warpgroup of each tile.
+# Arrival counters: one for each warpgroup of each part of a tile.
 COUNTERS = 16384
+SPECIALIZED_AXES = ("warp_tile_n", "unroll", "scheduler", "epilogue", "stream_k", "reduction_strategy", "persistent")
 
 
 def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
@@ -36,11 +38,25 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "the specialized kernel takes no batch"
     if not config.pad_k and problem.k % config.tile_k:
         return "pad_k is off and tile_k does not divide k"
-    if config.split_k > 1:
-        if config.split_k > ceil_div(problem.k, config.tile_k):
-            return "split_k exceeds the steps along k"
-        if 4 * partial_count(problem, config) > SCRATCH_BYTES or 3 * tile_count(problem, config) > COUNTERS:
-            return "split-K needs more than 64 MiB of scratch memory"
+    if config.split_k > max(1, ceil_div(problem.k, config.tile_k)):
+        return "split_k exceeds the steps along k"
+    if config.stream_k and (config.pipeline != "specialized" or config.split_k > 1 or not config.persistent):
+        return "stream-K needs the specialized kernel, persistent blocks and no split_k"
+    if config.reduction_strategy != "linear" and config.pipeline != "specialized":
+        return "the portable kernel's reduction is linear"
+    if config.shares_tiles:
+        slots = scratch_slots(problem, config, gpu)
+        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > SCRATCH_BYTES or 3 * slots > COUNTERS:
+            return "the partial sums need more than 64 MiB of scratch memory"
+    return None
+
+
+def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    """Reasons that a legal config is not worth a trial at these sizes."""
+    if config.stream_k:
+        waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
+        if rest == 0 or waves < config.stream_k - 1:
+            return "a smaller stream_k does the same at this size"
     return None
 
 
@@ -60,6 +76,7 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
     has_effect = {
         "warp_tile_m": amd,
         "blocks_per_sm": amd or pipeline == "specialized",
+        **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
         "dependent_launch": gpu.chip.dependent_launch,
         "pad_k": pipeline == "pointer",
         "preshuffle": problem.prepared,
@@ -70,10 +87,21 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
 
 
 def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
-    """The same for all configs that run the same code."""
+    """The same for all buildable configs that run the same code."""
     # Triton stacks a tile's warps along the MMA's rows, so only their number is free.
     warp_m, warp_n = (1, config.warps) if config.swap else (config.warps, 1)
-    return replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
+    config = replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
+    if config.pipeline != "specialized":
+        return config
+    narrowed = pieces(config) != pieces(replace(config, warp_tile_n=0))
+    return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unrolled_steps(problem, config))
+
+
+def canonical_sharing(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:
+    """The same for the axes that share tiles among blocks. Stream-K does its own splitting."""
+    shared = split_k > 1 or stream_k > 0
+    strategy = reduction_strategy if shared else DEFAULTS["reduction_strategy"]
+    return others | {"split_k": 1 if stream_k else split_k, "stream_k": stream_k, "reduction_strategy": strategy}
 
 
 def for_interpreter(problem: Problem, layout: WeightLayout, config: Config | None) -> Config:

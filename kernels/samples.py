@@ -24,7 +24,6 @@ def random_operands(problem: Problem, device: torch.device | str, seed: int = 0)
         assert format.scale is not None
         if format.scale == E8M0:
             return torch.randint(124, 127, shape, generator=generator, device=device, dtype=torch.uint8)
-        exponents = torch.rand(shape, generator=generator, device=device) * 2 - 3
-        return exponents.exp2_().to(torch_dtype(format.scale))
+        return torch.empty(shape, device=device).uniform_(0.125, 0.5, generator=generator).to(torch_dtype(format.scale))
 
     return Operands.make(problem, values, scales)

@@ -6,7 +6,8 @@ from functools import cache
 import torch
 
 from blocktune.kernels.config import Config
-from blocktune.kernels.plan import partial_count
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.plan import scratch_slots
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import COUNTERS
 
@@ -15,11 +16,13 @@ from blocktune.kernels.rules import COUNTERS
 _counters: dict[tuple[torch.device, int, bool], tuple[int, torch.Tensor]] = {}
 
 
-def split_scratch(problem: Problem, config: Config, device: torch.device) -> tuple[torch.Tensor | None, ...]:
-    """Room for the partial sums, and zeroed arrival counters. Both are None without split-K."""
-    if config.split_k == 1:
+def split_scratch(problem: Problem, config: Config, gpu: Gpu, device: torch.device) -> tuple[torch.Tensor | None, ...]:
+    """Room for the partial sums, and zeroed arrival counters. Both are None if no tile is shared."""
+    if not config.shares_tiles:
         return None, None
-    return torch.empty(partial_count(problem, config), dtype=torch.float32, device=device), _arrival_counters(device)
+    allocate = torch.zeros if config.reduction_strategy == "atomic" else torch.empty
+    count = scratch_slots(problem, config, gpu) * config.tile_m * config.tile_n
+    return allocate(count, dtype=torch.float32, device=device), _arrival_counters(device)
 
 
 def _arrival_counters(device: torch.device) -> torch.Tensor:

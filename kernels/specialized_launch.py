@@ -1,5 +1,6 @@
 """Turns operands and a config into a call of the warp-specialized kernel, after the passes that it may need."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import torch
@@ -13,9 +14,26 @@ from blocktune.kernels.device.specialized import Tiling, specialized_gemm
 from blocktune.kernels.formats import Element
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
-from blocktune.kernels.plan import PANEL_BYTES, TMA_ALIGNMENT, Mma, column_pieces, mma_of, repacked_operands, tile_count
-from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.plan import (
+    PANEL_BYTES,
+    TMA_ALIGNMENT,
+    Mma,
+    mma_of,
+    repacked_operands,
+    resident_blocks,
+    streamed_tiles,
+    tile_count,
+)
+from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.scratch import split_scratch
+from blocktune.kernels.specialized_plan import (
+    column_spans,
+    output_buffers,
+    overlaps,
+    pieces,
+    scale_counts,
+    unrolled_steps,
+)
 from blocktune.kernels.tensors import torch_dtype
 
 REPACK_ROWS, REPACK_K = 64, 128
@@ -35,35 +53,61 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     a = stored[0], _scale_arguments(operands.a_scale), problem.m, 1 if problem.a.scale else 0
     b = stored[1], _scale_arguments(operands.b_scale), problem.n, problem.group_n if problem.b.scale else 0
     (x, x_scale, x_rows, x_group), (y, y_scale, y_rows, y_group) = (b, a) if config.swap else (a, b)
-    team, pieces = config.warps // 4, column_pieces(config.mma_tile[1])
+    team, spans, mmas = config.team, column_spans(config.mma_tile[1]), pieces(config)
     tiling = Tiling(
+        CONSUMERS=config.warps // 4,
         TEAM=team,
         ROWS=config.mma_tile[0] // team,
-        WIDE=pieces[0],
-        NARROW=sum(pieces[1:]),
+        WIDE=spans[0],
+        NARROW=sum(spans[1:]),
+        PIECES=tuple(map(gl.constexpr, mmas)),
         TILE_K=config.tile_k,
         STAGES=config.stages,
         X_GROUP=x_group,
         Y_GROUP=y_group,
+        Y_SCALES=tuple(map(gl.constexpr, scale_counts(problem, config))),
         GROUP_K=problem.group_k,
         SWAP=config.swap,
         PANEL=PANEL_BYTES if config.preshuffle else 0,
+        OVERLAP=overlaps(problem, config),
+        UNROLL=unrolled_steps(problem, config),
+        STREAM=config.stream_k > 0,
+        REDUCTION=config.reduction_strategy if config.shares_tiles else "none",
+        BUFFERS=output_buffers(problem, config, gpu),
+        # It pays only where the block can start beside the last kernel's.
+        WARM=config.dependent_launch and config.blocks_per_sm > 1,
     )
-    widths = (tiling.WIDE, 0 if tiling.NARROW == tiling.WIDE else tiling.NARROW)
+    blocks, streamed, share = _blocks(problem, config, gpu)
+    out_widths = _two_widths(piece.width for piece in mmas if tiling.BUFFERS)
     arguments = (
         _descriptor(x, (tiling.ROWS, config.tile_k)),
-        *(_descriptor(y, (width, config.tile_k)) if width else None for width in widths),
-        *(_descriptor(out, (width, 64) if config.swap else (64, width)) if width else None for width in widths),
-        *(*x_scale, *y_scale),
+        *(_descriptor(y, (width, config.tile_k)) if width else None for width in _two_widths(spans)),
+        *(_descriptor(out, (width, 64) if config.swap else (64, width)) if width else None for width in out_widths),
+        *(out, out.stride(1), *x_scale, *y_scale),
         *alpha_arguments(operands.alpha),
-        *split_scratch(problem, config, out.device),
-        *(x_rows, y_rows, problem.k, config.split_k, config.group_m, constants(tiling)),
+        *split_scratch(problem, config, gpu, out.device),
+        *(x_rows, y_rows, problem.k, config.group_m, config.split_k, streamed, share, constants(tiling)),
     )
-    blocks = min(tile_count(problem, config) * config.split_k, gpu.sms * config.blocks_per_sm)
     options: dict[str, object] = {"num_warps": 4, "launch_pdl": config.dependent_launch}
     if config.blocks_per_sm == 2:
         options["maxnreg"] = 128
     return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
+
+
+def _blocks(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, int, int]:
+    """The grid, the tiles that stream-K deals out, and each block's share of their steps."""
+    items, resident = tile_count(problem, config) * config.split_k, resident_blocks(config, gpu)
+    streamed = streamed_tiles(problem, config, gpu)
+    if not streamed:
+        return min(items, resident) if config.persistent else items, 0, 1
+    steps = streamed * ceil_div(problem.k, config.tile_k)
+    share = ceil_div(steps, resident)
+    return resident if items > streamed else ceil_div(steps, share), streamed, share
+
+
+def _two_widths(widths: Iterable[int]) -> list[int]:
+    """The wide and the narrow, or 0 for one that is not there."""
+    return [*dict.fromkeys(widths), 0, 0][:2]
 
 
 def _repacked(

@@ -1,6 +1,6 @@
 """Maps points to the unit cube, so that a distance along one axis compares with that along another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -23,3 +23,12 @@ def normalized(values: Sequence[Any] | np.ndarray, log: bool = False) -> np.ndar
     column = np.log2(np.maximum(column, 1)) if log else column
     span = np.ptp(column) if len(column) else 0
     return (column - column.min()) / span if span else np.zeros(len(column))
+
+
+def group_numbers(columns: Iterable[np.ndarray]) -> np.ndarray:
+    """The same number for points that agree in all of these columns."""
+    numbers = np.int64(0)
+    for column in columns:
+        values, position = np.unique(column, return_inverse=True)
+        numbers = numbers * len(values) + position
+    return np.unique(numbers, return_inverse=True)[1]

@@ -9,7 +9,7 @@ from support import H100
 import blocktune
 from blocktune import Config
 from blocktune.configs.untuned import untuned_config
-from blocktune.kernels import specialized_rules
+from blocktune.kernels import specialized_plan
 from blocktune.kernels.config import PIPELINES, WeightLayout
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gpus import GPUS
@@ -33,7 +33,8 @@ def test_the_default_configs_fit_an_h100_with_no_spills(compiler, shapes):
         kernel = compiler(problem, config, H100)
         assert kernel["spilled"] == 0, str(config)
         if config.pipeline == "specialized":
-            assert kernel["shared"] <= specialized_rules.shared_bytes(problem, config, H100), str(config)
+            buffers = specialized_plan.output_buffers(problem, config, H100)
+            assert kernel["shared"] <= specialized_plan.shared_bytes(problem, config, H100, buffers), str(config)
 
 
 @pytest.mark.parametrize("pipeline", PIPELINES)

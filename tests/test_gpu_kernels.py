@@ -10,6 +10,7 @@ from support import H100, sample
 import blocktune
 from blocktune import Config
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.reference import Reference
 from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
@@ -21,7 +22,12 @@ def specialized(tile_m, tile_n, warps=4, **axes):
     return Config(pipeline="specialized", tile_m=tile_m, tile_n=tile_n, warp_m=warps, **axes)
 
 
-SPLIT = [specialized(16, 64, swap=True, split_k=4), Config(split_k=4, dependent_launch=True)]
+SPLIT = [
+    Config(split_k=4, dependent_launch=True),
+    specialized(16, 64, swap=True, split_k=4),
+    specialized(16, 64, swap=True, stream_k=1),
+    specialized(16, 128, 8, swap=True, stream_k=1, reduction_strategy="tree"),
+]
 ONE_OF_EACH_KIND = [
     *SPLIT,
     specialized(64, 64, blocks_per_sm=2),
@@ -32,13 +38,20 @@ ONE_OF_EACH_KIND = [
     specialized(128, 256, 8),
     specialized(256, 128, 8),
     specialized(192, 128, 12),
+    specialized(128, 128, 8, unroll=4, stream_k=1),
+    specialized(128, 192, 8, stream_k=2, reduction_strategy="tree"),
+    specialized(64, 64, stream_k=2, reduction_strategy="atomic"),
+    specialized(64, 256, 8, scheduler="pingpong"),
+    specialized(64, 128, 8, scheduler="pingpong", split_k=3, reduction_strategy="tree"),
+    specialized(128, 128, 8, warp_tile_n=64, epilogue="default", persistent=False),
+    specialized(32, 64, swap=True, epilogue="default"),
     Config(pipeline="tma", tile_m=16, swap=True, split_k=2),
 ]
 
 
 @pytest.mark.parametrize("config", ONE_OF_EACH_KIND, ids=str)
 def test_ragged_shapes(config):
-    for shape in [(1, 8, 528), (301, 584, 656), (2311, 2120, 528)]:
+    for shape in [(1, 8, 528), (301, 584, 656), (1311, 2120, 528)]:
         case = sample(*shape, device="cuda")
         assert case.mismatch(case.gemm(config)) is None, shape
 
@@ -81,6 +94,28 @@ def test_split_k_repeats_bit_for_bit_on_several_streams_at_once(config):
                 outs.append(case.gemm(config))
     torch.cuda.synchronize()
     assert all(torch.equal(out, expected[at % 4]) for at, out in enumerate(outs))
+
+
+@pytest.mark.parametrize("strategy", ["linear", "tree", "atomic"])
+@pytest.mark.parametrize("sharing", [{"split_k": 5}, {"stream_k": 1}, {"stream_k": 2}], ids=str)
+def test_reductions_hold_over_thousands_of_launches(strategy, sharing):
+    # Two problems take turns in the same scratch memory, so a part that is read too early is the other's.
+    config = specialized(128, 128, 8, reduction_strategy=strategy, **sharing)
+    cases = [sample(1024, 2304, 2048, device="cuda", seed=seed) for seed in range(2)]
+    firsts = [case.gemm(config) for case in cases]
+    references = [Reference.of(case.operands) for case in cases]
+    faults, graph = torch.zeros((), device="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        outs = [torch.empty_like(firsts[0]) for _ in range(10)]
+        for turn, out in enumerate(outs):
+            blocktune.gemm(*cases[turn % 2].arguments, out=out, config=config)
+        for turn, out in enumerate(outs):
+            faults += (~((out - references[turn % 2].result).abs() <= references[turn % 2].tolerance)).sum()
+            faults += (out != firsts[turn % 2]).sum() * (strategy != "atomic")
+            out.fill_(torch.nan)
+    for _ in range(300):
+        graph.replay()
+    assert faults == 0
 
 
 @pytest.mark.parametrize("config", SPLIT, ids=str)

@@ -69,7 +69,7 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
         ("stages: {min: 5, max: 2}", "stages has no values"),
         ("stages: {min: 1, max: 4, step: 0}", "a step of 0"),
         ("stages: {min: 1, max: 99999999999}", "expected a whole number from 1 to 4096"),
-        ("stages: {min: 1, max: 4096}", "the limit is 2,000,000"),
+        ("stages: {min: 1, max: 4096}", "the limit is 1,000,000"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, message):

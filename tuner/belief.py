@@ -6,16 +6,26 @@ from collections import deque
 import numpy as np
 
 from blocktune.configs.cost_model import CostModel
-from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.normalize import normalized
+from blocktune.spaces.normalize import group_numbers, normalized
 
-# How far apart the two ends of an axis are. The errors of points that are one apart correlate by 1/e.
-REACH = {"pipeline": 3.0, "tile_m": 2.0, "tile_n": 2.0, "split_k": 1.0, "swap": 1.0, "group_m": 0.15, "pad_k": 0.1}
-OTHER_REACH = 0.5
-WAVES_REACH = 1.0
-# Standard deviations of the error: what all points share, what a pipeline's do, what neighbours do, and the timer's.
-SHARED, PIPELINE, LOCAL, NOISE = 0.3, 0.1, 0.12, 0.01
+# The error is a sum of terms. Each is shared by the points that agree in its axes, and has this standard deviation.
+_TILE = ("pipeline", "tile_m", "tile_n", "swap", "warp_m", "warp_n", "scheduler")
+_SHARING = ("split_k", "stream_k")
+SHARED_ERRORS = {
+    ("pipeline",): 0.1,
+    _TILE: 0.07,
+    ("pipeline", *_SHARING): 0.04,
+    (*_TILE, *_SHARING): 0.04,
+    ("preshuffle",): 0.03,
+    ("b_preshuffle_quant",): 0.015,
+    ("group_m",): 0.015,
+}
+# What all points share, what neighbours in the normalized space do, and the timer's.
+COMMON, LOCAL, NOISE = 0.3, 0.04, 0.01
+# How far apart the two ends of an axis are. The local errors of points that are one apart correlate by 1/e.
+REACH = {"pipeline": 3.0, "tile_m": 3.0, "tile_n": 3.0, "tile_k": 1.0, "swap": 1.0, "stages": 0.7, "group_m": 0.1}
+OTHER_REACH = 0.4
 # A failure counts as this much slower than was thought, to steer away from its neighbours.
 FAILURE = 0.3
 # Memory grows with each trial that is learned from. Later trials are ranked by these.
@@ -25,12 +35,13 @@ MOST_LESSONS = 256
 class Belief:
     """Updated one trial at a time. Where a trial is narrows the doubt at once, before its time is known."""
 
-    def __init__(self, model: CostModel, problem: Problem, gpu: Gpu) -> None:
+    def __init__(self, model: CostModel, problem: Problem) -> None:
         self.mean = np.log(model.microseconds(problem))
-        self._variance = np.full(len(self.mean), SHARED**2 + PIPELINE**2 + LOCAL**2)
-        self._pipelines = normalized(model.axes["pipeline"])
+        self._groups = [
+            (group_numbers(model.axes[axis] for axis in axes), size) for axes, size in SHARED_ERRORS.items()
+        ]
+        self._variance = np.full(len(self.mean), COMMON**2 + LOCAL**2 + sum(size**2 for _, size in self._groups))
         columns = [normalized(column, log=True) * REACH.get(axis, OTHER_REACH) for axis, column in model.axes.items()]
-        columns.append(WAVES_REACH * np.minimum(1, model.work_items(problem) / gpu.sms))
         self._coordinates = np.array([column for column in columns if np.ptp(column)] or columns, dtype=np.float32)
         # The covariance between each lesson and every point, after Cholesky's method has removed the earlier lessons.
         self._factors = np.empty((MOST_LESSONS, len(self.mean)))
@@ -46,9 +57,9 @@ class Belief:
         if self._lessons == MOST_LESSONS:
             return
         distance = np.abs(self._coordinates - self._coordinates[:, index, None]).sum(0)
-        covariance = (
-            SHARED**2 + PIPELINE**2 * (self._pipelines == self._pipelines[index]) + LOCAL**2 * np.exp(-distance)
-        )
+        covariance = COMMON**2 + LOCAL**2 * np.exp(-distance).astype(float)
+        for numbers, size in self._groups:
+            covariance[numbers == numbers[index]] += size**2
         earlier = self._factors[: self._lessons]
         doubt = math.sqrt(max(self._variance[index], 0) + NOISE**2)
         # einsum stays on one core, where a matrix product would wake a thread on each and slow the compiles.

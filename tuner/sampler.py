@@ -14,11 +14,12 @@ from blocktune.configs.cost_model import CostModel
 from blocktune.kernels.config import LAUNCH_AXES, Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.normalize import group_numbers
 from blocktune.tuner.belief import Belief
 
 # The rest are shares of a config's time, as logarithms.
-OPTIMISM = 1.0  # standard deviations in a point's favour
-COMPILED_BONUS = 0.02
+OPTIMISM = 1.5  # standard deviations in a point's favour
+COMPILED_BONUS = 0.01
 JITTER = 0.005
 WORTHWHILE_GAIN = 0.01
 
@@ -36,11 +37,14 @@ class LegalSampler(BaseSampler):
         self.distributions: dict[str, BaseDistribution] = {
             axis: CategoricalDistribution(np.unique(column).tolist()) for axis, column in model.axes.items()
         }
-        self._belief = Belief(model, problem, gpu)
+        self._belief = Belief(model, problem)
         self._optimism = OPTIMISM * explore
         self._jitter = np.random.default_rng(seed).normal(0, JITTER * explore, len(points))
         self._untried = np.ones(len(points), dtype=bool)
-        self._binaries = _binary_numbers(model.axes)
+        self._binaries = group_numbers(
+            [model.axes["split_k"] > 1, model.axes["stream_k"] > 0]
+            + [column for axis, column in model.axes.items() if axis not in LAUNCH_AXES or axis == "reduction_strategy"]
+        )
         self._compiled = np.zeros(self._binaries.max() + 1, dtype=bool)
         self._best = math.inf
 
@@ -93,12 +97,3 @@ class LegalSampler(BaseSampler):
 
     def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None) -> None:
         self.learn(Config(**trial.params), values[0] if values else math.inf)
-
-
-def _binary_numbers(axes: dict[str, np.ndarray]) -> np.ndarray:
-    """The same number for points with the same `Config.binary`."""
-    numbers = (axes["split_k"] > 1).astype(np.int64)
-    for column in (column for axis, column in axes.items() if axis not in LAUNCH_AXES):
-        values, position = np.unique(column, return_inverse=True)
-        numbers = numbers * len(values) + position
-    return np.unique(numbers, return_inverse=True)[1]

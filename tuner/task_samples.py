@@ -44,7 +44,7 @@ def _nvfp4_data(shape: Shape, generator: torch.Generator, batch: int) -> Data:
     values, plain, permuted = [], [], []
     for rows in (m, n):
         codes = torch.randint(256, (batch, rows, k // 2), dtype=torch.uint8, **options)
-        scales = (torch.rand((batch, rows, k // 16), **options) * 2 - 2).exp2().to(torch.float8_e4m3fn)
+        scales = (torch.rand((batch, rows, k // 16), **options) + 0.25).to(torch.float8_e4m3fn)
         blocks = to_blocked_scales(scales).view(batch, ceil_div(rows, 128), -1, 32, 4, 4)
         values.append(codes.view(torch.float4_e2m1fn_x2).permute(1, 2, 0))
         plain.append(scales.permute(1, 2, 0))

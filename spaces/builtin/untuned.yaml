@@ -2,4 +2,5 @@
 group_m: [8]
 warp_tile_m: [16]
 split_k: [1, 2, 4, 8]
+reduction_strategy: [linear]
 a_preshuffle_quant: [false]
