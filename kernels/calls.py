@@ -8,8 +8,6 @@ import torch
 import triton.language as tl
 from triton.compiler import CompiledKernel
 
-from blocktune.kernels.pairing import paired
-
 
 @dataclass(frozen=True)
 class Call:
@@ -17,17 +15,12 @@ class Call:
     grid: tuple[int, ...]
     arguments: tuple[object, ...]
     options: dict[str, object] = field(default_factory=dict)
-    in_pairs: bool = False
 
     def run(self) -> None:
-        if self.in_pairs:
-            self.compile()[(*self.grid, 1, 1)](*self.arguments)
-        else:
-            self._call(warmup=False)
+        self._call(warmup=False)
 
     def compile(self) -> CompiledKernel:
-        kernel = self._call(warmup=True)
-        return paired(kernel) if self.in_pairs else kernel
+        return self._call(warmup=True)
 
     def _call(self, warmup: bool) -> CompiledKernel:
         # Promotion must be one FMA, and Triton is dropping fusion as its default.

@@ -10,7 +10,6 @@ PIPELINES = ("pointer", "tma", "specialized")
 NAMED_VALUES = {
     "pipeline": PIPELINES,
     "scheduler": ("cooperative", "pingpong"),
-    "multicast": ("none", "a", "b"),
     "epilogue": ("cshuffle", "default"),
     "reduction_strategy": ("linear", "tree", "atomic"),
 }
@@ -39,7 +38,6 @@ class Config:
     stages: int = 3
     scheduler: str = "cooperative"
     epilogue: str = "cshuffle"
-    multicast: str = "none"
     unroll: int = 1
     swap: bool = False
     split_k: int = 1
@@ -77,11 +75,6 @@ class Config:
     def team(self) -> int:
         """The warpgroups that share a tile."""
         return 1 if self.scheduler == "pingpong" else self.warps // 4
-
-    @property
-    def cluster(self) -> int:
-        """The blocks that run together and share loads."""
-        return 1 if self.multicast == "none" else 2
 
     @property
     def binary(self) -> "Config":

@@ -39,26 +39,24 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
 
 
 def tile_count(problem: Problem, config: Config) -> int:
-    """With multicast, a pair of tiles counts as one."""
-    rows, columns = config.tile_m * (1 + (config.multicast == "b")), config.tile_n * (1 + (config.multicast == "a"))
-    return problem.batch * ceil_div(problem.m, rows) * ceil_div(problem.n, columns)
+    return problem.batch * ceil_div(problem.m, config.tile_m) * ceil_div(problem.n, config.tile_n)
 
 
-def resident_clusters(config: Config, gpu: Gpu) -> int:
-    return gpu.sms * config.blocks_per_sm // config.cluster
+def resident_blocks(config: Config, gpu: Gpu) -> int:
+    return gpu.sms * config.blocks_per_sm
 
 
 def streamed_tiles(problem: Problem, config: Config, gpu: Gpu) -> int:
     """Stream-K takes the tiles of the last `stream_k` waves, unless the last is full."""
-    waves, rest = divmod(tile_count(problem, config), resident_clusters(config, gpu))
-    return rest + min(waves, config.stream_k - 1) * resident_clusters(config, gpu) if rest and config.stream_k else 0
+    waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
+    return rest + min(waves, config.stream_k - 1) * resident_blocks(config, gpu) if rest and config.stream_k else 0
 
 
 def scratch_slots(problem: Problem, config: Config, gpu: Gpu) -> int:
     """The parts of tiles that may be parked in scratch memory, as fp32 sums."""
     if config.stream_k:
-        return config.cluster * (streamed_tiles(problem, config, gpu) + resident_clusters(config, gpu))
-    return config.cluster * tile_count(problem, config) * config.split_k
+        return streamed_tiles(problem, config, gpu) + resident_blocks(config, gpu)
+    return tile_count(problem, config) * config.split_k
 
 
 def portable_step(problem: Problem, config: Config) -> int:

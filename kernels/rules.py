@@ -6,14 +6,14 @@ from typing import Any
 from blocktune.kernels import portable_rules, specialized_rules
 from blocktune.kernels.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gpus import MIB, Gpu
-from blocktune.kernels.plan import TMA_ALIGNMENT, repacked_operands, resident_clusters, scratch_slots, tile_count
+from blocktune.kernels.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, scratch_slots, tile_count
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.specialized_plan import pieces, unrolled_steps
 
 SCRATCH_BYTES = 64 * MIB
 # Arrival counters: one for each warpgroup of each part of a tile.
 COUNTERS = 16384
-SPECIALIZED_AXES = ("warp_tile_n", "unroll", "scheduler", "epilogue", "multicast", "stream_k", "reduction_strategy", "persistent")
+SPECIALIZED_AXES = ("warp_tile_n", "unroll", "scheduler", "epilogue", "stream_k", "reduction_strategy", "persistent")
 
 
 def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
@@ -42,21 +42,21 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "split_k exceeds the steps along k"
     if config.stream_k and (config.pipeline != "specialized" or config.split_k > 1 or not config.persistent):
         return "stream-K needs the specialized kernel, persistent blocks and no split_k"
-    if config.pipeline != "specialized" and (config.reduction_strategy != "linear" or config.cluster > 1):
-        return "the portable kernel has only the linear reduction, and no multicast"
+    if config.reduction_strategy != "linear" and config.pipeline != "specialized":
+        return "the portable kernel's reduction is linear"
     if config.shares_tiles:
         slots = scratch_slots(problem, config, gpu)
-        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > SCRATCH_BYTES or 3 * slots > COUNTERS:
+        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > SCRATCH_BYTES:
             return "the partial sums need more than 64 MiB of scratch memory"
+        if slots * max(1, config.team) > COUNTERS:
+            return "the tiles have more parts than there are counters"
     return None
 
 
 def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     """Reasons that a legal config is not worth a trial at these sizes."""
-    if config.cluster > 1 and (problem.n <= config.tile_n if config.multicast == "a" else problem.m <= config.tile_m):
-        return "multicast has no second tile to serve"
     if config.stream_k:
-        waves, rest = divmod(tile_count(problem, config), resident_clusters(config, gpu))
+        waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
         if rest == 0 or waves < config.stream_k - 1:
             return "a smaller stream_k does the same at this size"
     return None

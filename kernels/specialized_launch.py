@@ -20,7 +20,7 @@ from blocktune.kernels.plan import (
     Mma,
     mma_of,
     repacked_operands,
-    resident_clusters,
+    resident_blocks,
     streamed_tiles,
     tile_count,
 )
@@ -56,8 +56,6 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     team, spans, mmas = config.team, column_spans(config.mma_tile[1]), pieces(config)
     tiling = Tiling(
         CONSUMERS=config.warps // 4,
-        BLOCKS=config.cluster,
-        COMMON=-1 if config.cluster == 1 else int((config.multicast == "b") != config.swap),
         TEAM=team,
         ROWS=config.mma_tile[0] // team,
         WIDE=spans[0],
@@ -79,7 +77,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
         # It pays only where the block can start beside the last kernel's.
         WARM=config.dependent_launch and config.blocks_per_sm > 1,
     )
-    clusters, streamed, share = _clusters(problem, config, gpu)
+    blocks, streamed, share = _blocks(problem, config, gpu)
     out_widths = _two_widths(piece.width for piece in mmas if tiling.BUFFERS)
     arguments = (
         _descriptor(x, (tiling.ROWS, config.tile_k)),
@@ -93,12 +91,12 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     options: dict[str, object] = {"num_warps": 4, "launch_pdl": config.dependent_launch}
     if config.blocks_per_sm == 2:
         options["maxnreg"] = 128
-    return [*passes, Call(specialized_gemm, (clusters * config.cluster,), arguments, options, in_pairs=config.cluster > 1)]
+    return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
 
 
-def _clusters(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, int, int]:
-    """How many are launched, the tiles that stream-K deals out, and each one's share of their steps."""
-    items, resident = tile_count(problem, config) * config.split_k, resident_clusters(config, gpu)
+def _blocks(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, int, int]:
+    """The grid, the tiles that stream-K deals out, and each block's share of their steps."""
+    items, resident = tile_count(problem, config) * config.split_k, resident_blocks(config, gpu)
     streamed = streamed_tiles(problem, config, gpu)
     if not streamed:
         return min(items, resident) if config.persistent else items, 0, 1

@@ -16,6 +16,5 @@ def current_versions() -> Versions:
     import triton  # Imported late: commands that need no version start without it.
 
     sources = sorted(files("blocktune.kernels.device").iterdir(), key=lambda source: source.name)
-    sources.append(files("blocktune.kernels") / "pairing.py")
     code = b"".join(source.read_bytes() for source in sources if source.name.endswith(".py"))
     return Versions(triton.__version__, hashlib.sha256(code).hexdigest()[:12])

@@ -31,6 +31,7 @@ SPLIT = [
 ONE_OF_EACH_KIND = [
     *SPLIT,
     specialized(64, 64, blocks_per_sm=2),
+    specialized(64, 64, blocks_per_sm=2, stream_k=1),
     specialized(48, 128, 8, swap=True, split_k=3),
     specialized(128, 96, 8),
     specialized(128, 128, 8, split_k=2),

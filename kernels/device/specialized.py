@@ -15,7 +15,6 @@ from triton.language.extra.cuda import gdc_wait
 from blocktune.kernels.device.gluon_names import tma_store
 from blocktune.kernels.device.specialized_feed import feed_scales, feed_tiles
 from blocktune.kernels.device.specialized_mma import multiply
-from blocktune.kernels.device.specialized_pairs import meet_peer
 from blocktune.kernels.device.specialized_reduce import reduce_parts
 from blocktune.kernels.device.specialized_work import Work, item_count, locate
 
@@ -24,9 +23,7 @@ class Tiling(NamedTuple):
     """What is fixed when the kernel is compiled."""
 
     CONSUMERS: gl.constexpr  # warpgroups
-    BLOCKS: gl.constexpr  # 2 if they run in pairs, else 1
-    COMMON: gl.constexpr  # the side that a pair has in common: 0 for X, 1 for Y, else -1
-    TEAM: gl.constexpr  # the consumers that share a tile
+    TEAM: gl.constexpr  # those of them that share a tile
     ROWS: gl.constexpr  # of X, for each of the team
     WIDE: gl.constexpr  # rows of Y in the first span of the tile's columns
     NARROW: gl.constexpr  # in the second, or 0
@@ -75,7 +72,6 @@ def consume(stages, barriers, turns, output, alpha, scratch, work, CONSUMER: gl.
     IN_TURNS: gl.constexpr = T.CONSUMERS > T.TEAM
     ring = (tiles[0][MEMBER], tiles[1], scales[0][MEMBER], scales[1])
     items = item_count(work, T)
-    meet_peer(T)
     gdc_wait()
     factor = alpha[0] if len(alpha) == 1 else alpha[0] * gl.load(alpha[1])
     slot, phase = 0, 0
@@ -159,7 +155,7 @@ def specialized_gemm(
 
     # One arrival for the tiles, and one for each lane that copies scales.
     full = allocate_barriers(T.STAGES, 1 + (32 if T.X_GROUP else 0) + (32 if T.Y_GROUP else 0))
-    barriers = (full, allocate_barriers(T.STAGES, T.BLOCKS * T.TEAM))
+    barriers = (full, allocate_barriers(T.STAGES, T.TEAM))
     # Never one that goes unused: Triton would reuse its memory, and the GPU may write a barrier's state back over that.
     turns = allocate_barriers(2, 1) if T.CONSUMERS > T.TEAM else ()
     warmed = allocate_barriers(1, 1).index(0) if T.WARM else ()
@@ -172,15 +168,13 @@ def specialized_gemm(
     ZERO: gl.constexpr = 0
     ONE: gl.constexpr = 1
     TWO: gl.constexpr = 2
-    # The last warp only fills its warpgroup.
     if T.CONSUMERS == 1:
         gl.warp_specialize([
             (consume, (stages, barriers, turns, output, alphas, scratch, work, ZERO, T)),
             (feed_tiles, (((x,), ys), stages[0], barriers, warmed, work, T)),
             (feed_scales, (x_source, x_scales, barriers, work, ZERO, T)),
             (feed_scales, (y_source, y_scales, barriers, work, ONE, T)),
-            (meet_peer, (T,)),
-        ], [1, 1, 1, 1], [40, 40, 40, 40])  # fmt: skip
+        ], [1, 1, 1], [40, 40, 40])  # fmt: skip
     elif T.CONSUMERS == 2:
         gl.warp_specialize([
             (consume, (stages, barriers, turns, output, alphas, scratch, work, ZERO, T)),
@@ -188,8 +182,7 @@ def specialized_gemm(
             (feed_tiles, (((x,), ys), stages[0], barriers, warmed, work, T)),
             (feed_scales, (x_source, x_scales, barriers, work, ZERO, T)),
             (feed_scales, (y_source, y_scales, barriers, work, ONE, T)),
-            (meet_peer, (T,)),
-        ], [4, 1, 1, 1, 1], [232, 40, 40, 40, 40])  # fmt: skip
+        ], [4, 1, 1, 1], [232, 40, 40, 40])  # fmt: skip
     else:
         gl.warp_specialize([
             (consume, (stages, barriers, turns, output, alphas, scratch, work, ZERO, T)),
@@ -198,5 +191,4 @@ def specialized_gemm(
             (feed_tiles, (((x,), ys), stages[0], barriers, warmed, work, T)),
             (feed_scales, (x_source, x_scales, barriers, work, ZERO, T)),
             (feed_scales, (y_source, y_scales, barriers, work, ONE, T)),
-            (meet_peer, (T,)),
-        ], [4, 4, 1, 1, 1, 1], [160, 160, 32, 32, 32, 32])  # fmt: skip
+        ], [4, 4, 1, 1, 1], [160, 160, 32, 32, 32])  # fmt: skip

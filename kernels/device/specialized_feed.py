@@ -9,13 +9,11 @@ from triton.experimental.gluon.language.nvidia.hopper import async_copy, mbarrie
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.gluon_names import copy_to_shared, tma_load
-from blocktune.kernels.device.specialized_pairs import mark_load, meet_peer
 from blocktune.kernels.device.specialized_work import advance, item_count, locate
 
 
 @gluon.jit
-def load_stage(descriptors, tiles, slot, arrived, starts, column, work, COMMON: gl.constexpr, T: gl.constexpr):
-    """The blocks of a pair take turns, slot by slot, to load the side that is common to them."""
+def load_stage(descriptors, tiles, slot, arrived, starts, column, work, T: gl.constexpr):
     ROW_BYTES: gl.constexpr = T.TILE_K * tiles[0][0].dtype.primitive_bitwidth // 8
     mbarrier.expect(arrived, (T.TEAM * T.ROWS + T.WIDE + T.NARROW) * ROW_BYTES)
     for side in gl.static_range(2):
@@ -24,20 +22,15 @@ def load_stage(descriptors, tiles, slot, arrived, starts, column, work, COMMON: 
             skipped_rows, across = column // T.PANEL * work[side], column % T.PANEL
         for span in gl.static_range(len(tiles[side])):
             at = [skipped_rows + starts[side][span], across]
-            ours = True
-            if side == COMMON:
-                ours = (slot + gl.program_id(0)) % 2 == 0
-                mark_load()
-            tma_load(descriptors[side][span * side], at, arrived, tiles[side][span].index(slot), pred=ours)
+            tma_load(descriptors[side][span * side], at, arrived, tiles[side][span].index(slot))
 
 
 @gluon.jit
 def feed_tiles(descriptors, tiles, barriers, warmed, work, T: gl.constexpr):
     full, empty = barriers
-    meet_peer(T)
     if T.WARM:
         # A load from past the end reads no operand, but fetches the descriptors while the last kernel still runs.
-        load_stage(descriptors, tiles, 0, warmed, locate(0, work, T)[0], work.steps * T.TILE_K + T.PANEL, work, -1, T)
+        load_stage(descriptors, tiles, 0, warmed, locate(0, work, T)[0], work.steps * T.TILE_K + T.PANEL, work, T)
         mbarrier.wait(warmed, 0)
     slot, phase = 0, 1
     for item in range(item_count(work, T)):
@@ -47,12 +40,7 @@ def feed_tiles(descriptors, tiles, barriers, warmed, work, T: gl.constexpr):
         gdc_launch_dependents()
         for step in range(first_step, last_step):
             mbarrier.wait(empty.index(slot), phase)
-            load_stage(descriptors, tiles, slot, full.index(slot), starts, step * T.TILE_K, work, T.COMMON, T)
-            slot, phase = advance(slot, phase, T)
-    if T.BLOCKS == 2:
-        # This block's barriers must outlive the other's last arrivals.
-        for _stage in range(T.STAGES):
-            mbarrier.wait(empty.index(slot), phase)
+            load_stage(descriptors, tiles, slot, full.index(slot), starts, step * T.TILE_K, work, T)
             slot, phase = advance(slot, phase, T)
 
 
@@ -62,7 +50,6 @@ def feed_scales(source, rings, barriers, work, SIDE: gl.constexpr, T: gl.constex
     full, empty = barriers
     GROUP: gl.constexpr = T.Y_GROUP if SIDE else T.X_GROUP
     LANES: gl.constexpr = gl.BlockedLayout([1], [32], [1], [0])
-    meet_peer(T)
     if GROUP != 0:
         slot, phase = 0, 1
         for item in range(item_count(work, T)):

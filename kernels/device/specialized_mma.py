@@ -5,7 +5,6 @@ from triton.experimental.gluon import language as gl
 from triton.experimental.gluon.language.nvidia.hopper import mbarrier, warpgroup_mma, warpgroup_mma_wait
 
 from blocktune.kernels.device.gluon_names import barrier
-from blocktune.kernels.device.specialized_pairs import mark_arrive
 from blocktune.kernels.device.specialized_work import advance
 
 
@@ -66,10 +65,7 @@ def promote(totals, partial, scale):
 
 @gluon.jit
 def release_previous(barriers, slot, wanted, T: gl.constexpr):
-    empty = barriers[1].index(gl.where(slot == 0, T.STAGES - 1, slot - 1))
-    if T.BLOCKS == 2:
-        mark_arrive()
-    mbarrier.arrive(empty, pred=wanted)
+    mbarrier.arrive(barriers[1].index(gl.where(slot == 0, T.STAGES - 1, slot - 1)), pred=wanted)
     barrier()  # Triton wants one before the next read of shared memory, and here an MMA hides it.
 
 

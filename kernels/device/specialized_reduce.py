@@ -15,7 +15,7 @@ def parked_at(partials, slot, total, PIECE: gl.constexpr, T: gl.constexpr):
     LAYOUT: gl.constexpr = total.type.layout
     rows = gl.arange(0, 64, gl.SliceLayout(1, LAYOUT))[:, None]
     columns = gl.arange(0, PIECE.width, gl.SliceLayout(0, LAYOUT))[None, :]
-    start = slot * (T.BLOCKS * T.TEAM * T.ROWS * (T.WIDE + T.NARROW)) + 64 * PIECE.before
+    start = slot * (T.TEAM * T.ROWS * (T.WIDE + T.NARROW)) + 64 * PIECE.before
     return partials + start + (columns // 8 * 512 + rows * 8 + columns % 8)
 
 
@@ -52,7 +52,7 @@ def arrives_last(counter, parts):
 def reduce_linear(totals, partials, counters, split, T: gl.constexpr):
     """In the parts' own order, so the result never depends on timing."""
     part, parts, first_slot = split
-    counter = counters + first_slot * (T.BLOCKS * T.TEAM)
+    counter = counters + first_slot * T.TEAM
     finished = False
     if T.STREAM:
         # The first part is its block's last item, so the others are usually there, and it need not be parked.
@@ -79,7 +79,7 @@ def reduce_tree(totals, partials, counters, split, T: gl.constexpr):
         ours = part & -span
         if ours ^ span < parts:
             park(totals, partials, first_slot + ours, T)
-            finished = arrives_last(counters + (first_slot + (ours | span)) * (T.BLOCKS * T.TEAM), 2)
+            finished = arrives_last(counters + (first_slot + (ours | span)) * T.TEAM, 2)
             totals = fetch(totals, partials, first_slot + (ours ^ span), finished, True, T)
         span *= 2
     return totals, finished
@@ -91,14 +91,13 @@ def reduce_atomic(totals, partials, counters, split, T: gl.constexpr):
     _, parts, first_slot = split
     for piece in gl.static_range(len(totals)):
         gl.atomic_add(parked_at(partials, first_slot, totals[piece], T.PIECES[piece], T), totals[piece], sem="relaxed")
-    finished = arrives_last(counters + first_slot * (T.BLOCKS * T.TEAM), parts)
+    finished = arrives_last(counters + first_slot * T.TEAM, parts)
     return fetch(totals, partials, first_slot, finished, False, T), finished
 
 
 @gluon.jit
 def reduce_parts(totals, scratch, split, MEMBER: gl.constexpr, T: gl.constexpr):
-    owner = gl.program_id(0) % T.BLOCKS * T.TEAM + MEMBER
-    partials, counters = scratch[0] + owner * (T.ROWS * (T.WIDE + T.NARROW)), scratch[1] + owner
+    partials, counters = scratch[0] + MEMBER * T.ROWS * (T.WIDE + T.NARROW), scratch[1] + MEMBER
     finished = split[1] == 1
     if not finished:
         if T.REDUCTION == "linear":

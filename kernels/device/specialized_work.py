@@ -20,29 +20,26 @@ class Work(NamedTuple):
 
 @gluon.jit
 def tile_counts(work, T: gl.constexpr):
-    """A pair of blocks works as one block on a tile of twice the size, here and below."""
-    tiles_x = gl.cdiv(work.x_rows, T.TEAM * T.ROWS * (2 if T.COMMON == 1 else 1))
-    return tiles_x, gl.cdiv(work.y_rows, (T.WIDE + T.NARROW) * (2 if T.COMMON == 0 else 1))
+    return gl.cdiv(work.x_rows, T.TEAM * T.ROWS), gl.cdiv(work.y_rows, T.WIDE + T.NARROW)
 
 
 @gluon.jit
-def streamed_span(work, T: gl.constexpr):
+def streamed_span(work):
     """This block's share of the streamed steps, and how many tiles it touches."""
-    begin = gl.program_id(0) // T.BLOCKS * work.share
+    begin = gl.program_id(0) * work.share
     end = gl.minimum(begin + work.share, work.streamed * work.steps)
     return begin, end, gl.where(begin < end, (end - 1) // work.steps - begin // work.steps + 1, 0)
 
 
 @gluon.jit
 def item_count(work, T: gl.constexpr):
-    block, blocks = gl.program_id(0) // T.BLOCKS, gl.num_programs(0) // T.BLOCKS
     tiles_x, tiles_y = tile_counts(work, T)
     if T.STREAM:
-        return streamed_span(work, T)[2] + gl.cdiv(
-            tiles_x * tiles_y - work.streamed - block, blocks
+        return streamed_span(work)[2] + gl.cdiv(
+            tiles_x * tiles_y - work.streamed - gl.program_id(0), gl.num_programs(0)
         )
     else:
-        return gl.cdiv(tiles_x * tiles_y * work.split_k - block, blocks)
+        return gl.cdiv(tiles_x * tiles_y * work.split_k - gl.program_id(0), gl.num_programs(0))
 
 
 @gluon.jit
@@ -51,13 +48,13 @@ def locate(item, work, T: gl.constexpr):
 
     The rows are X's for each warpgroup of the team, and Y's for each span of the tile's columns.
     """
-    block, blocks = gl.program_id(0) // T.BLOCKS, gl.num_programs(0) // T.BLOCKS
+    block = gl.program_id(0)
     if T.STREAM:
         # Shared tiles come first, so that the loads for a whole one overlap their reduction.
-        begin, end, touched = streamed_span(work, T)
+        begin, end, touched = streamed_span(work)
         shared = item < touched
         tile = gl.where(
-            shared, begin // work.steps + item, work.streamed + block + (item - touched) * blocks
+            shared, begin // work.steps + item, work.streamed + block + (item - touched) * gl.num_programs(0)
         )
         start = tile * work.steps
         first_step = gl.where(shared, gl.maximum(begin - start, 0), 0)
@@ -66,19 +63,15 @@ def locate(item, work, T: gl.constexpr):
         parts = gl.where(shared, (start + work.steps - 1) // work.share - first_block + 1, 1)
         split = (block - first_block, parts, first_block + tile)
     elif T.REDUCTION != "none":
-        number = block + item * blocks
+        number = block + item * gl.num_programs(0)
         tile, part = number // work.split_k, number % work.split_k
         first_step, last_step = step_range(part, work.split_k, work.steps)
         split = (part, work.split_k, number - part)
     else:
-        tile, first_step, last_step, split = block + item * blocks, 0, work.steps, ()
+        tile, first_step, last_step, split = block + item * gl.num_programs(0), 0, work.steps, ()
 
     tiles_x, tiles_y = tile_counts(work, T)
     tile_x, tile_y = grouped_position(tile, tiles_x, tiles_y, work.group)
-    if T.COMMON == 0:
-        tile_y = 2 * tile_y + gl.program_id(0) % 2
-    elif T.COMMON == 1:
-        tile_x = 2 * tile_x + gl.program_id(0) % 2
     xs = ()
     for member in gl.static_range(T.TEAM):
         xs += ((tile_x * T.TEAM + member) * T.ROWS,)
