@@ -24,17 +24,19 @@ class Costs(NamedTuple):
     step: float  # of each step along k: barriers and waits
     promote: float  # of 1024 sums by one warpgroup
     column_scales: float  # more for 1024 sums whose scales differ along both sides
-    unhidden_factor: float  # on the last three, where a warpgroup's own MMAs overlap them
     tile: float  # of starting and ending a tile
     store: float  # of 1024 results
     meet: float  # of the parts of a tile
     partial: float  # of parking or fetching 1024 sums
+    stream_factor: float = 1  # on a step, when neighbouring blocks are at different places along k
 
 
 COSTS = {
-    "pointer": Costs(4.79, 1.31, 0.00334, 0.0155, 0.0315, 0.775, 0.454, 0.001, 0.002, 1, 0.15, 0.141, 1.68, 0.07),
-    "tma": Costs(4.23, 0.8, 0.001, 0.0143, 0.0314, 0.741, 0.434, 0.001, 0.002, 1, 0.232, 0.12, 1.95, 0.07),
-    "specialized": Costs(2.8, 1.1, 0.004, 0.0104, 0.0778, 0.525, 0.06, 0.006, 0.008, 0.5, 0.34, 0.0325, 1.55, 0.08),
+    "pointer": Costs(5.14, 1.18, 0.00348, 0.0152, 0.0293, 0.814, 0.5, 0.00088, 0.0019, 0.115, 0.164, 1.51, 0.0554),
+    "tma": Costs(4.54, 0.8, 0.00092, 0.0145, 0.03, 0.78, 0.426, 0.00046, 0.0019, 0.306, 0.104, 1.69, 0.0517),
+    "specialized": Costs(
+        2.26, 0.8, 0.00641, 0.00809, 0.0832, 0.616, 0.03, 0.0005, 0.043, 0.04, 0.0511, 1.45, 0.08, 1.09
+    ),
 }
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
 DECODE_US = {Mma.FP8: 0.0, Mma.SCALED: 0.0, Mma.WIDENED: 0.015, Mma.EXPANDED: 0.04}
@@ -83,14 +85,7 @@ class CostModel:
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        pieces = spans * rows / 64 / team
-        overlapped = self._specialized & (self._sums / team <= 12) & ((pieces > 1) | (axes["unroll"] > 1))
-        waits = (
-            np.where(overlapped, costs.unhidden_factor, 1)
-            * dots
-            * (costs.step * pieces**self._specialized + promote / team)
-        )
-        self._chain = waits + self._mma / team + self._convert
+        self._chain = dots * (costs.step + promote / team) + self._mma / team + self._convert
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
     def microseconds(self, problem: Problem) -> np.ndarray:
@@ -102,14 +97,15 @@ class CostModel:
 
         busy = _slowest(self._mma + self._convert, costs.load * self._stage_kib)
         step = _slowest(busy, self._chain / together, self._latency / together)
+        step *= np.where(axes["stream_k"], costs.stream_factor, 1)
         ending = costs.tile + costs.store * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(parts))
-        in_pairs = axes["reduction_strategy"] == "tree"
-        reduction = np.where(
-            in_pairs, levels * (costs.meet + 2 * transfer), (levels > 0) * (costs.meet + (1 + parts) * transfer)
-        )
+        # Under stream-K a block has parts of two tiles, and the tree parks both.
+        tree = levels * (costs.meet + 2 * transfer) * (1 + (axes["stream_k"] > 0))
+        linear = (levels > 0) * (costs.meet + (1 + parts) * transfer)
+        reduction = np.where(axes["reduction_strategy"] == "tree", tree, linear)
         # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
-        endings = (items - 1) / np.where(self._in_turns, 4, together) * (ending + reduction * (axes["split_k"] > 1))
+        endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.chip.memory_bytes * gpu.sms)
         passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * _repack_us(problem, gpu)

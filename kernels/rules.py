@@ -55,10 +55,12 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     """Reasons that a legal config is not worth a trial at these sizes."""
-    if config.stream_k:
-        waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
-        if rest == 0 or waves < config.stream_k - 1:
+    if config.stream_k or config.scheduler == "pingpong":
+        waves, rest = divmod(tile_count(problem, config) * config.split_k, resident_blocks(config, gpu))
+        if config.stream_k and (rest == 0 or waves < config.stream_k - 1):
             return "a smaller stream_k does the same at this size"
+        if config.scheduler == "pingpong" and (waves, rest) <= (1, 0):
+            return "pingpong needs more tiles than blocks"
     return None
 
 

@@ -27,7 +27,7 @@ def normalized(values: Sequence[Any] | np.ndarray, log: bool = False) -> np.ndar
 
 def group_numbers(columns: Iterable[np.ndarray]) -> np.ndarray:
     """The same number for points that agree in all of these columns."""
-    numbers = np.int64(0)
+    numbers = np.zeros(1, dtype=np.int64)
     for column in columns:
         values, position = np.unique(column, return_inverse=True)
         numbers = numbers * len(values) + position

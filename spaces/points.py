@@ -54,7 +54,7 @@ def buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
         launches = [
             dict(items) for items in dict.fromkeys(tuple(canonical_sharing(**point).items()) for point in points)
         ]
-        kernels = {}
+        kernels: dict[Config, None] = {}
         for config in (Config(**point) for point in _combinations(grid)):
             if reason := why_unbuildable(kind, config, gpu):
                 rejected[reason] += len(launches)

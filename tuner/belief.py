@@ -12,11 +12,12 @@ from blocktune.spaces.normalize import group_numbers, normalized
 # The error is a sum of terms. Each is shared by the points that agree in its axes, and has this standard deviation.
 _TILE = ("pipeline", "tile_m", "tile_n", "swap", "warp_m", "warp_n", "scheduler")
 _SHARING = ("split_k", "stream_k")
+TILING_AXES = (*_TILE, *_SHARING)
 SHARED_ERRORS = {
     ("pipeline",): 0.1,
     _TILE: 0.07,
     ("pipeline", *_SHARING): 0.04,
-    (*_TILE, *_SHARING): 0.04,
+    TILING_AXES: 0.04,
     ("preshuffle",): 0.03,
     ("b_preshuffle_quant",): 0.015,
     ("group_m",): 0.015,

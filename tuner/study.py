@@ -15,6 +15,7 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
 from blocktune.results.store import append_trial, stored_trials
+from blocktune.tuner.belief import TILING_AXES
 from blocktune.tuner.compile_pool import core_count
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.sampler import LegalSampler
@@ -24,6 +25,7 @@ FEWEST_TRIALS, USUAL_TRIALS = 32, 64
 PREDICTED_TRIALS = 8
 # Trials that are proposed before the oldest has ended, so that they compile together.
 AHEAD = 16
+FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,14 @@ class ProblemStudy:
     def passed(self) -> list[Config]:
         """Fastest first."""
         return sorted((c for c, outcome in self.outcomes.items() if outcome.ok), key=lambda c: self.outcomes[c].cost)
+
+    def finalists(self) -> list[Config]:
+        """The fastest few, and the fastest of other tilings. One trial's time can be off by more than they differ."""
+        passed = self.passed()
+        tilings: dict[tuple[object, ...], Config] = {}
+        for config in passed:
+            tilings.setdefault(tuple(getattr(config, axis) for axis in TILING_AXES), config)
+        return list(dict.fromkeys(passed[:FASTEST_FINALISTS] + list(tilings.values())[:TILING_FINALISTS]))
 
     def _tell(self, trial: optuna.Trial, outcome: Outcome) -> None:
         trial.set_user_attr("status", outcome.status.value)

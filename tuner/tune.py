@@ -17,7 +17,6 @@ from blocktune.spaces.space import Space
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.study import Budget, ProblemStudy
 
-FINALISTS = 6
 # Told the problem, its finished trials, the most that it will have, and the best time so far.
 Progress = Callable[[Problem, int, int, float | None], None]
 
@@ -105,7 +104,7 @@ def _incumbent(problem: Problem, judge: Judge) -> Record | None:
 def _race(problem: Problem, study: ProblemStudy, judge: Judge, guests: list[Config]) -> dict[Config, Outcome]:
     """One trial's time is too noisy to name a winner by. If all finalists fail, the next best take their place."""
     raced: dict[Config, Outcome] = {}
-    while entrants := list(dict.fromkeys(study.passed()[:FINALISTS] + guests)):
+    while entrants := list(dict.fromkeys(study.finalists() + guests)):
         raced |= zip(entrants, judge.race(problem, entrants), strict=True)
         for config in entrants:
             if not raced[config].ok:

@@ -1,6 +1,9 @@
 # Laid over the others where the cost model chooses alone: it cannot rank the values that are left out.
-group_m: [8]
 warp_tile_m: [16]
+scheduler: [cooperative]
+unroll: [4]
 split_k: [1, 2, 4, 8]
+stream_k: [0]
 reduction_strategy: [linear]
+group_m: [8]
 a_preshuffle_quant: [false]
