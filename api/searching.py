@@ -34,7 +34,8 @@ def search(
     problems = requested_problems(shapes, dtype, task, **problem)
     options = Options(Space.of(space), trials, parse_seconds(time), seed)
     with Workshop() as workshop:
-        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge_for(workshop, gpu))])
+        judge = judge_for(workshop, gpu, options.space, problems[0].kind)
+        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge)])
 
 
 def _row(tuned: Tuned) -> dict[str, Any]:

@@ -43,9 +43,14 @@ def axes_without_effect(space: Space, problem: Problem, gpu: Gpu) -> list[str]:
     return [axis for axis in AXES if all(axis in axes for axes in idle)]
 
 
-@lru_cache(maxsize=32)
 def buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
-    """The part of the work that all shapes share. Launch axes are added last, since no rule here reads them."""
+    """The part of the work that all shapes share, and all cards of an architecture."""
+    return _buildable_points(space, kind, Gpu(gpu.arch, gpu.arch, sms=1, memory_gib=0, l2_mib=0))
+
+
+@lru_cache(maxsize=32)
+def _buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
+    """Launch axes are added last, since no rule here reads them."""
     legal: list[Config] = []
     rejected: Counter[str] = Counter()
     for grid in map(dict, space.grids):

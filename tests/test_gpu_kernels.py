@@ -53,8 +53,19 @@ ONE_OF_EACH_KIND = [
 @pytest.mark.parametrize("config", ONE_OF_EACH_KIND, ids=str)
 def test_ragged_shapes(config):
     for shape in [(1, 8, 528), (301, 584, 656), (1311, 2120, 528)]:
-        case = sample(*shape, device="cuda")
-        assert case.mismatch(case.gemm(config)) is None, shape
+        case = sample(*shape)  # Made and checked on the CPU, so that this is quick under compute-sanitizer.
+        out = blocktune.gemm(*(tensor.cuda() for tensor in case.arguments), config=config)
+        assert case.mismatch(out.cpu()) is None, shape
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"fnuz": True, "layout": "cc"}, {"dtype": "nvfp4"}, {"dtype": "bf16xmxfp4", "batch": 2}], ids=str
+)
+@pytest.mark.parametrize("shape", [(67, 141, 334), (1301, 1448, 1090)])
+def test_ragged_shapes_with_the_untuned_config(shape, settings):
+    case = sample(*shape, **settings)
+    on_gpu = (None if tensor is None else tensor.cuda() for tensor in case.arguments)
+    assert case.mismatch(blocktune.gemm(*on_gpu, dtype=case.operands.problem.dtype).cpu()) is None
 
 
 @pytest.mark.parametrize("seed", range(4))

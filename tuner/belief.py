@@ -14,7 +14,7 @@ _TILE = ("pipeline", "tile_m", "tile_n", "swap", "warp_m", "warp_n", "scheduler"
 _SHARING = ("split_k", "stream_k")
 TILING_AXES = (*_TILE, *_SHARING)
 SHARED_ERRORS = {
-    ("pipeline",): 0.1,
+    ("pipeline",): 0.2,
     _TILE: 0.07,
     ("pipeline", *_SHARING): 0.04,
     TILING_AXES: 0.04,
@@ -23,9 +23,13 @@ SHARED_ERRORS = {
     ("group_m",): 0.015,
 }
 # What all points share, what neighbours in the normalized space do, and the timer's.
-COMMON, LOCAL, NOISE = 0.3, 0.04, 0.01
+COMMON, LOCAL, NOISE = 0.2, 0.04, 0.01
 # How far apart the two ends of an axis are. The local errors of points that are one apart correlate by 1/e.
-REACH = {"pipeline": 3.0, "tile_m": 3.0, "tile_n": 3.0, "tile_k": 1.0, "swap": 1.0, "stages": 0.7, "group_m": 0.1}
+REACH = {
+    **dict.fromkeys(("pipeline", "tile_m", "tile_n"), 3.0),
+    **dict.fromkeys(("tile_k", "swap", "stages"), 1.0),
+    **dict.fromkeys(("group_m", "a_preshuffle_quant"), 0.05),
+}
 OTHER_REACH = 0.4
 # A failure counts as this much slower than was thought, to steer away from its neighbours.
 FAILURE = 0.3

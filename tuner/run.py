@@ -4,14 +4,17 @@ import math
 import re
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from blocktune.configs.lookup import gpu_named, reload
 from blocktune.configs.tables import require_writable
+from blocktune.kernels.config import WeightLayout
 from blocktune.kernels.errors import InputError, TooLargeError
-from blocktune.kernels.gpus import DEFAULT_GPU, GIB, Gpu
+from blocktune.kernels.gpus import DEFAULT_GPU, GIB, Gpu, known_gpu
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.space import Space
+from blocktune.spaces.points import buildable_points
+from blocktune.spaces.space import Space, untuned_space
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.predicting import PredictingJudge
@@ -45,9 +48,15 @@ def parse_seconds(duration: str | float | None) -> float:
     return float(match[1]) * _SECONDS[match[2]]
 
 
-def judge_for(workshop: Workshop, gpu_name: str | None) -> Judge:
+def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Problem) -> Judge:
     """Measures on this machine's card, unless another is named or there is none."""
-    local: Gpu | None = workshop.on_gpu("find_gpu")
+    with ThreadPoolExecutor(1) as waiter:
+        finding = waiter.submit(workshop.on_gpu, "find_gpu")
+        # The answer takes seconds, which is time enough to list the points for the likeliest one.
+        likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
+        for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
+            buildable_points(listed, kind, likely)
+        local: Gpu | None = finding.result()
     if gpu_name is None:
         return MeasuringJudge(workshop, local) if local else PredictingJudge(workshop, DEFAULT_GPU)
     gpu = gpu_named(gpu_name)

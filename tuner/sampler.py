@@ -17,11 +17,13 @@ from blocktune.kernels.problem import Problem
 from blocktune.spaces.normalize import group_numbers
 from blocktune.tuner.belief import Belief
 
-# The rest are shares of a config's time, as logarithms.
 OPTIMISM = 1.5  # standard deviations in a point's favour
-COMPILED_BONUS = 0.01
-JITTER = 0.005
+# A problem's first binaries compile side by side. Each one after them is a wait of its own.
+FIRST_BINARIES = 15
+# The rest are shares of a config's time, as logarithms. A point that needs a compile must promise this much more.
+FIRST_COMPILE_PRICE, LATER_COMPILE_PRICE = 0.015, 0.08
 WORTHWHILE_GAIN = 0.01
+JITTER = 0.005
 
 
 class LegalSampler(BaseSampler):
@@ -38,7 +40,7 @@ class LegalSampler(BaseSampler):
             axis: CategoricalDistribution(np.unique(column).tolist()) for axis, column in model.axes.items()
         }
         self._belief = Belief(model, problem)
-        self._optimism = OPTIMISM * explore
+        self._explore = explore
         self._jitter = np.random.default_rng(seed).normal(0, JITTER * explore, len(points))
         self._untried = np.ones(len(points), dtype=bool)
         self._binaries = group_numbers(
@@ -46,7 +48,8 @@ class LegalSampler(BaseSampler):
             + [column for axis, column in model.axes.items() if axis not in LAUNCH_AXES or axis == "reduction_strategy"]
         )
         self._compiled = np.zeros(self._binaries.max() + 1, dtype=bool)
-        self._best = math.inf
+        self._new_binaries = 0
+        self._failed = np.zeros(len(points), dtype=bool)
 
     def __contains__(self, config: Config) -> bool:
         return config in self._index
@@ -56,7 +59,9 @@ class LegalSampler(BaseSampler):
         return not self._untried.any()
 
     def could_improve(self) -> bool:
-        return bool((self._hopes() < self._best - WORTHWHILE_GAIN).any())
+        """On the best that has been tried, or that is expected of those being tried."""
+        best = self._belief.mean[~self._untried & ~self._failed].min(initial=math.inf)
+        return bool((self._hopes() < best - WORTHWHILE_GAIN).any())
 
     def favour(self, compiled: Collection[Config]) -> None:
         """Points that share a binary with these cost almost nothing to try."""
@@ -67,6 +72,7 @@ class LegalSampler(BaseSampler):
         index = self._index[config]
         if self._untried[index]:
             self._untried[index] = False
+            self._new_binaries += not self._compiled[self._binaries[index]]
             self._compiled[self._binaries[index]] = True
             self._belief.expect(index)
 
@@ -74,10 +80,12 @@ class LegalSampler(BaseSampler):
         """A failure takes infinitely long."""
         self.claim(config)
         self._belief.observe(self._index[config], math.log(us))
-        self._best = min(self._best, math.log(us))
+        self._failed[self._index[config]] = us == math.inf
 
     def _hopes(self) -> np.ndarray:
-        return np.where(self._untried, self._belief.mean - self._optimism * self._belief.deviation, np.inf)
+        price = FIRST_COMPILE_PRICE if self._new_binaries < FIRST_BINARIES else LATER_COMPILE_PRICE
+        credit = OPTIMISM * self._belief.deviation - price * ~self._compiled[self._binaries]
+        return np.where(self._untried, self._belief.mean - self._explore * credit, np.inf)
 
     def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> dict[str, BaseDistribution]:
         return self.distributions
@@ -85,8 +93,7 @@ class LegalSampler(BaseSampler):
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
     ) -> dict[str, Any]:
-        bonus = COMPILED_BONUS * self._optimism * self._compiled[self._binaries]
-        config = self._points[int(np.argmin(self._hopes() + self._jitter - bonus))]
+        config = self._points[int(np.argmin(self._hopes() + self._jitter))]
         self.claim(config)
         return config.as_dict()
 

@@ -21,10 +21,10 @@ from blocktune.tuner.judge import Judge
 from blocktune.tuner.sampler import LegalSampler
 
 # A search that was given no number of trials stops between these, once no point is likely to be faster.
-FEWEST_TRIALS, USUAL_TRIALS = 32, 64
+FEWEST_TRIALS, USUAL_TRIALS = 24, 64
 PREDICTED_TRIALS = 8
 # Trials that are proposed before the oldest has ended, so that they compile together.
-AHEAD = 16
+AHEAD = 24
 FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
 
 
@@ -41,7 +41,6 @@ class ProblemStudy:
         measuring = judge.source == MEASURED
         self.planned = min(budget.trials or (USUAL_TRIALS if measuring else PREDICTED_TRIALS), len(points))
         self.sampler = LegalSampler(points, problem, judge.gpu, budget.seed, explore=measuring)
-        self.sampler.favour(judge.compiled(problem))
         with _optuna_quiet():
             self.study = optuna.create_study(study_name=str(problem), sampler=self.sampler, direction="minimize")
 
@@ -51,6 +50,7 @@ class ProblemStudy:
             for trial in stored_trials(problem, judge.gpu)
             if trial.source == judge.source and trial.versions == current_versions() and trial.config in self.sampler
         }
+        self.sampler.favour([*judge.compiled(problem), *self.outcomes])
         for config, outcome in self.outcomes.items():
             value, state = _for_optuna(outcome)
             distributions = self.sampler.distributions

@@ -48,7 +48,7 @@ def bench(
     options = Options(Space.of(), trials)
 
     with Workshop() as workshop:
-        judge = judge_for(workshop, None)
+        judge = judge_for(workshop, None, options.space, problems[0].kind)
         if not isinstance(judge, MeasuringJudge):
             raise GpuError("blocktune bench needs a GPU, and this machine has none.")
         for problem in problems:
@@ -56,9 +56,14 @@ def bench(
         if tune:
             tune_with_progress(problems, options, judge, [])
         if task:
-            contests = list(bench_task(task, f"blocktune.tasks:{task}", workshop, judge.gpu))
+            running = bench_task(task, f"blocktune.tasks:{task}", workshop, judge.gpu)
         else:
-            contests = list(bench_gemm(problems, workshop, judge.gpu))
+            running = bench_gemm(problems, workshop, judge.gpu)
+        contests = []
+        for contest in running:
+            contests.append(contest)
+            times = ", ".join(f"{name} {us:.1f} µs" for name, us in sorted(contest.us.items()))
+            note(f"{contest.problem}: {times or 'checked'}")
 
     by_group = {name: [contest for contest in contests if contest.problem in group] for name, group in groups.items()}
     if len(groups) > 1:

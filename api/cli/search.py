@@ -45,7 +45,7 @@ def search(
         from blocktune.tuner.run import Options, judge_for, parse_seconds
 
         options = Options(chosen_space, trials, parse_seconds(time), seed)
-        judge = judge_for(workshop, gpu)
+        judge = judge_for(workshop, gpu, chosen_space, problems[0].kind)
         results: list[Tuned] = []
         try:
             tune_with_progress(problems, options, judge, results)
