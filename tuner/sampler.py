@@ -23,6 +23,7 @@ FIRST_BINARIES = 15
 # The rest are shares of a config's time, as logarithms. A point that needs a compile must promise this much more.
 FIRST_COMPILE_PRICE, LATER_COMPILE_PRICE = 0.015, 0.08
 WORTHWHILE_GAIN = 0.01
+FAR = 0.35
 JITTER = 0.005
 
 
@@ -61,7 +62,7 @@ class LegalSampler(BaseSampler):
     def could_improve(self) -> bool:
         """On the best that has been tried, or that is expected of those being tried."""
         best = self._belief.mean[~self._untried & ~self._failed].min(initial=math.inf)
-        return bool((self._hopes() < best - WORTHWHILE_GAIN).any())
+        return self._misled() or bool((self._hopes() < best - WORTHWHILE_GAIN).any())
 
     def favour(self, compiled: Collection[Config]) -> None:
         """Points that share a binary with these cost almost nothing to try."""
@@ -82,8 +83,13 @@ class LegalSampler(BaseSampler):
         self._belief.observe(self._index[config], math.log(us))
         self._failed[self._index[config]] = us == math.inf
 
+    def _misled(self) -> bool:
+        """Whether most trials went to points that are far from the best, so that little is known near it."""
+        tried = np.where(self._failed, np.inf, self._belief.mean)[~self._untried]
+        return 2 * np.count_nonzero(tried < tried.min(initial=math.inf) + FAR) < len(tried)
+
     def _hopes(self) -> np.ndarray:
-        price = FIRST_COMPILE_PRICE if self._new_binaries < FIRST_BINARIES else LATER_COMPILE_PRICE
+        price = FIRST_COMPILE_PRICE if self._new_binaries < FIRST_BINARIES or self._misled() else LATER_COMPILE_PRICE
         credit = OPTIMISM * self._belief.deviation - price * ~self._compiled[self._binaries]
         return np.where(self._untried, self._belief.mean - self._explore * credit, np.inf)
 
