@@ -84,9 +84,9 @@ class LegalSampler(BaseSampler):
         self._failed[self._index[config]] = us == math.inf
 
     def _misled(self) -> bool:
-        """Whether most trials went to points that are far from the best, so that little is known near it."""
+        """Whether nearly all trials went to points that are far from the best, so that little is known near it."""
         tried = np.where(self._failed, np.inf, self._belief.mean)[~self._untried]
-        return 2 * np.count_nonzero(tried < tried.min(initial=math.inf) + FAR) < len(tried)
+        return 4 * int((tried < tried.min(initial=math.inf) + FAR).sum()) < len(tried)
 
     def _hopes(self) -> np.ndarray:
         price = FIRST_COMPILE_PRICE if self._new_binaries < FIRST_BINARIES or self._misled() else LATER_COMPILE_PRICE
