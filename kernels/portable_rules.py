@@ -27,6 +27,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return None
     if chip.wgmma and (config.warps < 4 or rows < 16 * config.warps):
         return "wgmma needs four warps and 64 rows for each warpgroup"
+    if chip.backend == "hip" and config.stages > 3:
+        return "Triton's pipeliner for AMD fails on some kernels with more than three stages"
     if mma is Mma.SCALED and (reason := _why_no_scaled_instruction(problem, config, gpu)):
         return reason
     # Where scales follow the dot, the partial sum needs as many registers as the total.
@@ -50,8 +52,8 @@ def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> st
 def shared_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
     """An estimate: Triton lays this kernel's shared memory out, and the compiled size is checked again."""
     stored = (config.tile_m * problem.a.element.bits + config.tile_n * problem.b.element.bits) * config.tile_k // 8
-    # AMD's pipeliner keeps one stage in registers.
-    buffers = max(1, config.stages - (gpu.chip.backend == "hip"))
+    # gfx942 has no copy straight to shared memory, so one stage is in registers.
+    buffers = max(1, config.stages - (gpu.arch == "gfx942"))
     decoded = 0
     if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED):
         decoded = int(
