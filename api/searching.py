@@ -1,22 +1,25 @@
 """`search`."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from blocktune.results.export import flat_row
+from blocktune.spaces.models import ModelSource, TokenCounts
 from blocktune.spaces.space import Space, SpaceSource
-from blocktune.spaces.workloads import ShapeSource, requested_problems
+from blocktune.spaces.workloads import ShapeSources, requested_problems
 from blocktune.tuner.run import Options, judge_for, parse_seconds, run_search
 from blocktune.tuner.tune import Tuned
 from blocktune.tuner.workshop import Workshop
 
 
 def search(
-    shapes: ShapeSource | Iterable[ShapeSource] = (),
+    shapes: ShapeSources = (),
     dtype: str | None = None,
     *,
+    model: ModelSource | None = None,
+    tp: int | None = None,
+    m: TokenCounts | None = None,
     task: str | None = None,
     space: SpaceSource = None,
     trials: int | None = None,
@@ -27,11 +30,13 @@ def search(
 ) -> pd.DataFrame:
     """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
 
-    A shape is (m, n, k) or "m,n,k", and `dtype` is "fp8" by default. `task` brings its own dtype and settings, and
+    A shape is (m, n, k) or "m,n,k"; the path of a CSV or YAML file stands for the shapes in it. `model` is a Hugging
+    Face config.json, its folder or a hub name, and adds its layers, split over `tp` GPUs, at each token count in `m`.
+    `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
     its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
     search. The other keywords are those of `lookup`.
     """
-    problems = requested_problems(shapes, dtype, task, **problem)
+    problems = requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem)
     options = Options(Space.of(space), trials, parse_seconds(time), seed)
     with Workshop() as workshop:
         judge = judge_for(workshop, gpu, options.space, problems[0].kind)

@@ -1,37 +1,30 @@
-"""Shapes to tune: as users type them, the benchmark's sets, and the leaderboard tasks'."""
+"""Shapes to tune: the benchmark's sets, the leaderboard tasks', and all that a user asks for."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.formats import out_dtype_name
+from blocktune.kernels.problem import PROBLEM_FIELDS, Problem
+from blocktune.spaces.models import ModelSource, TokenCounts, model_workloads
+from blocktune.spaces.shape_file import read_shape_file
+from blocktune.spaces.shapes import Shape, ShapeSource, Workload, parse_shape, shape_in
 
-Shape = tuple[int, int, int]
-ShapeSource = str | Sequence[int]
-
-_SEPARATOR = r"\s*[,x×]\s*"
-_SHAPE = re.compile(_SEPARATOR.join([r"([-+]?\d{1,20})"] * 3), re.IGNORECASE)
-
-
-def parse_shape(shape: ShapeSource) -> Shape:
-    """Three sizes, or "m,n,k" or "mxnxk". `Problem` checks the sizes themselves."""
-    if isinstance(shape, str):
-        if match := _SHAPE.fullmatch(unicodedata.normalize("NFKC", shape).strip("()[] \t\r\n")):
-            return int(match[1]), int(match[2]), int(match[3])
-    elif isinstance(shape, Iterable) and len(sizes := tuple(shape)) == 3:
-        return sizes[0], sizes[1], sizes[2]
-    raise InputError(f"The shape is {shape!r}, expected three whole numbers m,n,k such as 1024,1536,7168.")
+ShapeSources = ShapeSource | os.PathLike[str] | Iterable[ShapeSource | os.PathLike[str]]
 
 
 def problems_of(shapes: ShapeSource | Iterable[ShapeSource], dtype: str, **settings: Any) -> list[Problem]:
     """One shape or many, each once, in the order given."""
+    return list(dict.fromkeys(Problem.of(*parse_shape(shape), dtype, **settings) for shape in _listed(shapes)))
+
+
+def _listed(shapes: ShapeSources) -> list[Any]:
     listed: list[Any] = list(shapes) if isinstance(shapes, Iterable) and not isinstance(shapes, str) else [shapes]
-    if listed and not any(isinstance(shape, Iterable) for shape in listed):
-        listed = [shapes]
-    return list(dict.fromkeys(Problem.of(*parse_shape(shape), dtype, **settings) for shape in listed))
+    is_one_shape = listed and not any(isinstance(shape, Iterable | os.PathLike) for shape in listed)
+    return [shapes] if is_one_shape else listed
 
 
 def _shapes(text: str) -> tuple[Shape, ...]:
@@ -103,20 +96,74 @@ def task_named(name: str) -> Task:
     return TASKS[name]
 
 
-def requested_problems(
-    shapes: ShapeSource | Iterable[ShapeSource], dtype: str | None, task: str | None, **settings: Any
-) -> list[Problem]:
-    """What a search was asked for. A task fixes the dtype and the settings, and has shapes of its own."""
+def requested_problems(shapes: ShapeSources, dtype: str | None, task: str | None, **others: Any) -> list[Problem]:
+    """What a search was asked for, each problem once. The keywords are those of `requested_workloads`."""
+    return [workload.problem() for workload in requested_workloads(shapes, dtype, task, **others)]
+
+
+def requested_workloads(
+    shapes: ShapeSources,
+    dtype: str | None,
+    task: str | None,
+    *,
+    model: ModelSource | None = None,
+    tp: int | None = None,
+    m: TokenCounts | None = None,
+    **settings: Any,
+) -> list[Workload]:
+    """Typed shapes, files of shapes and a model's layers, with the given settings. Of equal problems the first stays.
+
+    A task fixes the dtype and the settings, and has shapes of its own.
+    """
+    given = _given(settings | {"dtype": dtype}, task)
+    workloads = list(_from_sources(shapes))
+    if model is not None:
+        workloads += model_workloads(model, tp, m, **given)
+    elif tp is not None or m is not None:
+        raise InputError(f"{'m' if tp is None else 'tp'} is given without a model, expected both or neither.")
+    if not workloads and task is not None:
+        workloads = [Workload("", shape) for shape in TASKS[task].timed_shapes]
+    if not workloads:
+        raise InputError("No shape is given, expected one such as 1024,1536,7168, a shape file, a model or a task.")
+    distinct: dict[Problem, Workload] = {}
+    for workload in workloads:
+        settled = _settled(workload, given, "as given for all shapes" if task is None else f"for the task {task}")
+        distinct.setdefault(settled.problem(), settled)
+    return list(distinct.values())
+
+
+def _given(settings: dict[str, Any], task: str | None) -> dict[str, Any]:
+    """The settings that hold for every shape."""
+    for name in settings:
+        require_choice("a problem's setting", name, PROBLEM_FIELDS[3:])
+    given = {name: value for name, value in settings.items() if value is not None}
+    if "out_dtype" in given:
+        given["out_dtype"] = out_dtype_name(given["out_dtype"])
     if task is None:
-        problems = problems_of(shapes, "fp8" if dtype is None else dtype, **settings)
-    else:
-        spec = task_named(task)
-        fixed = Problem.of(2, 2, 2, spec.dtype, **spec.settings).as_dict()
-        for name, value in (settings | {"dtype": dtype}).items():
-            if name != "batch" and value is not None and value != fixed.get(name, value):
-                raise InputError(f"{name} is {value!r}, expected {fixed[name]!r} for the task {task}.")
-        settings |= spec.settings
-        problems = problems_of(shapes, spec.dtype, **settings) or problems_of(spec.timed_shapes, spec.dtype, **settings)
-    if not problems:
-        raise InputError("No shape is given, expected one such as 1024,1536,7168, or a task.")
-    return problems
+        return given
+    spec = task_named(task)
+    problem = Problem.of(2, 2, 2, spec.dtype, **spec.settings).as_dict()
+    fixed = {name: value for name, value in problem.items() if name not in ("m", "n", "k", "batch")}
+    return dict(_settled(Workload("", (2, 2, 2), given), fixed, f"for the task {task}").settings)
+
+
+def _settled(workload: Workload, given: dict[str, Any], reason: str) -> Workload:
+    for name, value in workload.settings.items():
+        if value != given.get(name, value):
+            raise workload.error(f"{name} is {value!r}, expected {given[name]!r} {reason}.")
+    return replace(workload, settings={**workload.settings, **given})
+
+
+def _from_sources(shapes: ShapeSources) -> Iterator[Workload]:
+    for source in _listed(shapes):
+        if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_a_file(source)):
+            yield from read_shape_file(source)
+        else:
+            yield Workload("", parse_shape(source))
+
+
+def _names_a_file(text: str) -> bool:
+    """A missing "shapes.csv" counts too, so that the error is about the file."""
+    # Unlike Path.is_file, this does not raise for text that is too long to be a name.
+    exists = os.path.isfile(text)  # noqa: PTH113
+    return not shape_in(text) and (exists or Path(text).suffix.lower() in (".csv", ".tsv", ".yaml", ".yml"))

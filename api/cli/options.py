@@ -15,6 +15,14 @@ Shape = Annotated[str, Option(metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]
 Shapes = Annotated[
     list[str] | None, Option("--shape", metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]ᵀ. Repeatable.")
 ]
+ShapeFiles = Annotated[
+    list[Path] | None, Option("--shapes", metavar="FILE", help="CSV or YAML that lists shapes. Repeatable.")
+]
+Model = Annotated[str | None, Option(metavar="CONFIG", help="A Hugging Face config.json, its folder, or a hub name.")]
+TensorParallel = Annotated[int | None, Option(help="GPUs that share each of the model's layers. Default: 1.")]
+Tokens = Annotated[
+    str | None, Option("--m", metavar="1,16,...", help="The model's tokens in a step. Default: 18 from 1 to 4096.")
+]
 DTYPE_HELP = f"One of {', '.join(DTYPES)}."
 Dtype = Annotated[str, Option(help=DTYPE_HELP)]
 GpuName = Annotated[

@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from blocktune.cli.display import note, print_table, trial_progress
-from blocktune.cli.options import DTYPE_HELP, GpuName, Shapes, SpaceFile, Trials, with_problem_flags
+from blocktune.cli.options import (
+    DTYPE_HELP,
+    GpuName,
+    Model,
+    ShapeFiles,
+    Shapes,
+    SpaceFile,
+    TensorParallel,
+    Tokens,
+    Trials,
+    with_problem_flags,
+)
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads import TASKS, requested_problems
@@ -22,7 +33,11 @@ INTERRUPTED = 130
 @with_problem_flags
 def search(
     shapes: Shapes = None,
-    dtype: Annotated[str | None, Option(help=f"{DTYPE_HELP} Default: fp8.")] = None,
+    files: ShapeFiles = None,
+    model: Model = None,
+    tp: TensorParallel = None,
+    m: Tokens = None,
+    dtype: Annotated[str | None, Option(help=f"{DTYPE_HELP} Default: the file's or model's, or fp8.")] = None,
     task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
     space: SpaceFile = None,
     trials: Trials = None,
@@ -37,7 +52,9 @@ def search(
     """
     from blocktune.tuner.workshop import Workshop
 
-    problems, chosen_space = requested_problems(shapes or (), dtype, task, **settings), Space.of(space)
+    sources = [*(shapes or ()), *(files or ())]
+    problems = requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings)
+    chosen_space = Space.of(space)
     with Workshop() as workshop:
         # Imported only now, while the workers import torch.
         from blocktune.configs.home import home
