@@ -23,6 +23,7 @@ def search(
     task: str | None = None,
     space: SpaceSource = None,
     trials: int | None = None,
+    tier: str | None = None,
     time: str | float | None = None,
     seed: int = 0,
     gpu: str | None = None,
@@ -34,10 +35,10 @@ def search(
     Face config.json, its folder or a hub name, and adds its layers, split over `tp` GPUs, at each token count in `m`.
     `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
     its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
-    search. The other keywords are those of `lookup`.
+    search; `tier` tries a spread of the legal points. The other keywords are those of `lookup`.
     """
-    problems = requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem)
-    options = Options(Space.of(space), trials, parse_seconds(time), seed)
+    options = Options(Space.of(space), trials, parse_seconds(time), seed, tier)
+    problems = options.space.problems(requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
     with Workshop() as workshop:
         judge = judge_for(workshop, gpu, options.space, problems[0].kind)
         return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge)])

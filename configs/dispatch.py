@@ -5,6 +5,7 @@ import logging
 import torch
 
 from blocktune.configs.lookup import Choice, choose
+from blocktune.configs.recording import record
 from blocktune.configs.records import MEASURED
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
@@ -26,7 +27,9 @@ def multiply(operands: Operands, layout: WeightLayout, config: Config | None = N
     config = config and config.with_weight_layout(layout)
     if problem.is_empty:
         operands.out.zero_()
-    elif device.type == "cpu":
+        return
+    record(problem)
+    if device.type == "cpu":
         config = _legal(problem, for_interpreter(problem, layout, config), INTERPRETER)
         operands.out.copy_(interpret("blocktune.kernels.interpreted:multiply", operands, config))
     else:

@@ -12,13 +12,13 @@ ACCUMULATOR_REGISTERS = 128
 
 def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     mma, chip = mma_of(problem, gpu), gpu.chip
-    rows, columns = config.mma_tile
     if config.tile_m not in TILE_SIZES or config.tile_n not in TILE_SIZES:
         return "a portable tile's sides are powers of two from 16 to 256"
     if config.tile_k not in (32, 64, 128, 256, 512):
         return "a portable tile_k is a power of two from 32 to 512"
     if config.warps not in (1, 2, 4, 8, 16):
         return "the portable kernel's warps are a power of two up to 16"
+    rows, columns = config.mma_tile
     if config.warp_tile_m not in (0, 16, 32) or config.warp_tile_m > min(rows, columns):
         return "warp_tile_m is 16 or 32 within the tile, or 0 for the compiler's choice"
     if config.pipeline == "tma" and problem.layout != "rr":

@@ -21,7 +21,10 @@ def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 
 def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
-    """Reasons that hold whatever the sizes and the launch axes are."""
+    """Reasons that hold whatever the sizes and the launch axes are.
+
+    A rule reads an axis only when it needs it, since a space is counted by the axes that each verdict has read.
+    """
     if config.dependent_launch and not gpu.chip.dependent_launch:
         return "this GPU has no dependent launch"
     if config.pipeline != "pointer" and not gpu.chip.tma:

@@ -14,14 +14,14 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "the specialized kernel needs Hopper's wgmma"
     if not problem.b.free_groups:
         return "the specialized kernel takes fp8 and bf8"
-    rows, columns = config.mma_tile
+    if config.tile_m not in WIDTHS or config.tile_n not in WIDTHS:
+        return "a specialized tile's sides are powers of two from 16 to 256, or 48, 96 or 192"
+    rows = config.mma_tile[0]
     team = config.team
     if config.warps not in (4, 8, 12) or rows not in (64 * team, 128 * team):
         return "each of one to three warpgroups takes 64 or 128 of the MMA's rows"
     if config.scheduler == "pingpong" and config.warps != 8:
         return "the pingpong scheduler takes two warpgroups"
-    if columns not in WIDTHS:
-        return "the MMA's columns are a power of two from 16 to 256, or 48, 96 or 192"
     if config.warp_tile_n not in (0, 32, 64, 128) or config.unroll > 8:
         return "warp_tile_n is 32, 64 or 128, or 0 for the widest, and unroll is at most 8"
     if spare_registers(problem, config, partial_sums=1) < 0:

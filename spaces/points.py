@@ -3,9 +3,9 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from blocktune.kernels.config import AXES, LAUNCH_AXES, Config
@@ -14,8 +14,12 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import canonical, canonical_sharing, idle_axes, why_redundant, why_unbuildable, why_unfit
 from blocktune.spaces.space import Space
+from blocktune.spaces.vocabulary import INERT_AXES, PROBLEM_AXES, Axes, spelled
+from blocktune.spaces.walk import verdicts
 
-MOST_POINTS = 1_000_000
+MOST_POINTS = 500_000
+# Rejected points are counted region by region, so it is the regions that take time.
+MOST_REGIONS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +42,21 @@ def legal_points(space: Space, problem: Problem, gpu: Gpu) -> Points:
 
 
 def axes_without_effect(space: Space, problem: Problem, gpu: Gpu) -> list[str]:
-    """Those whose values collapse to one point in every pipeline of the space."""
-    idle = [idle_axes(problem, dict(grid)["pipeline"][0], gpu) for grid in space.grids]
-    return [axis for axis in AXES if all(axis in axes for axes in idle)]
+    """Those whose values collapse to one point in every pipeline of the space that this GPU has."""
+    pipelines = {config.pipeline for config in buildable_points(space, problem.kind, gpu).legal}
+    idle = [idle_axes(problem, pipeline, gpu) for pipeline in pipelines]
+    ours = [axis for axis in AXES if idle and all(axis in axes for axes in idle)]
+    return list(dict.fromkeys(ours + [spelled(axis) for axis in space.given if axis in INERT_AXES]))
+
+
+def why_empty(space: Space, problem: Problem, gpu: Gpu) -> str:
+    """One sentence for a space with no legal point, naming the axes that would each give it some if loosened."""
+    suspects = [axis for axis in space.given if axis not in INERT_AXES and axis not in PROBLEM_AXES]
+    loosen = [axis for axis in suspects if legal_points(space.without(axis), problem, gpu).legal]
+    advice = " or ".join(loosen) or f"more than one of {', '.join(suspects)}"
+    reasons = legal_points(space, problem, gpu).rejected.most_common(1)
+    because = f", mostly because {reasons[0][0]}" if reasons else ""
+    return f"No point of the space can run {problem} on {gpu.name}{because}; loosen {advice}."
 
 
 def buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
@@ -51,30 +67,49 @@ def buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
 @lru_cache(maxsize=32)
 def _buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
     """Launch axes are added last, since no rule here reads them."""
-    legal: list[Config] = []
+    kernels: dict[Config, list[dict[str, Any]]] = {}
     rejected: Counter[str] = Counter()
+    regions = unmerged = total = 0
     for grid in map(dict, space.grids):
         grid |= {axis: (value,) for axis, value in idle_axes(kind, grid["pipeline"][0], gpu).items()}
-        points = _combinations({axis: grid.pop(axis) for axis in LAUNCH_AXES})
-        launches = [
-            dict(items) for items in dict.fromkeys(tuple(canonical_sharing(**point).items()) for point in points)
-        ]
-        kernels: dict[Config, None] = {}
-        for config in (Config(**point) for point in _combinations(grid)):
-            if reason := why_unbuildable(kind, config, gpu):
-                rejected[reason] += len(launches)
-            else:
-                kernels[canonical(kind, config, gpu)] = None
-        _require_within_limit(len(legal) + len(kernels) * len(launches))
-        legal += (Config(**vars(config) | launch) for config in kernels for launch in launches)
+        launches = _launches({axis: grid.pop(axis) for axis in LAUNCH_AXES})
+        for reason, region in verdicts(_with_warps_merged(grid), partial(why_unbuildable, kind, gpu=gpu)):
+            regions += 1
+            _require_at_most(regions, MOST_REGIONS, "regions to go through")
+            if reason:
+                rejected[reason] += _size(region) * len(launches)
+                continue
+            unmerged += _size(region)
+            _require_at_most(unmerged, MOST_POINTS, "buildable points")
+            for config in (canonical(kind, Config(**point), gpu) for point in _combinations(region)):
+                total += len(launches) * (config not in kernels)
+                kernels[config] = launches
+            _require_at_most(total, MOST_POINTS, "buildable points")
+    legal = (Config(**vars(config) | launch) for config, launches in kernels.items() for launch in launches)
     return Points(tuple(legal), rejected)
 
 
-def _require_within_limit(count: int) -> None:
-    if count > MOST_POINTS:
-        raise InputError(f"The space has at least {count:,} points to go through, and the limit is {MOST_POINTS:,}.")
+def _with_warps_merged(grid: Axes) -> Axes:
+    """Only the number of warps is free."""
+    _require_at_most(len(grid["warp_m"]) * len(grid["warp_n"]), MOST_REGIONS, "arrangements of warps")
+    warps = dict.fromkeys(m * n for m in grid["warp_m"] for n in grid["warp_n"])
+    return grid | {"warp_m": tuple(warps), "warp_n": (1,)}
 
 
-def _combinations(axes: Mapping[str, tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
-    _require_within_limit(math.prod(map(len, axes.values())))
+def _launches(axes: Axes) -> list[dict[str, Any]]:
+    _require_at_most(_size(axes), MOST_POINTS, "buildable points")
+    distinct = dict.fromkeys(tuple(canonical_sharing(**point).items()) for point in _combinations(axes))
+    return list(map(dict, distinct))
+
+
+def _require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"The space has more than {limit:,} {what}, which is the limit; give some axes fewer values.")
+
+
+def _size(axes: Axes) -> int:
+    return math.prod(map(len, axes.values()))
+
+
+def _combinations(axes: Axes) -> Iterator[dict[str, Any]]:
     return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))

@@ -52,6 +52,12 @@ def test_search_from_python_gives_a_row_for_each_shape():
     ]
 
 
+def test_check_only_says_what_it_checked(home):
+    arguments = "--shape", "64,256,512", "--gpu", "l40s", "--check-only", "--trials", 2
+    assert output_of("search", *arguments).splitlines()[-1].startswith("2 configs: ")
+    assert not home.exists()
+
+
 def test_space_counts_and_normalizes(tmp_path):
     (tmp_path / "space.yaml").write_text("pipeline: tma\ntile_m: [64, 128, 256]\nstages: {min: 3, max: 6, step: 1}\n")
     arguments = "space", "--shape", "512,512,512", "--space", tmp_path / "space.yaml", "--gpu", "h100"
@@ -87,6 +93,7 @@ def test_text_stays_text_in_a_spreadsheet():
         ("search --shape 8,16,32 --trials 0", "trials is 0"),
         ("search --shape 8,16,32 --time soon", "time is 'soon'"),
         ("search --shape 8,16,32 --space missing.yaml", "Cannot read the space file missing.yaml"),
+        ("search --shape 8,16,32 --tier hourly", "tier is 'hourly'"),
         ("search --task sort", "task is 'sort'"),
         ("lookup --shape 8,16,32 --gpu tpu", "gpu is 'tpu'"),
         ("export --format xml", "format is 'xml'"),

@@ -10,6 +10,7 @@ from support import sample
 
 import blocktune
 from blocktune import Config, ConfigError, InputError
+from blocktune.spaces.workloads import requested_problems
 
 
 def test_a_small_product_worked_by_hand(device):
@@ -144,6 +145,22 @@ def test_bad_arguments_are_named(case, change, message):
 def test_an_illegal_config_is_refused_with_its_reason(device):
     with pytest.raises(ConfigError, match="tile_k does not divide k"):
         sample(8, 8, 100, device=device).gemm(Config(pad_k=False))
+
+
+def test_recorded_shapes_load_as_the_problems_that_ran(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLOCKTUNE_RECORD", str(tmp_path / "shapes.csv"))
+    cases = [sample(4, 8, 128), sample(3, 16, 64, "nvfp4", batch=2, prepared=True), sample(4, 8, 128)]
+    for case in cases:
+        case.gemm()
+    assert len((tmp_path / "shapes.csv").read_text().splitlines()) == 3
+    assert requested_problems(tmp_path / "shapes.csv", None, None) == [case.operands.problem for case in cases[:2]]
+
+
+def test_a_recording_that_cannot_be_written_warns_once_and_harms_nothing(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("BLOCKTUNE_RECORD", str(tmp_path / "missing" / "shapes.csv"))
+    for case in (sample(4, 8, 128), sample(5, 8, 128)):
+        assert case.mismatch(case.gemm()) is None
+    assert len(caplog.messages) == 1
 
 
 def test_gemm_and_lookup_load_neither_optuna_nor_pandas():

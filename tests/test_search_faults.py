@@ -19,6 +19,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
 from blocktune.results.store import append_trial, stored_trials, trials_path
 from blocktune.spaces.space import Space
+from blocktune.tuner.check import run_check
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.run import Options, run_search
 from blocktune.tuner.workshop import Workshop
@@ -110,6 +111,28 @@ def test_trials_is_a_total_that_includes_stored_ones():
     assert search(trials=5).trials == 5
     assert search(trials=2).trials == 5
     assert len(stored_trials(PROBLEM, H100)) == len(statuses()) == 5
+
+
+def test_a_tier_tries_its_share_of_the_points_and_resumes():
+    with Workshop("faulty_jobs") as workshop:
+        options = Options(Space.of({"pipeline": "tma"}), tier="ci")
+        problems = [Problem.of(m, 512, 1024) for m in (64, 128, 256)]
+        for _ in range(2):
+            assert [tuned.trials for tuned in run_search(problems, options, MeasuringJudge(workshop, H100))] == [
+                22,
+                21,
+                21,
+            ]
+    assert len(stored_trials(problems[0], H100)) == 22
+
+
+def test_a_check_only_sweep_finds_the_wrong_config_and_stores_nothing(faults, home):
+    faults({15: "wrong"})
+    with Workshop("faulty_jobs") as workshop:
+        sweep = run_check([PROBLEM], Options(Space.of(FIXED | {"stages": STAGES})), MeasuringJudge(workshop, H100))
+        found = {config.stages: outcome.status for _, config, outcome in sweep}
+    assert found == dict.fromkeys(STAGES, "ok") | {15: "wrong_answer"}
+    assert not home.exists()
 
 
 def test_trials_of_another_triton_are_kept_but_not_trusted():

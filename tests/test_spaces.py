@@ -60,7 +60,13 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
     [
         ("", "there are no axes"),
         ("tile_m: [64", "is not YAML"),
-        ("tile_q: 1", "'tile_q' is not an axis"),
+        ("tile_q: 1", "'tile_q' is not an axis; the nearest name is tile_"),
+        ("stagez: 1", "the nearest name is stages"),
+        ("pipeline: compv9", "pipeline is 'compv9', expected one of pointer"),
+        ("tile_m: [[64]]", r"tile_m is \[64\], expected a number"),
+        ("tile_m: !!python/object/apply:os.getpid []", "is not YAML"),
+        ("tile_config: {tile_m: 64}\ntile_m: 32", "tile_m is listed 2 times"),
+        ("group_size_k: 100", "group_size_k is 100, expected one of 32"),
         ("tile_m: []", "tile_m has no values"),
         ("tile_m: 64, 128", "tile_m is '64, 128', expected a whole number"),
         ("tile_m: 64\ntile_m: 128", "tile_m is listed 2 times"),
@@ -69,7 +75,7 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
         ("stages: {min: 5, max: 2}", "stages has no values"),
         ("stages: {min: 1, max: 4, step: 0}", "a step of 0"),
         ("stages: {min: 1, max: 99999999999}", "expected a whole number from 1 to 4096"),
-        ("stages: {min: 1, max: 4096}", "the limit is 1,000,000"),
+        ("group_m: {min: 1, max: 4096}", "more than 500,000 buildable points"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, message):

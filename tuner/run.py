@@ -5,16 +5,17 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from blocktune.configs.lookup import gpu_named, reload
 from blocktune.configs.tables import require_writable
 from blocktune.kernels.config import WeightLayout
-from blocktune.kernels.errors import InputError, TooLargeError
+from blocktune.kernels.errors import InputError, TooLargeError, require_choice
 from blocktune.kernels.gpus import DEFAULT_GPU, GIB, Gpu, known_gpu
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.points import buildable_points
+from blocktune.spaces.points import MOST_POINTS, buildable_points
 from blocktune.spaces.space import Space, untuned_space
+from blocktune.spaces.tiers import TIERS, tier_share
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.predicting import PredictingJudge
@@ -31,12 +32,15 @@ class Options:
     trials: int | None = None
     seconds: float = math.inf
     seed: int = 0
+    tier: str | None = None
 
     def __post_init__(self) -> None:
         if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
             raise InputError(f"trials is {self.trials!r}, expected a whole number from 1 up.")
         if type(self.seed) is not int or self.seed < 0:
             raise InputError(f"seed is {self.seed!r}, expected a whole number from 0 up.")
+        if self.tier is not None:
+            require_choice("tier", self.tier, TIERS)
 
 
 def parse_seconds(duration: str | float | None) -> float:
@@ -76,6 +80,10 @@ def run_search(
     for done, problem in enumerate(problems):
         now = time.monotonic()
         budget = Budget(options.trials, now + (end - now) / (len(problems) - done), options.seed)
+        if options.tier:
+            # A tier's points are all tried, unless the trials are limited too.
+            share = tier_share(options.tier, len(problems), done)
+            budget = replace(budget, trials=options.trials or MOST_POINTS, points=share)
         yield tune(problem, options.space, judge, budget, progress)
 
 

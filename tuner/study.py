@@ -33,6 +33,7 @@ class Budget:
     trials: int | None = None
     deadline: float = math.inf  # by time.monotonic
     seed: int = 0
+    points: int | None = None  # a tier's share of the legal points
 
 
 class ProblemStudy:

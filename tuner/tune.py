@@ -12,8 +12,9 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.errors import ConfigError, SearchError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.points import legal_points
+from blocktune.spaces.points import legal_points, why_empty
 from blocktune.spaces.space import Space
+from blocktune.spaces.tiers import spread
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.study import Budget, ProblemStudy
 
@@ -44,7 +45,8 @@ class Tuned:
 
 def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
     gpu = judge.gpu
-    study = ProblemStudy(problem, _points(problem, _within_weight_layout(space, problem, judge), gpu), judge, budget)
+    points = required_points(problem, _within_weight_layout(space, problem, judge), gpu)
+    study = ProblemStudy(problem, spread(points, budget.points, budget.seed), judge, budget)
     untuned = untuned_config(problem, gpu, settled_layout(problem, gpu))
     incumbent = _incumbent(problem, judge)
     others = [untuned, *([incumbent.config] if incumbent else [])]
@@ -78,11 +80,10 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     return Tuned(study.record(winner, raced[winner]), standing[untuned].us, len(study.outcomes), failed)
 
 
-def _points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, ...]:
+def required_points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, ...]:
     points = legal_points(space, problem, gpu)
     if not points.legal:
-        reason = points.rejected.most_common(1)[0][0]
-        raise ConfigError(f"No point of the space can run {problem} on {gpu.name}, mostly because {reason}.")
+        raise ConfigError(why_empty(space, problem, gpu))
     return points.legal
 
 

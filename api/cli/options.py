@@ -28,7 +28,7 @@ Dtype = Annotated[str, Option(help=DTYPE_HELP)]
 GpuName = Annotated[
     str | None, Option("--gpu", help=f"A device name, or {', '.join(GPUS)}. Default: this machine's, or else h100.")
 ]
-SpaceFile = Annotated[Path | None, Option("--space", metavar="FILE", help="YAML that sets some of the axes' values.")]
+SpaceFile = Annotated[Path | None, Option("--space", metavar="FILE", help="YAML, or CK's JSON, with axes' values.")]
 Trials = Annotated[int | None, Option(help="Trials for each shape, stored ones included. Turns early stopping off.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

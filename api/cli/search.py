@@ -41,6 +41,8 @@ def search(
     task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
     space: SpaceFile = None,
     trials: Trials = None,
+    tier: Annotated[str | None, Option(help="Try a spread of the legal points: ci, daily or weekly.")] = None,
+    check_only: Annotated[bool, Option("--check-only", help="Check a tier's configs, and store nothing.")] = False,
     time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
     seed: Annotated[int, Option(help="Seeds the sampler.")] = 0,
     gpu: GpuName = None,
@@ -53,16 +55,20 @@ def search(
     from blocktune.tuner.workshop import Workshop
 
     sources = [*(shapes or ()), *(files or ())]
-    problems = requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings)
     chosen_space = Space.of(space)
+    problems = chosen_space.problems(requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings))
     with Workshop() as workshop:
         # Imported only now, while the workers import torch.
+        from blocktune.cli.check import check
         from blocktune.configs.home import home
         from blocktune.configs.records import PREDICTED
         from blocktune.tuner.run import Options, judge_for, parse_seconds
 
-        options = Options(chosen_space, trials, parse_seconds(time), seed)
+        options = Options(chosen_space, trials, parse_seconds(time), seed, tier)
         judge = judge_for(workshop, gpu, chosen_space, problems[0].kind)
+        if check_only:
+            check(problems, options, judge)
+            return
         results: list[Tuned] = []
         try:
             tune_with_progress(problems, options, judge, results)

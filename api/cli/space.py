@@ -1,6 +1,7 @@
 """`blocktune space`."""
 
 import json
+from collections import Counter
 from typing import Any
 
 from blocktune.cli.display import print_table
@@ -9,7 +10,7 @@ from blocktune.configs.lookup import gpu_named
 from blocktune.kernels.config import AXES
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.normalize import normalized
-from blocktune.spaces.points import axes_without_effect, legal_points
+from blocktune.spaces.points import Points, axes_without_effect, legal_points, why_empty
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads import parse_shape
 
@@ -27,15 +28,26 @@ def space(
 
     Example: blocktune space --shape 16,7168,2048 --dtype fp8
     """
-    problem, card, chosen = Problem.of(*parse_shape(shape), dtype, **settings), gpu_named(gpu), Space.of(file)
-    points, idle = legal_points(chosen, problem, card), axes_without_effect(chosen, problem, card)
-    values = points.values()
+    card, chosen = gpu_named(gpu), Space.of(file)
+    problems = chosen.problems([Problem.of(*parse_shape(shape), dtype, **settings)])
+    each = [legal_points(chosen, problem, card) for problem in problems]
+    legal = tuple(config for points in each for config in points.legal)
+    points = Points(legal, sum((points.rejected for points in each), Counter()))
+    idle, values = axes_without_effect(chosen, problems[0], card), points.values()
     coordinates = {axis: normalized(values[axis]).tolist() for axis in AXES}
     rejected = dict(points.rejected.most_common())
+    advice = [why_empty(chosen, problem, card) for problem, own in zip(problems, each, strict=True) if not own.legal]
     if as_json:
-        axes = {axis: {"values": values[axis], "normalized": coordinates[axis]} for axis in AXES}
-        summary = {"legal": len(points.legal), "rejected": rejected, "axes": axes, "no_effect": idle}
-        print(json.dumps(summary | {"problem": problem.as_dict(), "gpu": card.name}, indent=2))
+        summary = {
+            "legal": len(legal),
+            "rejected": rejected,
+            "axes": {axis: {"values": values[axis], "normalized": coordinates[axis]} for axis in AXES},
+            "no_effect": idle,
+            "advice": advice,
+            "problems": [problem.as_dict() for problem in problems],
+            "gpu": card.name,
+        }
+        print(json.dumps(summary, indent=2))
         return
 
     def cells(axis: str) -> list[str]:
@@ -43,9 +55,11 @@ def space(
             return [axis, "no effect here", ""]
         return [axis, ", ".join(map(str, values[axis])), ", ".join(f"{at:.2g}" for at in coordinates[axis])]
 
-    print(f"{problem} on {card.name}: {len(points.legal)} legal points, {points.rejected.total()} rejected\n")
-    if points.legal:
-        print_table(("axis", "legal values", "normalized"), map(cells, AXES), left=(0, 1, 2))
+    named = " and ".join(map(str, problems))
+    print(f"{named} on {card.name}: {len(legal)} legal points, {points.rejected.total()} rejected\n")
+    if legal:
+        print_table(("axis", "legal values", "normalized"), map(cells, dict.fromkeys([*AXES, *idle])), left=(0, 1, 2))
         print()
     if rejected:
         print_table(("rejected", "because"), ([str(count), reason] for reason, count in rejected.items()), left=(1,))
+    print(*advice, sep="\n")

@@ -1,0 +1,49 @@
+"""Tiers: a budgeted, seeded, well-spread subset of the legal points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import require_choice
+from blocktune.spaces.normalize import axis_columns, normalized
+
+# Points for a whole run. `weekly` takes them all.
+TIERS = {"ci": 64, "daily": 8000, "weekly": None}
+
+
+def tier_share(tier: str, problems: int, position: int) -> int | None:
+    """The points for one of a run's problems. Each gets at least one."""
+    require_choice("tier", tier, TIERS)
+    budget = TIERS[tier]
+    return budget and max(1, budget // problems + (position < budget % problems))
+
+
+def spread(points: Sequence[Config], count: int | None, seed: int) -> list[Config]:
+    """Up to half are the points nearest to a Sobol sequence. Each of the rest is the farthest from all before it."""
+    if count is None or count >= len(points):
+        return list(points)
+    from torch.quasirandom import SobolEngine  # Imported late: a search with no tier starts without torch.
+
+    columns = [column for column in map(normalized, axis_columns(points).values()) if column.any()]
+    places = np.array(columns, dtype=np.float32)
+    squares = np.square(places).sum(0)
+
+    def distances(place: np.ndarray) -> np.ndarray:
+        return squares - 2 * (place @ places) + place @ place
+
+    targets = SobolEngine(len(columns), scramble=True, seed=seed).draw((count + 1) // 2).numpy()
+    chosen: list[int] = []
+    gaps = np.full(len(points), np.inf, dtype=np.float32)
+
+    def choose(index: int) -> None:
+        if gaps[index] > -np.inf:
+            chosen.append(index)
+            np.minimum(gaps, distances(places[:, index]), out=gaps)
+            gaps[index] = -np.inf
+
+    for target in targets:
+        choose(int(distances(target).argmin()))
+    while len(chosen) < count:
+        choose(int(gaps.argmax()))
+    return [points[index] for index in chosen]

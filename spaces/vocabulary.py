@@ -1,0 +1,86 @@
+"""The names that a space file may use, which are CK's and ours, and what each means for our kernels."""
+
+import difflib
+import itertools
+import reprlib
+from typing import Any
+
+from blocktune.kernels.config import AXES, LARGEST_VALUE, NAMED_VALUES, PIPELINES, check_axis_value
+from blocktune.kernels.errors import ConfigError
+from blocktune.kernels.formats import GROUPS_K, GROUPS_N
+
+Axes = dict[str, tuple[Any, ...]]
+
+# These change the answer, so each of their values is another problem.
+PROBLEM_AXES = {"group_size_n": ("group_n", GROUPS_N), "group_size_k": ("group_k", GROUPS_K)}
+# No kernel here has these knobs: it always masks m and n, and its MMA's other sizes follow from `warp_tile_m`.
+INERT_AXES = {"pad_m": bool, "pad_n": bool, "permute_n": bool, "ck_warp_tile_n": int, "warp_tile_k": int}
+_RENAMED = {"k_block_per_cu": "blocks_per_sm"}
+_SCHEDULERS = {"intrawave": ("cooperative",), "interwave": ("pingpong",), "default": NAMED_VALUES["scheduler"]}
+# The pipelines of ours that a name stands for.
+_PIPELINES = {
+    **{name: (name,) for name in PIPELINES},
+    "mem": ("pointer",),
+    **dict.fromkeys(("compv3", "compv4", "preshufflev2"), PIPELINES),
+}
+_CHOICES = {
+    "pipeline": tuple(_PIPELINES),
+    "scheduler": (*NAMED_VALUES["scheduler"], *_SCHEDULERS),
+    **{axis: choices for axis, (_, choices) in PROBLEM_AXES.items()},
+}
+_NAMES = (*AXES, "warp_k", *_RENAMED, *PROBLEM_AXES, *INERT_AXES)
+DEEP_STAGES = 3
+
+
+def check_axis(axis: object) -> None:
+    if axis not in _NAMES:
+        [nearest] = difflib.get_close_matches(str(axis).lower(), _NAMES, n=1, cutoff=0)
+        raise ConfigError(f"{axis!r} is not an axis; the nearest name is {spelled(nearest)}.")
+
+
+def spelled(axis: str) -> str:
+    return axis.removeprefix("ck_")
+
+
+def check_value(axis: str, value: object) -> None:
+    kind = INERT_AXES.get(axis, int if axis == "warp_k" else None)
+    if type(value) not in (bool, int, str):
+        valid, expected = False, "a number, a name, or true or false"
+    elif axis in _CHOICES:
+        valid = value in _CHOICES[axis] and type(value) is not bool
+        expected = f"one of {', '.join(map(str, _CHOICES[axis]))}"
+    elif kind is bool:
+        valid, expected = type(value) is bool, "true or false"
+    elif kind is int:
+        valid, expected = (
+            type(value) is int and 1 <= value <= LARGEST_VALUE,
+            f"a whole number from 1 to {LARGEST_VALUE}",
+        )
+    else:
+        check_axis_value(_RENAMED.get(axis, axis), value)
+        return
+    if not valid:
+        raise ConfigError(f"{spelled(axis)} is {reprlib.repr(value)}, expected {expected}.")
+
+
+def grids_for(given: Axes, grid: Axes) -> list[Axes]:
+    """What becomes of one pipeline's built-in values: a grid for each name in the file that stands for it."""
+    ours = {_RENAMED.get(axis, axis): values for axis, values in given.items() if _RENAMED.get(axis, axis) in AXES}
+    if "scheduler" in given:
+        ours["scheduler"] = _union(*(_SCHEDULERS.get(name, (name,)) for name in given["scheduler"]))
+    merged = grid | ours | {"pipeline": grid["pipeline"]}
+    if "warp_k" in given:  # Only the number of warps is free.
+        products = (m * k for m, k in itertools.product(merged["warp_m"], given["warp_k"]))
+        merged["warp_m"] = tuple(dict.fromkeys(products))
+    narrowed: dict[str, Axes] = {
+        "compv4": {"stages": tuple(stages for stages in merged["stages"] if stages >= DEEP_STAGES)},
+        "preshufflev2": {"preshuffle": (True,)},
+    }
+    names = [name for name in given.get("pipeline", PIPELINES) if grid["pipeline"][0] in _PIPELINES[name]]
+    if any(name not in narrowed for name in names):
+        return [merged]
+    return [merged | narrowed[name] for name in names if all(narrowed[name].values())]
+
+
+def _union(*groups: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(itertools.chain(*groups)))
