@@ -53,7 +53,7 @@ def publish(record: Record) -> None:
 
 
 def withdraw(record: Record) -> None:
-    """Removes an entry whose config has failed."""
+    """Removes an entry whose config has given a wrong answer."""
     _rewrite(record, keep=False)
 
 

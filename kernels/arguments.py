@@ -74,8 +74,7 @@ def checked_operands(
         allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
         require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
         require_shape("out", out, out_shape)
-        if any(size > 1 and stride == 0 for size, stride in zip(out.shape, out.stride(), strict=True)) and out.numel():
-            raise InputError("out has elements that share memory, expected a tensor that is not expanded.")
+        _require_writable(out)
         out_dtype = out.dtype
     a_bytes, a_order = _in_an_order(left.values)
     b_bytes, b_order = _in_an_order(right.values)
@@ -95,6 +94,19 @@ def checked_operands(
     left_scale, right_scale = (None if side.scale is None else batched(as_bytes(side.scale)) for side in (left, right))
     alpha = _checked_alpha(alpha, left.values)
     return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
+
+
+def _require_writable(out: torch.Tensor) -> None:
+    """A kernel writes behind torch's back, so torch's own guards do not see it."""
+    if out.requires_grad:
+        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
+    if out.is_inference() and not torch.is_inference_mode_enabled():
+        raise InputError("out was made in inference mode, expected it to be written in that mode too.")
+    reach = 1
+    for stride, size in sorted(zip(out.stride(), out.shape, strict=True)):
+        if size > 1 and stride < reach and out.numel():
+            raise InputError("out has elements that share memory, expected a tensor that does not overlap itself.")
+        reach += stride * (size - 1)
 
 
 def _checked_values(name: str, values: object, format: Format, dtype: str) -> torch.Tensor:

@@ -27,6 +27,10 @@ class SearchError(BlocktuneError):
     """A search ended with no config that passed."""
 
 
+class MachineError(BlocktuneError):
+    """A worker could not use the disk or the memory, which is no fault of the config that it was given."""
+
+
 class GpuError(BlocktuneError, RuntimeError):
     """The GPU is missing, unsupported or has stopped working."""
 

@@ -1,6 +1,7 @@
 """A weight and its scales, laid out once for the kernel."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 
@@ -33,9 +34,24 @@ class PreparedWeight:
             )
         return cls(values, b_scale, dtype, tuple(b.shape), layout)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """One-byte types go as bytes, since plain pickle cannot bring torch's float8 tensors back."""
+        tensors = {name: value for name, value in vars(self).items() if isinstance(value, torch.Tensor)}
+        stored = {
+            name: (as_bytes(tensor), str(tensor.dtype).removeprefix("torch.")) for name, tensor in tensors.items()
+        }
+        return vars(self) | dict.fromkeys(tensors) | {"layout": tuple(self.layout), "tensors": stored}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        tensors = {name: stored.view(getattr(torch, kind)) for name, (stored, kind) in state.pop("tensors").items()}
+        vars(self).update(state | tensors | {"layout": WeightLayout(*state["layout"])})
+
     def plain(self) -> tuple[torch.Tensor, torch.Tensor | None]:
         """The weight and scales that this was prepared from."""
         return from_panels(self.values, self.shape[-1]) if self.layout.preshuffle else self.values, self.scale
 
     def to(self, device: torch.device | str) -> "PreparedWeight":
         return replace(self, values=self.values.to(device), scale=None if self.scale is None else self.scale.to(device))
+
+
+torch.serialization.add_safe_globals([PreparedWeight])

@@ -80,11 +80,16 @@ class Problem:
     def _canonical(self) -> "Problem":
         """Settings with no effect take one value, so that equal work has one key."""
         pair = DTYPES[self.dtype]
+        # One group is one group whatever its size, and a single row or column is in both orders. `gemm` cannot tell.
+        one_group_n, one_group_k = self.n <= self.group_n, self.k <= min(self.group_k, pair.b.group_k)
+        a_by_rows = self.m == 1 or self.k * pair.a.element.bits <= max(8, pair.a.element.bits)
+        b_by_rows = self.n == 1 or self.k * pair.b.element.bits <= 8 or self.prepared
         return replace(
             self,
             quant=self.quant if pair.a.scale else "b",
-            group_n=pair.group_n if self.quant == "a" else self.group_n,
-            layout=self.layout[0] + "r" if self.prepared else self.layout,
+            group_n=pair.group_n if self.quant == "a" or one_group_n else self.group_n,
+            group_k=pair.b.group_k if one_group_k else self.group_k,
+            layout=("r" if a_by_rows else self.layout[0]) + ("r" if b_by_rows else self.layout[1]),
         )
 
     @cached_property

@@ -18,7 +18,7 @@ from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from typing import Any
 
-from blocktune.kernels.errors import BlocktuneError
+from blocktune.kernels.errors import BlocktuneError, MachineError
 
 
 class WorkerLost(BlocktuneError):
@@ -122,10 +122,14 @@ def _work(connection: Connection) -> None:
         except BlocktuneError as error:
             answer = False, error
         except Exception as error:
-            # As text, since Triton's exceptions do not all survive pickling.
-            answer = False, RuntimeError(_root_cause(error))
+            answer = False, _for_the_caller(error)
         connection.send_bytes(pickle.dumps(answer))
 
 
-def _root_cause(error: BaseException) -> str:
-    return _root_cause(error.__cause__) if error.__cause__ else f"{type(error).__name__}: {error}"
+def _for_the_caller(error: BaseException) -> Exception:
+    """Its root cause as text, since Triton's exceptions do not all survive pickling."""
+    if error.__cause__:
+        return _for_the_caller(error.__cause__)
+    if isinstance(error, OSError | MemoryError):
+        return MachineError(f"A worker process cannot go on: {str(error) or 'out of memory'}.")
+    return RuntimeError(f"{type(error).__name__}: {error}")

@@ -100,7 +100,9 @@ def _checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor)
     if format.scale != E4M3:
         raise InputError(f"tensor_scale is given, expected None, since {format.name} has no such scale.")
     if isinstance(tensor_scale, torch.Tensor) and tensor_scale.numel() == 1:
-        return tensor_scale.detach().to(x.device, torch.float32).reshape(())
+        if tensor_scale.is_cuda:  # Its value goes unchecked, so that nothing waits for it.
+            return tensor_scale.detach().to(x.device, torch.float32).reshape(())
+        tensor_scale = tensor_scale.item()
     if isinstance(tensor_scale, Real) and 0 <= float(tensor_scale) < math.inf:
         return x.new_full((), float(tensor_scale), dtype=torch.float32)
     raise InputError(f"tensor_scale is {tensor_scale!r}, expected a number that is not negative, or a tensor of one.")

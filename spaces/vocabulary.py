@@ -44,10 +44,10 @@ def spelled(axis: str) -> str:
 
 def check_value(axis: str, value: object) -> None:
     kind = INERT_AXES.get(axis, int if axis == "warp_k" else None)
-    if type(value) not in (bool, int, str):
+    if type(value) not in (bool, int, float, str):
         valid, expected = False, "a number, a name, or true or false"
     elif axis in _CHOICES:
-        valid = value in _CHOICES[axis] and type(value) is not bool
+        valid = value in _CHOICES[axis] and type(value) in (int, str)
         expected = f"one of {', '.join(map(str, _CHOICES[axis]))}"
     elif kind is bool:
         valid, expected = type(value) is bool, "true or false"

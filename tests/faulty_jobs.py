@@ -36,6 +36,8 @@ def open_problem(problem):
 def build(problem, config, gpu, refuse_spills):
     if fault_of(config) == "compiler error":
         raise ValueError("PassManager::run failed")
+    if fault_of(config) == "full disk":
+        Path("/dev/full").write_text("binary")
     if fault_of(config) == "compiler abort":
         ctypes.string_at(0)
     return "it needs too much shared memory" if fault_of(config) == "misfit" else None

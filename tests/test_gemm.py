@@ -1,15 +1,21 @@
 """`gemm` and `prepare` as a caller meets them."""
 
+import io
 import pickle
 import subprocess
 import sys
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from support import sample
 
 import blocktune
 from blocktune import Config, ConfigError, InputError
+from blocktune.kernels.arguments import checked_operands
+from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.problem import Problem
 from blocktune.spaces.workloads import requested_problems
 
 
@@ -90,14 +96,51 @@ def test_the_config_from_lookup_runs_on_the_cpu_too():
     assert case.mismatch(case.gemm(blocktune.lookup(1024, 1536, 7168, gpu="h100").config)) is None
 
 
-def test_a_prepared_weight_survives_pickling_and_gives_back_the_plain_one():
-    case = sample(8, 70, 300, "mxfp4")
+def through_torch_save(weight):
+    file = io.BytesIO()
+    torch.save(weight, file)
+    return torch.load(io.BytesIO(file.getvalue()))
+
+
+@pytest.mark.parametrize("trip", [lambda weight: pickle.loads(pickle.dumps(weight)), through_torch_save])
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_a_prepared_weight_survives_being_stored_and_gives_back_the_plain_one(dtype, trip):
+    case = sample(8, 70, 300, dtype)
     shuffled = Config(preshuffle=True, b_preshuffle_quant=True)
-    weight = pickle.loads(pickle.dumps(blocktune.prepare(case.b, case.b_scale, dtype="mxfp4", config=shuffled)))
-    assert all(map(torch.equal, weight.plain(), (case.b, case.b_scale)))
-    assert case.mismatch(blocktune.gemm(case.a, weight, case.a_scale, None, dtype="mxfp4")) is None
+    weight = trip(blocktune.prepare(case.b, case.b_scale, dtype=dtype, config=shuffled))
+    for found, plain in zip(weight.plain(), (case.b, case.b_scale), strict=True):
+        assert found.dtype == plain.dtype
+        assert torch.equal(found.float(), plain.float())
+    assert case.mismatch(blocktune.gemm(case.a, weight, case.a_scale, None, dtype=dtype)) is None
 
 
+@given(
+    shape=st.tuples(
+        *[st.sampled_from(sizes) for sizes in ([1, 2, 16], [1, 2, 64, 130], [1, 2, 32, 64, 128, 200, 512])]
+    ),
+    group_n=st.sampled_from([1, 2, 64, 128]),
+    group_k=st.sampled_from([32, 64, 128, 256]),
+    layout=st.sampled_from(["rr", "rc", "cr", "cc"]),
+    quant=st.sampled_from(["a", "b", "ab"]),
+)
+def test_gemm_reads_off_its_tensors_the_problem_that_was_tuned(shape, group_n, group_k, layout, quant):
+    m, n, k = shape
+
+    def matrix(rows, order):
+        return torch.zeros((rows, k) if order == "r" else (k, rows)).to(torch.float8_e4m3fn)
+
+    a, b = (
+        matrix(rows, order) if order == "r" else matrix(rows, order).T
+        for rows, order in zip((m, n), layout, strict=True)
+    )
+    a_scale = torch.ones((m, -(-k // group_k))) if "a" in quant else None
+    b_scale = torch.ones((-(-n // group_n), -(-k // group_k))) if "b" in quant else None
+    read = checked_operands(a, b, a_scale, b_scale, dtype="fp8", out=None, out_dtype=None, alpha=None, exact=False)
+    assert read.problem == Problem.of(*shape, group_n=group_n, group_k=group_k, layout=layout, quant=quant)
+
+
+with torch.inference_mode():
+    INFERENCE_OUT = torch.empty(8, 200).bfloat16()
 CASE, FP4 = sample(8, 200, 256), sample(8, 16, 64, "mxfp4")
 WEIGHT = blocktune.prepare(CASE.b, CASE.b_scale, dtype="fp8", config=Config())
 
@@ -120,6 +163,9 @@ WEIGHT = blocktune.prepare(CASE.b, CASE.b_scale, dtype="fp8", config=Config())
         (CASE, {"out": torch.empty(8, 200)}, "out is torch.float32, expected torch.bfloat16 or torch.float16"),
         (CASE, {"out": torch.empty(200, 8).bfloat16()}, r"out has shape \[200, 8\], expected \[8, 200\]"),
         (CASE, {"out": torch.empty(200).bfloat16().expand(8, 200)}, "out has elements that share memory"),
+        (CASE, {"out": torch.empty(300).bfloat16().as_strided((8, 200), (2, 1))}, "out has elements that share"),
+        (CASE, {"out": torch.empty(8, 200).bfloat16().requires_grad_()}, "out requires a gradient"),
+        (CASE, {"out": INFERENCE_OUT}, "out was made in inference mode"),
         (CASE, {"out_dtype": torch.float32}, "out_dtype is 'float32', expected one of bf16, fp16"),
         (CASE, {"alpha": torch.ones(2)}, "alpha is a tensor of shape"),
         (CASE, {"b": WEIGHT}, "b_scale is given, expected None"),

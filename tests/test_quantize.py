@@ -104,6 +104,7 @@ def test_a_batch_is_quantized_matrix_by_matrix(device):
         ((torch.ones(2, 4), "mxfp4", (1, 16)), "the group's k for mxfp4 is 16, expected one of 32"),
         ((torch.ones(2, 4), "fp8", 128), "group is 128, expected a pair"),
         ((torch.ones(2, 4), "fp8", None, 2.0), "tensor_scale is given, expected None"),
+        ((torch.ones(2, 4), "nvfp4", None, torch.tensor(-1.0)), "tensor_scale is -1.0"),
         ((torch.ones(2, 4), "nvfp4", None, -1.0), "tensor_scale is -1.0"),
     ],
 )

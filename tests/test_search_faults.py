@@ -13,7 +13,7 @@ import pytest
 from support import H100, record
 
 import blocktune
-from blocktune import Config, SearchError, StoreError
+from blocktune import Config, MachineError, SearchError, StoreError
 from blocktune.configs.tables import publish, table_path
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
@@ -104,6 +104,26 @@ def test_a_stored_best_that_has_become_wrong_is_withdrawn(faults):
     with pytest.raises(SearchError, match=r"No config passed .* \(1 wrong_answer\).*1 of 4 elements are wrong"):
         search([13])
     assert blocktune.lookup(*PROBLEM.shape, gpu="h100").source == "predicted"
+
+
+def test_a_stored_best_outlives_a_search_in_which_everything_crashed(faults):
+    publish(record(PROBLEM, Config(**FIXED | {"stages": 25})))
+    faults(dict.fromkeys([13, 25], "segfault"))
+    with pytest.raises(SearchError):
+        search([13])
+    assert blocktune.lookup(*PROBLEM.shape, gpu="h100").config.stages == 25
+    faults({})
+    search([13])
+    assert statuses() == {13: "ok"}
+
+
+def test_a_full_disk_ends_the_search_and_no_config_is_blamed(faults):
+    faults({20: "full disk"})
+    with pytest.raises(MachineError, match="No space left on device"):
+        search()
+    assert set(statuses().values()) <= {"ok"}
+    faults({})
+    assert search().best.config.stages == 20
 
 
 def test_trials_is_a_total_that_includes_stored_ones():

@@ -1,6 +1,7 @@
 """What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 import torch
@@ -47,14 +48,8 @@ def rig_for(problem: Problem) -> Rig:
     if problem not in _rigs:
         _rigs.clear()
         torch.cuda.empty_cache()
-        gpu = gpu_at(torch.cuda.current_device())
-        try:
-            _rigs[problem] = Rig(problem, gpu)
-        except torch.OutOfMemoryError as error:
-            free = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-            raise TooLargeError(
-                f"{problem} does not fit the {free / GIB:.1f} GiB that are free on {gpu.name}."
-            ) from error
+        with _within_memory(problem):
+            _rigs[problem] = Rig(problem, gpu_at(torch.cuda.current_device()))
     return _rigs[problem]
 
 
@@ -63,8 +58,12 @@ def try_config(problem: Problem, config: Config) -> Outcome:
 
 
 def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS) -> list[Outcome]:
+    with _within_memory(problem):
+        return _checked_times(rig_for(problem), configs, rounds)
+
+
+def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int) -> list[Outcome]:
     """Each config is checked when called, and again when its timed graph is replayed."""
-    rig = rig_for(problem)
     timers, faults = {}, {}
     for config in configs:
         sets, run = rig.operand_sets(config.weight_layout), partial(launch, config=config, gpu=rig.gpu)
@@ -78,3 +77,13 @@ def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS)
         Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
         for config, fault in ((config, faults[config]) for config in configs)
     ]
+
+
+@contextmanager
+def _within_memory(problem: Problem) -> Iterator[None]:
+    """A lack of memory ends the search, since no config is to blame for it."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        free = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
+        raise TooLargeError(f"{problem} does not fit the {free / GIB:.1f} GiB that are free on the GPU.") from error

@@ -51,6 +51,8 @@ class ProblemStudy:
             for trial in stored_trials(problem, judge.gpu)
             if trial.source == judge.source and trial.versions == current_versions() and trial.config in self.sampler
         }
+        if not self.passed():  # Then the fault was likely the machine's, and may be mended by now.
+            self.outcomes = {}
         self.sampler.favour([*judge.compiled(problem), *self.outcomes])
         for config, outcome in self.outcomes.items():
             value, state = _for_optuna(outcome)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
-from blocktune.configs.records import MEASURED, Outcome, Record
+from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.tables import publish, withdraw
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config
@@ -67,7 +67,8 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     }
     raced = _race(problem, study, judge, [config for config, outcome in alone.items() if outcome.ok])
     standing = alone | raced
-    if incumbent and not standing[incumbent.config].ok:
+    # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
+    if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
         withdraw(incumbent)
     eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in others[1:])]
     if eligible:
