@@ -31,8 +31,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "Triton's pipeliner for AMD fails on some kernels with more than three stages"
     if mma is Mma.SCALED and (reason := _why_no_scaled_instruction(problem, config, gpu)):
         return reason
-    # Where scales follow the dot, the partial sum needs as many registers as the total.
-    sums = 2 if problem.b.free_groups else 1
+    # A partial sum, or operands that are being expanded, need about as many registers as the total.
+    sums = 1 if mma is Mma.SCALED else 2
     if sums * rows * columns > ACCUMULATOR_REGISTERS * config.warps * chip.warp_size:
         return "the accumulators do not fit the registers"
     if shared_bytes(problem, config, gpu) > chip.shared_bytes:

@@ -33,14 +33,14 @@ def open_problem(problem):
     pass
 
 
-def build(problem, config, gpu, refuse_spills):
+def build(problem, config, gpu, find_spills):
     if fault_of(config) == "compiler error":
         raise ValueError("PassManager::run failed")
     if fault_of(config) == "full disk":
         Path("/dev/full").write_text("binary")
     if fault_of(config) == "compiler abort":
         ctypes.string_at(0)
-    return "it needs too much shared memory" if fault_of(config) == "misfit" else None
+    return Outcome(Status.INVALID if fault_of(config) == "misfit" else Status.OK)
 
 
 def try_config(problem, config):

@@ -52,6 +52,13 @@ def test_search_from_python_gives_a_row_for_each_shape():
     ]
 
 
+def test_a_shape_on_which_the_candidates_spill_still_gets_a_prediction():
+    space = {"pipeline": "pointer", "tile_m": 128, "tile_n": 64, "tile_k": 128, "warp_m": 4, "swap": False}
+    [row] = blocktune.search("3000,2880,2882", trials=1, space=space, gpu="l40s").to_dict("records")
+    assert (row["status"], row["source"]) == ("ok", "predicted")
+    assert "spills" in row["detail"]
+
+
 def test_check_only_says_what_it_checked(home):
     arguments = "--shape", "64,256,512", "--gpu", "l40s", "--check-only", "--trials", 2
     assert output_of("search", *arguments).splitlines()[-1].startswith("2 configs: ")

@@ -26,18 +26,18 @@ class CompilePool:
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for _ in range(core_count()):
             self._idle.put(Worker(nursery))
-        self._builds: dict[tuple[object, Config], Future[Outcome | None]] = {}
+        self._builds: dict[tuple[object, Config], Future[Outcome]] = {}
         self._requested: dict[object, set[Config]] = {}
 
     def submit(self, job: str, *arguments: Any) -> Future[Any]:
         return self._threads.submit(self._run, job, *arguments)
 
-    def build(self, problem: Problem, config: Config, gpu: Gpu, refuse_spills: bool = False) -> Future[Outcome | None]:
-        """The future gives None, or why the binary is of no use. Each binary is built once."""
+    def build(self, problem: Problem, config: Config, gpu: Gpu, find_spills: bool = False) -> Future[Outcome]:
+        """Each binary is built once."""
         family = _family(problem)
         self._requested.setdefault(family, set()).add(config)
         if (family, config.binary) not in self._builds:
-            self._builds[family, config.binary] = self._threads.submit(self._build, problem, config, gpu, refuse_spills)
+            self._builds[family, config.binary] = self._threads.submit(self._build, problem, config, gpu, find_spills)
         return self._builds[family, config.binary]
 
     def requested(self, problem: Problem) -> set[Config]:
@@ -53,12 +53,11 @@ class CompilePool:
         """Compiles under way end when the nursery closes."""
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    def _build(self, *arguments: Any) -> Outcome | None:
+    def _build(self, *arguments: Any) -> Outcome:
         try:
-            misfit = self._run(f"{self._jobs}:build", *arguments)
+            return self._run(f"{self._jobs}:build", *arguments)
         except (RuntimeError, WorkerLost) as error:
             return failure(error, Status.COMPILE_ERROR)
-        return Outcome(Status.INVALID, detail=misfit) if misfit else None
 
     def _run(self, job: str, *arguments: Any) -> Any:
         worker = self._idle.get()

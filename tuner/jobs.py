@@ -25,14 +25,14 @@ def warm_up() -> None:
     triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
 
 
-def build(problem: Problem, config: Config, gpu: Gpu, refuse_spills: bool) -> str | None:
-    """Returns why the binary does not fit the chip, or None."""
+def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outcome:
+    """Whether the binary fits the chip. With `find_spills`, the detail of one that does says whether it spills."""
     kernel = compile_config(problem, config, gpu)
     if kernel.metadata.shared > gpu.chip.shared_bytes:
-        return f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
-    if refuse_spills and (spilled := spilled_bytes(kernel)):
-        return f"it spills {spilled} bytes of registers"
-    return None
+        needs = f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
+        return Outcome(Status.INVALID, detail=needs)
+    spilled = find_spills and spilled_bytes(kernel)
+    return Outcome(Status.OK, detail=f"it spills {spilled} bytes of registers" if spilled else "")
 
 
 def find_gpu() -> Gpu | None:

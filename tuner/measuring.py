@@ -34,8 +34,9 @@ class MeasuringJudge:
 
     def try_config(self, problem: Problem, config: Config) -> Outcome:
         self._open(problem)
-        if unbuilt := self._workshop.pool.build(problem, config, self.gpu).result():
-            return unbuilt
+        built = self._workshop.pool.build(problem, config, self.gpu).result()
+        if not built.ok:
+            return built
         try:
             outcome: Outcome = self._run("try_config", problem, config, contenders=1)
         except (RuntimeError, WorkerLost) as error:

@@ -15,6 +15,9 @@ from blocktune.kernels.rules import for_interpreter
 from blocktune.tuner.judge import failure
 from blocktune.tuner.workshop import Workshop
 
+# The cost model cannot see a spill. This is no measurement: it only puts a binary that spills behind the others.
+SPILL_SLOWDOWN = 1.5
+
 
 class PredictingJudge:
     source = PREDICTED
@@ -26,19 +29,19 @@ class PredictingJudge:
         return self._pool.requested(problem)
 
     def expect(self, problem: Problem, config: Config) -> None:
-        # The cost model cannot see a spill, so it must not rank a binary that has one.
-        self._pool.build(problem, config, self.gpu, refuse_spills=True)
+        self._pool.build(problem, config, self.gpu, find_spills=True)
 
     def try_config(self, problem: Problem, config: Config) -> Outcome:
-        wrong = _interpreted(
-            problem.kind, problem.batch > 1, for_interpreter(problem.kind, config.weight_layout, config)
-        )
-        unbuilt = self._pool.build(problem, config, self.gpu, refuse_spills=True).result()
-        return unbuilt or wrong or self.race(problem, [config])[0]
+        portable = for_interpreter(problem.kind, config.weight_layout, config)
+        wrong = _interpreted(problem.kind, problem.batch > 1, portable)
+        built = self._pool.build(problem, config, self.gpu, find_spills=True).result()
+        if not built.ok:
+            return built
+        us = float(CostModel([config], problem.kind, self.gpu).microseconds(problem)[0])
+        return wrong or replace(built, us=round(us * (SPILL_SLOWDOWN if built.detail else 1), 3))
 
     def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        times = CostModel(configs, problem.kind, self.gpu).microseconds(problem)
-        return [Outcome(Status.OK, round(float(us), 3)) for us in times]
+        return [self.try_config(problem, config) for config in configs]
 
 
 @cache
