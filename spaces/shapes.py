@@ -11,9 +11,9 @@ from blocktune.kernels.problem import Problem
 
 Shape = tuple[int, int, int]
 ShapeSource = str | Sequence[int]
-MOST_SHAPES = 20_000
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+MOST_SHAPES = 50_000
+# Unless an apostrophe comes first, a spreadsheet runs a cell that starts with one of these, and "#" opens a comment.
+ESCAPED_STARTS = ("=", "+", "-", "@", "\t", "\r", "#")
 
 _SEPARATOR = r"\s*[,x×]\s*"
 _SHAPE = re.compile(_SEPARATOR.join([r"([-+]?\d{1,20})"] * 3), re.IGNORECASE)

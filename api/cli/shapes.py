@@ -1,14 +1,14 @@
 """`blocktune shapes`."""
 
 import csv
-import sys
+import io
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Option, echo
 
 from blocktune.cli.options import DTYPE_HELP, Model, ShapeFiles, Shapes, TensorParallel, Tokens, with_problem_flags
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.spaces.shapes import FORMULA_STARTS
+from blocktune.spaces.shapes import ESCAPED_STARTS
 from blocktune.spaces.workloads import requested_workloads
 
 
@@ -30,11 +30,14 @@ def shapes(
     workloads = requested_workloads(sources, dtype, None, model=model, tp=tp, m=m, **settings)
     # A setting that nobody stated gets no column, so that a flag can still set it when the list is read back.
     stated = [name for name in PROBLEM_FIELDS if any(name in workload.settings for workload in workloads)]
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
     writer.writerow(["layer", "m", "n", "k", *stated])
     for workload in workloads:
         writer.writerow([_inert(workload.layer), *workload.shape, *map(workload.settings.get, stated)])
+    # UTF-8 in any locale, since this is a file's content.
+    echo(table.getvalue().encode(errors="replace"), nl=False)
 
 
 def _inert(text: str) -> str:
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+    return f"'{text}" if text.startswith(ESCAPED_STARTS) else text
