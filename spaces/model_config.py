@@ -1,0 +1,58 @@
+"""Finds and reads a Hugging Face config.json. No code of the model's is run."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from blocktune.kernels.errors import InputError
+from blocktune.spaces.text_file import read_text
+
+ModelSource = str | os.PathLike[str]
+_HUB_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
+
+
+def read_model_config(model: ModelSource) -> dict[str, Any]:
+    path = _config_path(model)
+    text = read_text(path, "model config")
+    try:
+        config = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The model config {path} is not JSON: {error}.") from error
+    if not isinstance(config, dict):
+        raise InputError(f"The model config {path} is a {type(config).__name__}, expected keys such as model_type.")
+    return config
+
+
+def section(config: Mapping[str, Any], key: str) -> dict[str, Any]:
+    """The keys nested under `key`, or none."""
+    value = config.get(key) or {}
+    if not isinstance(value, dict):
+        raise InputError(f"{key} is {value!r}, expected keys and values.")
+    return value
+
+
+def _config_path(model: ModelSource) -> Path:
+    if not isinstance(model, str | os.PathLike) or not str(model).strip():
+        raise InputError(f"model is {model!r}, expected a config.json, its folder or a hub name.")
+    if isinstance(model, str) and _HUB_NAME.fullmatch(model) and not (Path(model).exists() or model.endswith(".json")):
+        return _download(model)
+    # Unlike Path.is_dir, this does not raise for a name that is too long or a folder that is closed to us.
+    is_folder = os.path.isdir(Path(model).expanduser())  # noqa: PTH112
+    return Path(model, "config.json") if is_folder else Path(model)
+
+
+def _download(name: str) -> Path:
+    import huggingface_hub
+
+    try:
+        return Path(huggingface_hub.hf_hub_download(name, "config.json"))
+    # What it raises depends on its version and on its HTTP library.
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(
+            f"The model {name} is no file or folder, and the hub did not give its config.json "
+            f"(a gated or private model needs HF_TOKEN): {reason}."
+        ) from error
