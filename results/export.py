@@ -11,11 +11,10 @@ from blocktune.configs.tables import read_table, table_paths
 from blocktune.kernels.config import AXES
 from blocktune.kernels.errors import require_choice
 from blocktune.kernels.problem import PROBLEM_FIELDS
+from blocktune.spaces.shapes import inert
 
 COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, "status", "source", "us", "triton", "kernel", "detail")
 EXPORT_FORMATS = ("csv", "yaml")
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def flat_row(record: Record) -> dict[str, Any]:
@@ -37,7 +36,4 @@ def export_text(records: Iterable[Record], format: str) -> str:
 
 
 def _csv(rows: Iterable[dict[str, Any]]) -> str:
-    def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-
     return pd.DataFrame([list(map(inert, row.values())) for row in rows], columns=COLUMNS).to_csv(index=False)

@@ -41,6 +41,11 @@ class Workload:
         return InputError(f"In {self.origin}, {complaint}" if self.origin else complaint)
 
 
+def inert(cell: object) -> object:
+    """For a CSV file: text that stays text in a spreadsheet."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(ESCAPED_STARTS) else cell
+
+
 def shape_in(text: str) -> Shape | None:
     match = _SHAPE.fullmatch(unicodedata.normalize("NFKC", text).strip("()[] \t\r\n"))
     return (int(match[1]), int(match[2]), int(match[3])) if match else None
