@@ -1,7 +1,7 @@
 """Turns operands and a config into a call of the warp-specialized kernel, after the passes that it may need."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import torch
 from triton.experimental.gluon import language as gl
@@ -50,9 +50,33 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
             stored[side], call = _repacked(stored[side][0], element, widen, problem.layout[side] == "c", gpu)
             passes.append(call)
 
-    a = stored[0], _scale_arguments(operands.a_scale), problem.m, 1 if problem.a.scale else 0
-    b = stored[1], _scale_arguments(operands.b_scale), problem.n, problem.group_n if problem.b.scale else 0
-    (x, x_scale, x_rows, x_group), (y, y_scale, y_rows, y_group) = (b, a) if config.swap else (a, b)
+    a = stored[0], _scale_arguments(operands.a_scale), problem.m
+    b = stored[1], _scale_arguments(operands.b_scale), problem.n
+    (x, x_scale, x_rows), (y, y_scale, y_rows) = (b, a) if config.swap else (a, b)
+    tiling, fixed = _tiling(problem.kind, config, gpu)
+    blocks, streamed, share = _blocks(problem, config, gpu)
+    y_widths = _two_widths((tiling.WIDE, tiling.NARROW))
+    out_widths = _two_widths(piece.width for piece in pieces(config) if tiling.BUFFERS)
+    arguments = (
+        _descriptor(x, (tiling.ROWS, config.tile_k)),
+        *(_descriptor(y, (width, config.tile_k)) if width else None for width in y_widths),
+        *(_descriptor(out, (width, 64) if config.swap else (64, width)) if width else None for width in out_widths),
+        *(out, out.stride(1), *x_scale, *y_scale),
+        *alpha_arguments(operands.alpha),
+        *split_scratch(problem, config, gpu, out.device),
+        *(x_rows, y_rows, problem.k, config.group_m, config.split_k, streamed, share, fixed),
+    )
+    options: dict[str, object] = {"num_warps": 4, "launch_pdl": config.dependent_launch}
+    if config.blocks_per_sm == 2:
+        options["maxnreg"] = 128
+    return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
+
+
+@lru_cache(maxsize=1024)
+def _tiling(kind: Problem, config: Config, gpu: Gpu) -> tuple[Tiling, Tiling]:
+    """As plain values, and as the kernel's argument. No size changes it, so a call does not work it out again."""
+    a_group, b_group = 1 if kind.a.scale else 0, kind.group_n if kind.b.scale else 0
+    x_group, y_group = (b_group, a_group) if config.swap else (a_group, b_group)
     team, spans, mmas = config.team, column_spans(config.mma_tile[1]), pieces(config)
     tiling = Tiling(
         CONSUMERS=config.warps // 4,
@@ -65,33 +89,19 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
         STAGES=config.stages,
         X_GROUP=x_group,
         Y_GROUP=y_group,
-        Y_SCALES=tuple(map(gl.constexpr, scale_counts(problem, config))),
-        GROUP_K=problem.group_k,
+        Y_SCALES=tuple(map(gl.constexpr, scale_counts(kind, config))),
+        GROUP_K=kind.group_k,
         SWAP=config.swap,
         PANEL=PANEL_BYTES if config.preshuffle else 0,
-        OVERLAP=overlaps(problem, config),
-        UNROLL=unrolled_steps(problem, config),
+        OVERLAP=overlaps(kind, config),
+        UNROLL=unrolled_steps(kind, config),
         STREAM=config.stream_k > 0,
         REDUCTION=config.reduction_strategy if config.shares_tiles else "none",
-        BUFFERS=output_buffers(problem, config, gpu),
+        BUFFERS=output_buffers(kind, config, gpu),
         # It pays only where the block can start beside the last kernel's.
         WARM=config.dependent_launch and config.blocks_per_sm > 1,
     )
-    blocks, streamed, share = _blocks(problem, config, gpu)
-    out_widths = _two_widths(piece.width for piece in mmas if tiling.BUFFERS)
-    arguments = (
-        _descriptor(x, (tiling.ROWS, config.tile_k)),
-        *(_descriptor(y, (width, config.tile_k)) if width else None for width in _two_widths(spans)),
-        *(_descriptor(out, (width, 64) if config.swap else (64, width)) if width else None for width in out_widths),
-        *(out, out.stride(1), *x_scale, *y_scale),
-        *alpha_arguments(operands.alpha),
-        *split_scratch(problem, config, gpu, out.device),
-        *(x_rows, y_rows, problem.k, config.group_m, config.split_k, streamed, share, constants(tiling)),
-    )
-    options: dict[str, object] = {"num_warps": 4, "launch_pdl": config.dependent_launch}
-    if config.blocks_per_sm == 2:
-        options["maxnreg"] = 128
-    return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
+    return tiling, constants(tiling)
 
 
 def _blocks(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, int, int]:
