@@ -6,7 +6,7 @@ from typing import Any
 import torch
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights
+from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize import quantize
 from blocktune.kernels.tensors import as_bytes, require_shape
@@ -49,8 +49,9 @@ def _nvfp4_scales(name: str, plain: object, permuted: object, values: torch.Tens
     batch, rows, columns = values.shape[0], values.shape[1], ceil_div(2 * values.shape[2], 16)
     blocks = _tensor(f"{name}_permuted", permuted, 6)
     require_shape(f"{name}_permuted", blocks, (32, 4, ceil_div(rows, 128), 4, ceil_div(columns, 4), batch))
-    padded = as_bytes(blocks).permute(5, 2, 1, 0, 4, 3).flatten(4).flatten(1, 3)
-    return padded[:, :rows, :columns].view(blocks.dtype)
+    # In this order of its dimensions, it is the 128 × 4 blocked layout.
+    blocked = as_bytes(blocks).permute(5, 2, 4, 0, 1, 3).flatten(1).view(blocks.dtype)
+    return from_blocked_scales(blocked, rows, columns)
 
 
 def _unpacked(data: object, *names: str) -> Sequence[Any]:

@@ -1,5 +1,6 @@
 """How a problem is multiplied: one value for each axis. No axis changes the answer beyond rounding."""
 
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
@@ -128,14 +129,19 @@ LAUNCH_AXES = (
 def check_axis_value(axis: object, value: object) -> None:
     if not isinstance(axis, str) or axis not in DEFAULTS:
         raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
-    default = DEFAULTS[axis]
-    if axis in NAMED_VALUES:
-        valid, expected = value in NAMED_VALUES[axis], f"one of {', '.join(NAMED_VALUES[axis])}"
-    elif isinstance(default, bool):
+    check_like(axis, value, NAMED_VALUES.get(axis, DEFAULTS[axis]))
+
+
+def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
+    """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
+    if isinstance(model, tuple):
+        valid = any(type(value) is type(choice) and value == choice for choice in model)
+        expected = f"one of {', '.join(map(str, model))}"
+    elif isinstance(model, bool):
         valid, expected = isinstance(value, bool), "true or false"
     else:
-        least = min(default, 1)
+        least = min(model, 1)
         valid = type(value) is int and least <= value <= LARGEST_VALUE
         expected = f"a whole number from {least} to {LARGEST_VALUE}"
     if not valid:
-        raise ConfigError(f"{axis} is {value!r}, expected {expected}.")
+        raise ConfigError(f"{axis} is {reprlib.repr(value)}, expected {expected}.")

@@ -1,19 +1,16 @@
 """Runs a legal config on whichever kernel it names."""
 
-from dataclasses import replace
-
 from blocktune.kernels import portable_launch, specialized_launch
 from blocktune.kernels.calls import Call, tma_rows
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.plan import repacked_operands
-from blocktune.kernels.tensors import column_major
 
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
-    if config.a_preshuffle_quant and operands.a_scale is not None:
-        operands = replace(operands, a_scale=column_major(operands.a_scale))
+    if config.a_preshuffle_quant:
+        operands = operands.with_a_scale_by_column()
     kernel = specialized_launch if config.pipeline == "specialized" else portable_launch
     return kernel.calls(operands, config, gpu)
 

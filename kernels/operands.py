@@ -63,6 +63,9 @@ class Operands:
         weight = PreparedWeight.of(self.b, self.b_scale, self.problem.dtype, layout)
         return replace(self, b=weight.values, b_scale=weight.scale)
 
+    def with_a_scale_by_column(self) -> "Operands":
+        return self if self.a_scale is None else replace(self, a_scale=column_major(self.a_scale))
+
     def clone(self) -> "Operands":
         tensors = {name: value.clone() for name, value in vars(self).items() if isinstance(value, torch.Tensor)}
         return replace(self, **tensors)  # type: ignore[arg-type]

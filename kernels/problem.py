@@ -55,8 +55,8 @@ class Problem:
         for name in settings:
             require_choice("a problem's setting", name, defaults)
         values = defaults | {name: value for name, value in settings.items() if value is not None}
-        values |= {"batch": _size("batch", values["batch"]), "out_dtype": out_dtype_name(values["out_dtype"])}
-        problem = cls(_size("m", m), _size("n", n), _size("k", k), dtype, **values)
+        values |= {"batch": checked_size("batch", values["batch"]), "out_dtype": out_dtype_name(values["out_dtype"])}
+        problem = cls(checked_size("m", m), checked_size("n", n), checked_size("k", k), dtype, **values)
         problem._check()
         return problem._canonical()
 
@@ -146,7 +146,7 @@ class Problem:
 PROBLEM_FIELDS = tuple(field.name for field in fields(Problem))
 
 
-def _size(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not 0 <= value <= LARGEST_SIZE:
-        raise InputError(f"{name} is {value!r}, expected a whole number from 0 to {LARGEST_SIZE}.")
+def checked_size(name: str, value: Any, least: int = 0) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= LARGEST_SIZE:
+        raise InputError(f"{name} is {value!r}, expected a whole number from {least} to {LARGEST_SIZE}.")
     return operator.index(value)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.problem import LARGEST_SIZE
+from blocktune.kernels.problem import checked_size
 from blocktune.spaces.model_config import section
 
 MOST_BLOCKS = 1024
@@ -36,9 +36,7 @@ class Sizes:
     def get(self, key: str, least: int = 0) -> int:
         """0 for a key that is absent."""
         value = self.config.get(key)
-        if value is not None and (type(value) is not int or not least <= value <= LARGEST_SIZE):
-            raise InputError(f"{key} is {value!r}, expected a whole number from {least} to {LARGEST_SIZE}.")
-        return value or 0
+        return 0 if value is None else checked_size(key, value, least)
 
     def listed(self, key: str) -> list[Any]:
         value = self.config.get(key) or []

@@ -1,6 +1,5 @@
 """The shapes that serving a Hugging Face model multiplies."""
 
-import operator
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -8,7 +7,7 @@ from typing import Any
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import DTYPES
-from blocktune.kernels.problem import LARGEST_SIZE
+from blocktune.kernels.problem import checked_size
 from blocktune.spaces.architectures import Linear, block_layers
 from blocktune.spaces.model_config import ModelSource, read_model_config, section
 from blocktune.spaces.quantization import Exclusions, checkpoint_settings
@@ -26,7 +25,7 @@ def model_workloads(
     model: ModelSource, tp: int | None = None, m: TokenCounts | None = None, **given: Any
 ) -> list[Workload]:
     """Each distinct weight of one GPU, at each m. The settings in `given` replace the checkpoint's."""
-    gpus, token_counts = _count("tp", 1 if tp is None else tp), _token_counts(m)
+    gpus, token_counts = checked_size("tp", 1 if tp is None else tp, least=1), _token_counts(m)
     config = read_model_config(model)
     try:
         text_config = section(config, "text_config") or config
@@ -94,10 +93,4 @@ def _token_counts(m: TokenCounts | None) -> list[int]:
         values = list(m) if isinstance(m, Iterable) else [m]
     if not 1 <= len(values) <= MOST_M:
         raise InputError(f"m has {len(values)} values, expected 1 to {MOST_M} such as 1,16,128.")
-    return list(dict.fromkeys(_count("m", value) for value in values))
-
-
-def _count(name: str, value: Any) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not 1 <= value <= LARGEST_SIZE:
-        raise InputError(f"{name} is {value!r}, expected a whole number from 1 to {LARGEST_SIZE}.")
-    return operator.index(value)
+    return list(dict.fromkeys(checked_size("m", value, least=1) for value in values))

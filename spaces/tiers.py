@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from blocktune.kernels.config import Config
-from blocktune.kernels.errors import require_choice
 from blocktune.spaces.normalize import axis_columns, normalized
 
 # Points for a whole run. `weekly` takes them all.
@@ -14,7 +13,6 @@ TIERS = {"ci": 64, "daily": 8000, "weekly": None}
 
 def tier_share(tier: str, problems: int, position: int) -> int | None:
     """The points for one of a run's problems. Each gets at least one."""
-    require_choice("tier", tier, TIERS)
     budget = TIERS[tier]
     return budget and max(1, budget // problems + (position < budget % problems))
 

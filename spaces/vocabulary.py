@@ -5,7 +5,7 @@ import itertools
 import reprlib
 from typing import Any
 
-from blocktune.kernels.config import AXES, LARGEST_VALUE, NAMED_VALUES, PIPELINES, check_axis_value
+from blocktune.kernels.config import AXES, NAMED_VALUES, PIPELINES, check_axis_value, check_like
 from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.formats import GROUPS_K, GROUPS_N
 
@@ -14,7 +14,7 @@ Axes = dict[str, tuple[Any, ...]]
 # These change the answer, so each of their values is another problem.
 PROBLEM_AXES = {"group_size_n": ("group_n", GROUPS_N), "group_size_k": ("group_k", GROUPS_K)}
 # No kernel here has these knobs: it always masks m and n, and its MMA's other sizes follow from `warp_tile_m`.
-INERT_AXES = {"pad_m": bool, "pad_n": bool, "permute_n": bool, "ck_warp_tile_n": int, "warp_tile_k": int}
+INERT_AXES = {"pad_m": True, "pad_n": True, "permute_n": True, "ck_warp_tile_n": 1, "warp_tile_k": 1}
 _RENAMED = {"k_block_per_cu": "blocks_per_sm"}
 _SCHEDULERS = {"intrawave": ("cooperative",), "interwave": ("pingpong",), "default": NAMED_VALUES["scheduler"]}
 # The pipelines of ours that a name stands for.
@@ -23,7 +23,10 @@ _PIPELINES = {
     "mem": ("pointer",),
     **dict.fromkeys(("compv3", "compv4", "preshufflev2"), PIPELINES),
 }
-_CHOICES = {
+# For `check_like`: the axes that `Config` lacks, or that take more names here.
+_MODELS: dict[str, Any] = {
+    **INERT_AXES,
+    "warp_k": 1,
     "pipeline": tuple(_PIPELINES),
     "scheduler": (*NAMED_VALUES["scheduler"], *_SCHEDULERS),
     **{axis: choices for axis, (_, choices) in PROBLEM_AXES.items()},
@@ -43,24 +46,12 @@ def spelled(axis: str) -> str:
 
 
 def check_value(axis: str, value: object) -> None:
-    kind = INERT_AXES.get(axis, int if axis == "warp_k" else None)
     if type(value) not in (bool, int, float, str):
-        valid, expected = False, "a number, a name, or true or false"
-    elif axis in _CHOICES:
-        valid = value in _CHOICES[axis] and type(value) in (int, str)
-        expected = f"one of {', '.join(map(str, _CHOICES[axis]))}"
-    elif kind is bool:
-        valid, expected = type(value) is bool, "true or false"
-    elif kind is int:
-        valid, expected = (
-            type(value) is int and 1 <= value <= LARGEST_VALUE,
-            f"a whole number from 1 to {LARGEST_VALUE}",
-        )
+        raise ConfigError(f"{spelled(axis)} is {reprlib.repr(value)}, expected a number, a name, or true or false.")
+    if axis in _MODELS:
+        check_like(spelled(axis), value, _MODELS[axis])
     else:
         check_axis_value(_RENAMED.get(axis, axis), value)
-        return
-    if not valid:
-        raise ConfigError(f"{spelled(axis)} is {reprlib.repr(value)}, expected {expected}.")
 
 
 def grids_for(given: Axes, grid: Axes) -> list[Axes]:

@@ -15,7 +15,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.tuner.jobs import RACE_ROUNDS, rig_for
 from blocktune.tuner.peers import installed_peers
 from blocktune.tuner.rig import Rig
-from blocktune.tuner.serving_design import serving_call, with_scales_by_column
+from blocktune.tuner.serving_design import serving_call
 from blocktune.tuner.serving_knobs import Knobs
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
 from blocktune.tuner.timing import GraphTimer, Rotation, take_turns
@@ -69,7 +69,7 @@ def task_contest(task: str, function: str, problem: Problem, gpu: Gpu, timed: bo
 
 
 def _serving_timer(rig: Rig, knobs: Knobs) -> GraphTimer:
-    calls = [serving_call(with_scales_by_column(operands), knobs).run for operands in rig.plain_sets]
+    calls = [serving_call(operands.with_a_scale_by_column(), knobs).run for operands in rig.plain_sets]
     if wrong := rig.mismatch(rig.plain_sets[0], calls[0]):
         raise SearchError(f"The baseline kernel is wrong with {knobs}: {wrong}.")
     return rig.rotation.timer(operator.call, calls)

@@ -10,14 +10,13 @@ import torch.nn.functional as F
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.samples import random_operands
-from blocktune.tuner.serving_design import with_scales_by_column
 
 # Makes one set of operands ready, and returns the call that multiplies them and returns the result.
 Peer = Callable[[Operands], Callable[[], torch.Tensor]]
 
 
 def _matrices(operands: Operands) -> tuple[torch.Tensor, ...]:
-    a_scale, b_scale = with_scales_by_column(operands).a_scale, operands.b_scale
+    a_scale, b_scale = operands.with_a_scale_by_column().a_scale, operands.b_scale
     assert a_scale is not None and b_scale is not None
     return operands.a[0].view(torch.float8_e4m3fn), operands.b[0].view(torch.float8_e4m3fn), a_scale[0], b_scale[0]
 

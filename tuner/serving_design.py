@@ -1,8 +1,6 @@
 """The design of the Triton kernel that vLLM and SGLang ship, as a baseline: masked pointer loads, and two vectors of
 scales in each step. Operands are row-major FP8 with scales for 1 × 128 and 128 × 128."""
 
-from dataclasses import replace
-
 import torch
 import triton
 import triton.language as tl
@@ -13,18 +11,11 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.offline import compile_call
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem, ceil_div
-from blocktune.kernels.tensors import column_major
 from blocktune.tuner.serving_knobs import Knobs
 
 
-def with_scales_by_column(operands: Operands) -> Operands:
-    """The order of A's scales that every peer is fastest with."""
-    assert operands.a_scale is not None
-    return replace(operands, a_scale=column_major(operands.a_scale))
-
-
 def serving_call(operands: Operands, knobs: Knobs) -> Call:
-    """The operands come from `with_scales_by_column`."""
+    """A's scales are column-major, the order that every peer is fastest with."""
     m, n, k = operands.problem.shape
     a, b = (values.view(torch.float8_e4m3fn) for values in (operands.a, operands.b))
     arguments = (a, b, operands.a_scale, operands.b_scale, operands.out, m, n, k, knobs.group_m, *knobs[:3])
@@ -34,7 +25,7 @@ def serving_call(operands: Operands, knobs: Knobs) -> Call:
 
 def build(problem: Problem, knobs: Knobs, gpu: Gpu) -> bool:
     """A compile worker's job. Returns whether the binary fits."""
-    call = serving_call(with_scales_by_column(Operands.placeholder(problem)), knobs)
+    call = serving_call(Operands.placeholder(problem).with_a_scale_by_column(), knobs)
     return compile_call(call, gpu).metadata.shared <= gpu.chip.shared_bytes
 
 
