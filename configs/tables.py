@@ -62,14 +62,14 @@ def _rewrite(record: Record, keep: bool) -> None:
     with writing(path):
         blank = {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
         document: dict[str, Any] = _document(path) if path.exists() else blank
-        entries = [_entry(record)] if keep else []
+        entries = []
         # Damaged entries stay as they are, for their owner to mend.
         for stored, old in zip(document["entries"], _parsed(document), strict=True):
             if isinstance(old, InputError) or old.problem != record.problem:
                 entries.append(stored)
             elif old.source == MEASURED and record.source != MEASURED:
                 return
-        document["entries"] = entries[keep:] + entries[:keep]
+        document["entries"] = [*entries, _entry(record)] if keep else entries
         text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
         replace_text(path, text)
 

@@ -67,12 +67,12 @@ class _StrictLoader(yaml.SafeLoader):
 
 def _values(axis: str, given: object) -> tuple[Any, ...]:
     check_axis(axis)
-    excluded: list[Any] = []
+    excluded: set[Any] = set()
     if isinstance(given, dict):
         given = dict(given)
-        excluded = _listed(axis, given.pop("exclude", []))
+        excluded = set(_listed(axis, given.pop("exclude", [])))
         given = given["values"] if set(given) == {"values"} else _range(axis, given)
-    values = tuple(value for value in dict.fromkeys(_listed(axis, given)) if value not in set(excluded))
+    values = tuple(value for value in dict.fromkeys(_listed(axis, given)) if value not in excluded)
     if not values:
         raise ConfigError(f"{axis} has no values.")
     return values

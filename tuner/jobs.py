@@ -63,7 +63,7 @@ def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS)
 
 
 def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int) -> list[Outcome]:
-    """Each config is checked when called, and again when its timed graph is replayed."""
+    """The configs are distinct. Each is checked when called, and again when its timed graph is replayed."""
     timers, faults = {}, {}
     for config in configs:
         sets, run = rig.operand_sets(config.weight_layout), partial(launch, config=config, gpu=rig.gpu)
@@ -75,7 +75,7 @@ def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int) -> list[Out
         faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1], timer.replay)
     return [
         Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
-        for config, fault in ((config, faults[config]) for config in configs)
+        for config, fault in faults.items()
     ]
 
 

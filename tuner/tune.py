@@ -49,7 +49,8 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     study = ProblemStudy(problem, spread(points, budget.points, budget.seed), judge, budget)
     untuned = untuned_config(problem, gpu, settled_layout(problem, gpu))
     incumbent = _incumbent(problem, judge)
-    others = [untuned, *([incumbent.config] if incumbent else [])]
+    stored_best = [incumbent.config] if incumbent else []
+    others = [untuned, *stored_best]
 
     def report() -> None:
         if progress:
@@ -70,15 +71,16 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
     if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
         withdraw(incumbent)
-    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in others[1:])]
-    if eligible:
-        winner = min(eligible, key=lambda config: raced[config].cost)
-        publish(study.record(winner, raced[winner]))
-    reload()
+        reload()
+    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in stored_best)]
     if not eligible:
         raise SearchError(_why_no_winner(problem, study))
+    winner = min(eligible, key=lambda config: raced[config].cost)
+    best = study.record(winner, raced[winner])
+    publish(best)
+    reload()
     failed = sum(not outcome.ok for outcome in study.outcomes.values())
-    return Tuned(study.record(winner, raced[winner]), standing[untuned].us, len(study.outcomes), failed)
+    return Tuned(best, standing[untuned].us, len(study.outcomes), failed)
 
 
 def required_points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, ...]:

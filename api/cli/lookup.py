@@ -7,7 +7,7 @@ from typing import Any
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, with_problem_flags
 from blocktune.configs.lookup import choose, gpu_named
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.workloads import parse_shape
+from blocktune.spaces.shapes import parse_shape
 
 
 @with_problem_flags

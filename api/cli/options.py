@@ -1,10 +1,9 @@
 """The flags that several commands share."""
 
-import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -47,15 +46,10 @@ _SETTINGS = {
 
 def with_problem_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command that takes `**settings` a flag for each of a problem's settings."""
-
-    @functools.wraps(command)
-    def flagged(**arguments: Any) -> None:
-        command(**arguments)
-
     signature = inspect.signature(command)
     own = [parameter for parameter in signature.parameters.values() if parameter.kind is not parameter.VAR_KEYWORD]
     keyword = inspect.Parameter.KEYWORD_ONLY
     flags = [inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in _SETTINGS.items()]
-    flagged.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
-    flagged.__annotations__ = command.__annotations__ | _SETTINGS
-    return flagged
+    command.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
+    command.__annotations__ |= _SETTINGS
+    return command

@@ -11,8 +11,8 @@ from blocktune.kernels.config import AXES
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.normalize import normalized
 from blocktune.spaces.points import Points, axes_without_effect, legal_points, why_empty
+from blocktune.spaces.shapes import parse_shape
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import parse_shape
 
 
 @with_problem_flags
