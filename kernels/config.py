@@ -18,10 +18,11 @@ LARGEST_VALUE = 4096
 
 
 class WeightLayout(NamedTuple):
-    """The two axes that are settled when a weight is prepared, and so cannot follow m."""
+    """The axes that are settled when a weight is prepared, and so cannot follow m."""
 
     preshuffle: bool = False
     b_preshuffle_quant: bool = False
+    fragments: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,9 @@ class Config:
     preshuffle: bool = False
     a_preshuffle_quant: bool = False
     b_preshuffle_quant: bool = False
+    fragments: bool = False
+    early_trigger: bool = True
+    lab: int = 0
 
     @classmethod
     def of(cls, values: "Config | Mapping[str, Any]") -> "Config":
@@ -93,10 +97,10 @@ class Config:
 
     @property
     def weight_layout(self) -> WeightLayout:
-        return WeightLayout(self.preshuffle, self.b_preshuffle_quant)
+        return WeightLayout(self.preshuffle, self.b_preshuffle_quant, self.fragments)
 
     def with_weight_layout(self, layout: WeightLayout) -> "Config":
-        return replace(self, preshuffle=layout.preshuffle, b_preshuffle_quant=layout.b_preshuffle_quant)
+        return replace(self, **layout._asdict())
 
     def as_dict(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -120,6 +124,7 @@ LAUNCH_AXES = (
     "stream_k",
     "reduction_strategy",
     "persistent",
+    "early_trigger",
     "group_m",
     "a_preshuffle_quant",
     "b_preshuffle_quant",

@@ -7,20 +7,47 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.plan import PANEL_BYTES
 from blocktune.kernels.problem import ceil_div
 
+FRAGMENT_BYTES = 16
+# Where the bits of a half word's four values go, from the mantissa up to the sign. A shift and a mask make bf16 of each
+# of the first three, and the fourth has the bits that are left.
+_FRAGMENT_BITS = ((6, 7, 8, 15), (3, 4, 5, 12), (0, 1, 2, 9), (13, 10, 11, 14))
 
-def to_panels(values: torch.Tensor) -> torch.Tensor:
+
+def to_panels(values: torch.Tensor, width: int = PANEL_BYTES) -> torch.Tensor:
     """Our weights: [n, bytes] as [⌈bytes / 128⌉, n, 128], so that the rows of any tile are one run of memory."""
-    return (
-        _padded(values, 1, PANEL_BYTES)
-        .unflatten(-1, (-1, PANEL_BYTES))
-        .transpose(-3, -2)
-        .contiguous()
-        .view(values.dtype)
-    )
+    return _padded(values, 1, width).unflatten(-1, (-1, width)).transpose(-3, -2).contiguous().view(values.dtype)
 
 
 def from_panels(panels: torch.Tensor, row_bytes: int) -> torch.Tensor:
     return panels.view(torch.uint8).transpose(-3, -2).flatten(-2)[..., :row_bytes].contiguous().view(panels.dtype)
+
+
+def to_fragments(values: torch.Tensor) -> torch.Tensor:
+    """Our FP4 weights: each 16 bytes of a row as four words, one for each thread of a quad, in `_FRAGMENT_BITS`."""
+    # [..., units, i, c]: byte 4i + c goes to word c, and its two values to that word's two halves.
+    codes = _padded(values, 1, FRAGMENT_BYTES).unflatten(-1, (-1, 4, 4))
+    halves = codes.new_zeros((*codes.shape[:-2], 4, 2), dtype=torch.int16)
+    for i, places in enumerate(_FRAGMENT_BITS):
+        pair = torch.stack((codes[..., i, :], codes[..., i, :] >> 4), -1).short()
+        for bit, place in enumerate(places):
+            halves |= (pair >> bit & 1) << place
+    return halves.flatten(-3).view(values.dtype)
+
+
+def from_fragments(fragments: torch.Tensor, row_bytes: int) -> torch.Tensor:
+    halves = fragments.view(torch.int16).unflatten(-1, (-1, 4, 2))
+    pairs = [sum((halves >> place & 1) << bit for bit, place in enumerate(places)) for places in _FRAGMENT_BITS]
+    codes = torch.stack([pair[..., 0] | pair[..., 1] << 4 for pair in pairs], -2).to(torch.uint8)
+    return codes.flatten(-3)[..., :row_bytes].contiguous().view(fragments.dtype)
+
+
+def with_rows_aligned(scales: torch.Tensor) -> torch.Tensor:
+    """The same one-byte scales, with each row starting at a multiple of four bytes. Copied only if it does not."""
+    if scales.stride(-1) == 1 and scales.stride(-2) % 4 == 0 and scales.data_ptr() % 4 == 0:
+        return scales
+    columns = scales.shape[-1]
+    room = scales.new_empty((*scales.shape[:-1], columns + -columns % 4), dtype=torch.uint8)
+    return room[..., :columns].copy_(scales.view(torch.uint8)).view(scales.dtype)
 
 
 def to_blocked_scales(scales: torch.Tensor) -> torch.Tensor:

@@ -8,6 +8,8 @@ from blocktune.kernels.problem import Problem, ceil_div
 
 # The width of a preshuffled weight's panels, and of the widest shared-memory swizzle.
 PANEL_BYTES = 128
+# The FP4 values of such a panel. The scales of a weight in fragments are in panels of as many.
+FRAGMENT_PANEL_K = 2 * PANEL_BYTES
 TMA_ALIGNMENT = 16
 
 
@@ -34,8 +36,17 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
     """Whether A, and B, first go through a pass that makes them row-major in the type that the MMA takes."""
     if config.pipeline != "specialized":
         return False, False
-    widened = mma_of(problem, gpu) is Mma.WIDENED
-    return widened or problem.layout[0] == "c", widened or problem.layout[1] == "c"
+    converted = mma_of(problem, gpu) is not Mma.FP8
+    a_as_stored, b_as_stored = (
+        not converted or problem.a.element.bits == 16,
+        not converted or expands_in_loop(problem, config),
+    )
+    return problem.layout[0] == "c" or not a_as_stored, problem.layout[1] == "c" or not b_as_stored
+
+
+def expands_in_loop(problem: Problem, config: Config) -> bool:
+    """Whether the specialized kernel takes an FP4 weight as it is. Only the MMA's rows can come from registers."""
+    return problem.b.element.bits == 4 and problem.layout[1] == "r" and config.swap
 
 
 def tile_count(problem: Problem, config: Config) -> int:

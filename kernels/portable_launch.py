@@ -13,16 +13,15 @@ from blocktune.kernels.plan import PANEL_BYTES, Mma, mma_of, portable_step, tile
 from blocktune.kernels.scratch import split_scratch
 from blocktune.kernels.tensors import packing, torch_dtype
 
-_ORDERS = {"r": "rows", "c": "columns"}
+_ORDERS = {"r": "rows", "c": "columns", "p": "panels"}
 
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     problem, out = operands.problem, operands.out
     mma, step = mma_of(problem, gpu), portable_step(problem, config)
-    a_side = _side(problem.a, config.tile_m, _ORDERS[problem.layout[0]], 1)
-    b_side = _side(
-        problem.b, config.tile_n, "panels" if config.preshuffle else _ORDERS[problem.layout[1]], problem.group_n
-    )
+    a_side = side_of(problem.a, config.tile_m, problem.layout[0], 1)
+    b_order = "p" if config.preshuffle else problem.layout[1]
+    b_side = side_of(problem.b, config.tile_n, b_order, problem.group_n, config.fragments)
     how = How(
         TILE_K=config.tile_k,
         STEP=step,
@@ -35,7 +34,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     )
 
     def values(stored: torch.Tensor, format: Format, side: Side) -> tuple[object, int, int]:
-        stored = _typed(stored, format.element, gpu)
+        stored = typed(stored, format.element, gpu)
         if how.TMA:
             rows = tma_rows(stored)
             assert rows is not None
@@ -45,7 +44,8 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     def scales(stored: torch.Tensor | None, format: Format) -> tuple[object, ...]:
         if stored is None or format.scale is None:
             return out, 0, 0, 0  # Never read.
-        return _typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *stored.stride()
+        strides = stored.stride() if stored.dim() == 3 else (stored.stride(0), stored.stride(2), stored.stride(1))
+        return typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *strides
 
     arguments = (
         *values(operands.a, problem.a, a_side),
@@ -61,12 +61,22 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     return [Call(portable_gemm, (tile_count(problem, config), config.split_k), arguments, _options(config, gpu))]
 
 
-def _side(format: Format, tile: int, order: str, group_rows: int) -> Side:
+def side_of(format: Format, tile: int, order: str, group_rows: int, fragments: bool = False) -> Side:
     scale = format.scale.name if format.scale else "none"
-    return Side(tile, format.element.name, packing(format), order, PANEL_BYTES, scale, group_rows, format.group_k)
+    return Side(
+        tile,
+        format.element.name,
+        packing(format),
+        _ORDERS[order],
+        PANEL_BYTES,
+        fragments,
+        scale,
+        group_rows,
+        format.group_k,
+    )
 
 
-def _typed(stored: torch.Tensor, element: Element, gpu: Gpu) -> torch.Tensor:
+def typed(stored: torch.Tensor, element: Element, gpu: Gpu) -> torch.Tensor:
     """Bytes in their own type where the chip has it. Otherwise the kernel decodes them itself."""
     return stored.view(torch_dtype(element)) if element.name in gpu.chip.fp8_elements else stored
 

@@ -8,12 +8,21 @@ from blocktune.kernels.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, scratch_slots, tile_count
 from blocktune.kernels.problem import Problem, ceil_div
-from blocktune.kernels.specialized_plan import pieces, unrolled_steps
+from blocktune.kernels.specialized_plan import SCALE_BATCH, overlaps, pieces
 
 SCRATCH_BYTES = 64 * MIB
 # Arrival counters: one for each warpgroup of each part of a tile.
 COUNTERS = 16384
-SPECIALIZED_AXES = ("warp_tile_n", "unroll", "scheduler", "epilogue", "stream_k", "reduction_strategy", "persistent")
+SPECIALIZED_AXES = (
+    "warp_tile_n",
+    "unroll",
+    "scheduler",
+    "epilogue",
+    "stream_k",
+    "reduction_strategy",
+    "persistent",
+    "early_trigger",
+)
 
 
 def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
@@ -71,7 +80,7 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
     a_repacked, b_repacked = repacked_operands(problem, config, gpu)
     row_bits = [
         0 if a_repacked else problem.k * problem.a.element.bits,
-        0 if b_repacked or config.preshuffle else problem.k * problem.b.element.bits,
+        0 if b_repacked or config.preshuffle or config.fragments else problem.k * problem.b.element.bits,
         problem.n * 16 if config.pipeline == "specialized" else 0,
     ]
     return all(bits % (8 * TMA_ALIGNMENT) == 0 for bits in row_bits)
@@ -89,6 +98,7 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
         "preshuffle": problem.prepared,
         "a_preshuffle_quant": problem.a.scale is not None and problem.layout[0] == "r",
         "b_preshuffle_quant": problem.b.scale is not None and problem.prepared,
+        "fragments": problem.b.element.bits == 4 and problem.prepared,
     }
     return {axis: DEFAULTS[axis] for axis, effective in has_effect.items() if not effective}
 
@@ -100,8 +110,12 @@ def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
     config = replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
     if config.pipeline != "specialized":
         return config
-    narrowed = pieces(config) != pieces(replace(config, warp_tile_n=0))
-    return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unrolled_steps(problem, config))
+    narrowed = pieces(problem, config) != pieces(problem, replace(config, warp_tile_n=0))
+    return replace(
+        config,
+        warp_tile_n=config.warp_tile_n if narrowed else 0,
+        unroll=SCALE_BATCH if overlaps(problem, config) else 1,
+    )
 
 
 def canonical_sharing(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:

@@ -1,94 +1,148 @@
-"""How the specialized kernel cuts a tile into MMAs, and what it keeps in shared memory."""
+"""How the specialized kernel cuts a tile into MMAs, and what it keeps in registers and in shared memory."""
 
-from dataclasses import dataclass
-from functools import cache
+import math
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from blocktune.kernels.config import Config
+from blocktune.kernels.device.tiling import Memory, Piece, Scales, Side, Tiling
+from blocktune.kernels.formats import Format
 from blocktune.kernels.gpus import KIB, Gpu
-from blocktune.kernels.plan import mma_element_bytes
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of
+from blocktune.kernels.problem import Problem, ceil_div
+from blocktune.kernels.versions import current_versions
 
-# The driver keeps this much of an SM's shared memory for each block.
-RESERVED_BYTES = KIB
-# The registers that a thread has for sums, by consumer warpgroups and blocks on an SM.
-SUM_REGISTERS = {(1, 1): 192, (2, 1): 192, (3, 1): 128, (1, 2): 96}
-
-
-@dataclass(frozen=True)
-class Piece:
-    """One MMA of a warpgroup: 64 rows from `row`, by `width` columns from `column` of one of the tile's spans."""
-
-    row: int
-    span: int
-    column: int
-    width: int
-    before: int  # the widths of the pieces before it
+# The driver keeps this much of an SM's shared memory for each block, and Triton some for itself.
+RESERVED_BYTES, TRITON_BYTES = KIB, 384
+SCALE_BATCH = 4
+WIDEST_BUFFER = 64
+# ptxas wants an instruction to fit the 128 registers that a thread starts with.
+WIDEST_MMA = 192
 
 
-def column_spans(width: int) -> tuple[int, ...]:
-    """The TMA loads that cover a tile's columns. Gluon's tensors are powers of two, so 96 is 64 + 32."""
-    widest = min(128, 1 << width.bit_length() - 1)
-    return (widest,) if widest == width else (widest, width - widest)
+class Registers(NamedTuple):
+    """Of a thread."""
+
+    consumer: int
+    feeder: int
+    for_sums: int  # what a consumer has left beside its addresses and counters
 
 
-def pieces(config: Config) -> tuple[Piece, ...]:
+# By consumer warpgroups, and blocks on an SM.
+REGISTERS = {
+    (1, 1): Registers(256, 256, 216),
+    (2, 1): Registers(232, 24, 200),
+    (3, 1): Registers(160, 32, 132),
+    (1, 2): Registers(216, 40, 184),
+    (2, 2): Registers(104, 24, 76),
+}
+# For two units of expanded weights, and for the next on its way in, which is larger in a plain weight.
+EXPANSION_REGISTERS = {True: 44, False: 64}
+
+
+def pieces(problem: Problem, config: Config) -> tuple[Piece, ...]:
+    """The widest that `warp_tile_n` and the registers allow, since each reads its rows of X again."""
     rows, columns = config.mma_tile
-    return _pieces(rows // config.team, columns, config.warp_tile_n or 128)
+    count = ceil_div(columns, config.warp_tile_n or WIDEST_MMA)
+    while (
+        not expands_in_loop(problem, config)
+        and count < columns // 64
+        and _spare(problem, config, _pieces(rows // config.team, columns, count), 1) < 0
+    ):
+        count += 1
+    return _pieces(rows // config.team, columns, count)
 
 
 @cache
-def _pieces(rows: int, columns: int, widest: int) -> tuple[Piece, ...]:
-    found: list[Piece] = []
-    for row in range(0, rows, 64):
-        for span, width in enumerate(column_spans(columns)):
-            for column in range(0, width, widest):
-                found.append(Piece(row, span, column, min(width, widest), sum(piece.width for piece in found)))
-    return tuple(found)
+def _pieces(rows: int, columns: int, count: int) -> tuple[Piece, ...]:
+    edges = [16 * ceil_div(columns // 16 * cut, count) for cut in range(count + 1)]
+    spans = list(zip(edges, edges[1:], strict=False))
+    return tuple(Piece(row, start, end - start) for row in range(0, rows, 64) for start, end in spans)
 
 
-def spare_registers(problem: Problem, config: Config, partial_sums: int) -> int:
+def spare_registers(problem: Problem, config: Config, partial_sums: int = 1) -> int:
     """What a thread has left beside its totals, its scales and that many partial sums. Below zero, it would spill."""
-    widths = sorted((piece.width for piece in pieces(config)), reverse=True)
-    held = sum(widths) + sum((widths * 2)[:partial_sums])
-    return (
-        SUM_REGISTERS.get((config.warps // 4, config.blocks_per_sm), 0)
-        - held // 2
-        - max(scale_counts(problem, config)) // 4
-    )
+    return _spare(problem, config, pieces(problem, config), partial_sums)
+
+
+def _spare(problem: Problem, config: Config, cut: tuple[Piece, ...], partial_sums: int) -> int:
+    widths = sorted((piece.width for piece in cut), reverse=True)
+    room = REGISTERS[config.warps // 4, config.blocks_per_sm].for_sums - sum(widths) // 2
+    if expands_in_loop(problem, config):
+        return room - EXPANSION_REGISTERS[config.fragments]
+    y = _scales(problem, config, config.swap, config.mma_tile[1], config.mma_tile[1])
+    factors = 2 * ceil_div(widths[0], max(y.granule, 8)) if y else 0
+    return room - sum((widths * 2)[:partial_sums]) // 2 - factors
 
 
 def overlaps(problem: Problem, config: Config) -> bool:
-    """Whether a warpgroup can start an MMA before it has promoted the last."""
-    return spare_registers(problem, config, partial_sums=2) >= 0
+    """Whether a warpgroup starts an MMA before it has promoted the last, in a loop over whole batches of steps."""
+    return config.unroll > 1 and not expands_in_loop(problem, config) and spare_registers(problem, config, 2) >= 0
 
 
-def unrolled_steps(problem: Problem, config: Config) -> int:
-    """A step of one MMA overlaps only with other steps. No other gains from unrolling."""
-    return config.unroll if len(pieces(config)) == 1 and overlaps(problem, config) else 1
+def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to: int) -> Scales | None:
+    format, group = (problem.a, 1) if of_a else (problem.b, problem.group_n)
+    if format.scale is None or not (format.free_groups or (expands_in_loop(problem, config) and not of_a)):
+        return None  # A pass has multiplied them in.
+    granule = math.gcd(group, aligned_to) if group >= 16 else 1
+    word_k = format.group_k * 32 // format.scale.bits
+    words, steps = ceil_div(config.tile_k, word_k), ceil_div(word_k, config.tile_k)
+    return Scales(
+        format.scale.name,
+        group,
+        granule,
+        rows // granule,
+        words,
+        steps,
+        FRAGMENT_PANEL_K // word_k if config.fragments else 1,
+    )
 
 
-def scale_counts(problem: Problem, config: Config) -> tuple[int, ...]:
-    """How many scales a stage holds for each span of columns: one where the span lies within a group."""
-    format, group = (problem.a, 1) if config.swap else (problem.b, problem.group_n)
-    spans = column_spans(config.mma_tile[1])
-    return tuple(width if format.scale and group < width else 1 for width in spans)
+def _side(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: int) -> Side:
+    format: Format = problem.a if of_a else problem.b
+    element, bits = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}.get(
+        mma_of(problem, gpu), (format.element.name, 8)
+    )
+    if not of_a and expands_in_loop(problem, config):
+        element, bits = format.element.name, format.element.bits
+    rows = config.tile_m if of_a else config.tile_n
+    scales = _scales(problem, config, of_a, rows, aligned_to)
+    return Side(element, rows, config.tile_k * bits // 8, not of_a and config.preshuffle, scales)
 
 
-def output_buffers(problem: Problem, config: Config, gpu: Gpu) -> int | None:
-    """As many pieces as there is room to stage at once, or None if the block does not fit shared memory."""
-    widths = [piece.width for piece in pieces(config)]
-    # The buffers are used in rotation, so the pieces' widths must repeat with them.
-    counts = [count for count in range(len(widths), 0, -1) if widths == widths[:count] * (len(widths) // count)]
-    room = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
-    options = [0] if config.epilogue == "default" else counts
-    return next((count for count in options if shared_bytes(problem, config, gpu, count) <= room), None)
-
-
-def shared_bytes(problem: Problem, config: Config, gpu: Gpu, buffers: int) -> int:
+def memory_of(problem: Problem, config: Config, gpu: Gpu) -> Memory | None:
+    """With as many buffers for the output as there is room for, or None if the block does not fit."""
     rows, columns = config.mma_tile
-    tiles = int((rows + columns) * config.tile_k * mma_element_bytes(problem, gpu))
-    scales = 4 * (rows + sum(scale_counts(problem, config)))
-    barriers = 16
-    staging = config.warps // 4 * 64 * sum(piece.width for piece in pieces(config)[:buffers]) * 2
-    bookkeeping = 640
-    return config.stages * (tiles + scales + barriers) + staging + bookkeeping
+    x, y = _side(problem, config, gpu, not config.swap, 64), _side(problem, config, gpu, config.swap, columns)
+    room = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES - TRITON_BYTES
+    width = min(config.warp_tile_n or WIDEST_BUFFER, WIDEST_BUFFER, 1 << columns.bit_length() - 1)
+    least, most = (0, 0) if config.epilogue == "default" else (1, rows // config.team // 64 * ceil_div(columns, width))
+    for batch in (SCALE_BATCH, 1):
+        slots = ceil_div(config.stages, batch) + (batch > 1)
+        bare = Memory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
+        buffers = min(most, (room - bare.bytes) // (bare.consumers * bare.buffer_bytes))
+        if buffers >= least:
+            return Memory(**vars(bare) | {"buffers": buffers})
+    return None
+
+
+@lru_cache(maxsize=1024)
+def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
+    """No size changes it, so a call does not work it out again."""
+    memory = memory_of(kind, config, gpu)
+    assert memory
+    return Tiling(
+        **vars(memory),
+        output="f16" if kind.out_dtype == "fp16" else kind.out_dtype,
+        team=config.team,
+        pieces=pieces(kind, config),
+        tile_k=config.tile_k,
+        swap=config.swap,
+        fragments=config.fragments,
+        overlap=overlaps(kind, config) and memory.scale_batch == SCALE_BATCH,
+        stream=config.stream_k > 0,
+        reduction=config.reduction_strategy if config.shares_tiles else "none",
+        registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
+        lab=config.lab,
+        source=current_versions().kernel,
+    )

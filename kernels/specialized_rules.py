@@ -2,20 +2,18 @@
 
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.plan import PANEL_BYTES, mma_element_bytes, repacked_operands
+from blocktune.kernels.plan import PANEL_BYTES, expands_in_loop, mma_element_bytes, repacked_operands
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.specialized_plan import output_buffers, spare_registers
+from blocktune.kernels.specialized_plan import REGISTERS, memory_of, spare_registers
 
-WIDTHS = (16, 32, 48, 64, 96, 128, 192, 256)
+WIDTHS = range(16, 257, 16)
 
 
 def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     if not gpu.chip.wgmma:
         return "the specialized kernel needs Hopper's wgmma"
-    if not problem.b.free_groups:
-        return "the specialized kernel takes fp8 and bf8"
     if config.tile_m not in WIDTHS or config.tile_n not in WIDTHS:
-        return "a specialized tile's sides are powers of two from 16 to 256, or 48, 96 or 192"
+        return "a specialized tile's sides are multiples of 16 up to 256"
     rows = config.mma_tile[0]
     team = config.team
     if config.warps not in (4, 8, 12) or rows not in (64 * team, 128 * team):
@@ -24,16 +22,25 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "the pingpong scheduler takes two warpgroups"
     if config.warp_tile_n not in (0, 32, 64, 128) or config.unroll > 8:
         return "warp_tile_n is 32, 64 or 128, or 0 for the widest, and unroll is at most 8"
-    if spare_registers(problem, config, partial_sums=1) < 0:
+    if reason := _why_no_step(problem, config, gpu):
+        return reason
+    if (config.warps // 4, config.blocks_per_sm) not in REGISTERS or spare_registers(problem, config) < 0:
         return "the accumulators do not fit the registers"
+    if (config.preshuffle or config.fragments) and repacked_operands(problem, config, gpu)[1]:
+        return "the pass that widens a weight takes it plain"
+    if config.stages < 3:
+        return "the specialized kernel needs three stages"
+    if memory_of(problem, config, gpu) is None:
+        return "the stages do not fit shared memory"
+    return None
+
+
+def _why_no_step(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    if not problem.b.free_groups:
+        steps = (64, 128, 256) if expands_in_loop(problem, config) else (64, 128)
+        return None if config.tile_k in steps else "a specialized tile_k is 64 or 128, or 256 for FP4 weights, swapped"
     if config.tile_k not in (32, 64, 128) or config.tile_k > problem.group_k:
         return "a specialized tile_k is 32, 64 or 128, and within a scale group"
     if config.tile_k * mma_element_bytes(problem, gpu) < min(PANEL_BYTES, problem.group_k):
         return "a specialized stage is as wide as the swizzle, where the scale group allows"
-    if config.preshuffle and repacked_operands(problem, config, gpu)[1]:
-        return "the pass that widens a weight takes it plain"
-    if config.stages < 3:
-        return "the specialized kernel needs three stages"
-    if output_buffers(problem, config, gpu) is None:
-        return "the stages do not fit shared memory"
     return None

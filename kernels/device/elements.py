@@ -41,6 +41,20 @@ def unpack_e2m1(packed):
 
 
 @triton.jit
+def from_fragments(stored):
+    """[rows, k / 2] bytes in fragment order, as plain ones."""
+    ROWS: tl.constexpr = stored.shape[0]
+    UNITS: tl.constexpr = stored.shape[1] // 16
+    low, high = stored.to(tl.uint16).reshape(ROWS, UNITS, 4, 2, 2).split()
+    half = low | high << 8
+    first, second = half >> 6 & 7 | half >> 12 & 8, half >> 3 & 7 | half >> 9 & 8
+    third, fourth = half & 7 | half >> 6 & 8, half >> 13 & 1 | half >> 9 & 6 | half >> 11 & 8
+    codes = tl.join(tl.join(first, third), tl.join(second, fourth)).reshape(ROWS, UNITS, 4, 2, 4)
+    even, odd = codes.permute(0, 1, 4, 2, 3).split()
+    return (even | odd << 4).to(tl.uint8).reshape(ROWS, UNITS * 16)
+
+
+@triton.jit
 def decode_scale(stored, SCALE: tl.constexpr):
     if SCALE == "e8m0":
         code = stored.to(tl.uint32)

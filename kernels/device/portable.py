@@ -10,7 +10,7 @@ import triton
 import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
-from blocktune.kernels.device.elements import decode, decode_scale, round_to_bf16, to_fp32, unpack_e2m1
+from blocktune.kernels.device.elements import decode, decode_scale, from_fragments, round_to_bf16, to_fp32, unpack_e2m1
 from blocktune.kernels.device.tiles import grouped_position, step_range
 
 
@@ -22,6 +22,7 @@ class Side(NamedTuple):
     PACKING: tl.constexpr  # elements in each stored value
     ORDER: tl.constexpr  # "rows", "columns" or "panels"
     PANEL: tl.constexpr  # stored values across a panel
+    FRAGMENTS: tl.constexpr  # whether FP4 values are in the order of `layouts.to_fragments`
     SCALE: tl.constexpr  # the scales' element, or "none"
     GROUP_ROWS: tl.constexpr
     GROUP_K: tl.constexpr
@@ -32,6 +33,8 @@ def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, 
     """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are dropped."""
     batch, first_row, rows, batch_stride, stride = at
     first = first_k // SIDE.PACKING
+    if SIDE.FRAGMENTS:
+        k = (k + 31) // 32 * 32
     if TMA:
         # A descriptor sees the batch, and the panels, as more rows.
         if SIDE.ORDER == "panels":
@@ -80,7 +83,8 @@ def load_block_scales(scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.const
     pointer, row_stride, k_stride = scales
     row = tl.minimum(at[1] + tl.arange(0, SIDE.TILE), at[2] - 1)
     group = tl.minimum(first_k // SIDE.GROUP_K + tl.arange(0, STEP // SIDE.GROUP_K), (k - 1) // SIDE.GROUP_K)
-    return tl.load(pointer + row[:, None] * row_stride + group[None, :] * k_stride)
+    PANEL: tl.constexpr = SIDE.PANEL * SIDE.PACKING // SIDE.GROUP_K if SIDE.FRAGMENTS else 1
+    return tl.load(pointer + row[:, None] * row_stride + (group // PANEL * k_stride + group % PANEL)[None, :])
 
 
 @triton.jit
@@ -116,6 +120,7 @@ def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y:
             first_k = step * HOW.TILE_K + dot * HOW.STEP
             x = load_values(x_source, x_at, k, first_k, X, HOW.STEP, HOW.TMA, HOW.PAD_K)
             y = load_values(y_source, y_at, k, first_k, Y, HOW.STEP, HOW.TMA, HOW.PAD_K)
+            x, y = from_fragments(x) if X.FRAGMENTS else x, from_fragments(y) if Y.FRAGMENTS else y
             if HOW.MMA == "scaled":
                 x_blocks = load_block_scales(x_scales, x_at, k, first_k, X, HOW.STEP)
                 y_blocks = load_block_scales(y_scales, y_at, k, first_k, Y, HOW.STEP)

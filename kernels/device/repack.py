@@ -1,27 +1,29 @@
-"""Rewrites an 8-bit operand [rows, k] row-major, as it is or widened to fp16, so that TMA and wgmma can take it."""
+"""Rewrites an operand [rows, k] row-major, so that TMA and wgmma can take it: as it is, widened, or expanded."""
 
 import triton
 import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.elements import decode
+from blocktune.kernels.device.portable import expand, load_values
 
 
-@triton.jit
+@triton.jit(do_not_specialize=["rows", "scale_row_stride", "scale_k_stride"], do_not_specialize_on_alignment=["scale"])
 def repack(
-    source, source_stride: tl.int64, target, target_stride: tl.int64, rows: tl.int32, k: tl.int32,
-    ELEMENT: tl.constexpr, COLUMN_MAJOR: tl.constexpr, TILE_ROWS: tl.constexpr, TILE_K: tl.constexpr,
+    source, source_stride: tl.int64, scale, scale_row_stride: tl.int64, scale_k_stride: tl.int64,
+    target, target_stride: tl.int64, rows: tl.int32, k: tl.int32, SIDE: tl.constexpr, TILE_K: tl.constexpr,
 ):  # fmt: skip
+    """The target's type says what becomes of the values: only bf16 takes the scales in."""
     tiles_k = tl.cdiv(k, TILE_K)
-    row = tl.program_id(0) // tiles_k * TILE_ROWS + tl.arange(0, TILE_ROWS)[:, None]
-    column = tl.program_id(0) % tiles_k * TILE_K + tl.arange(0, TILE_K)[None, :]
-    inside = (row < rows) & (column < k)
+    first_row, first_k = tl.program_id(0) // tiles_k * SIDE.TILE, tl.program_id(0) % tiles_k * TILE_K
+    row = first_row + tl.arange(0, SIDE.TILE)[:, None]
+    column = first_k + tl.arange(0, TILE_K)[None, :]
     gdc_wait()
     gdc_launch_dependents()
-    if COLUMN_MAJOR:
-        values = tl.load(source + row + column * source_stride, inside)
-    else:
-        values = tl.load(source + row * source_stride + column, inside)
+    at = (0, first_row, rows, 0, source_stride)
+    values = load_values(source, at, k, first_k, SIDE, TILE_K, False, True)
     if target.dtype.element_ty == tl.float16:
-        values = decode(values, ELEMENT)
-    tl.store(target + row * target_stride + column, values, inside)
+        values = decode(values, SIDE.ELEMENT)
+    elif target.dtype.element_ty == tl.bfloat16:
+        values = expand(values, (scale, scale_row_stride, scale_k_stride), at, k, first_k, SIDE, TILE_K, tl.bfloat16)
+    tl.store(target + row * target_stride + column, values, (row < rows) & (column < k))

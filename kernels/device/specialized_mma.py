@@ -1,112 +1,174 @@
-"""A consumer warpgroup's loop along k. Its part of a tile is pieces of 64 rows, each the size of one MMA."""
+"""A consumer's loop along k where scales follow the MMA: each step's partial sum is scaled and added to a total."""
+
+from functools import cache
 
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
-from triton.experimental.gluon.language.nvidia.hopper import mbarrier, warpgroup_mma, warpgroup_mma_wait
 
-from blocktune.kernels.device.gluon_names import barrier
-from blocktune.kernels.device.specialized_work import advance
-
-
-@gluon.constexpr_function
-def piece_layout(width, element_bits):
-    return gl.NVMMADistributedLayout(version=[3, 0], warps_per_cta=[4, 1], instr_shape=[16, width, 256 // element_bits])
-
-
-@gluon.jit
-def zero_piece(ring, PIECE: gl.constexpr):
-    WIDTH: gl.constexpr = PIECE.width
-    return gl.zeros((64, WIDTH), gl.float32, piece_layout(WIDTH, ring[0].dtype.primitive_bitwidth))
-
-
-@gluon.jit
-def fence_schedule(slot):
-    """A branch that is never taken, since ptxas reorders instructions only between branches."""
-    NEVER: gl.constexpr = "{ .reg .pred p; setp.lt.s32 p, $1, 0; again: @p nanosleep.u32 1; @p bra.uni again; }"
-    gl.inline_asm_elementwise(NEVER, "=r,r", [slot], gl.int32, False, 1)
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
+from blocktune.kernels.device.specialized_ring import (
+    FIRST_ORDER_BARRIER,
+    advance,
+    full_at,
+    has_passed,
+    origin_of,
+    release,
+    slot_at,
+    wait_unless,
+    wait_until_full,
+)
+from blocktune.kernels.device.tiling import Tiling
+from blocktune.kernels.device.wgmma import blank_partials, finish, start_from_stage
 
 
-@gluon.jit
-def start_mma(ring, slot, PIECE: gl.constexpr):
-    x = ring[0].index(slot).slice(PIECE.row, 64)
-    y = ring[1][PIECE.span].index(slot).slice(PIECE.column, PIECE.width).permute((1, 0))
-    pending = warpgroup_mma(x, y, zero_piece(ring, PIECE), use_acc=False, is_async=True)
-    # Otherwise ptxas waits for the scales between the MMA's instructions, while the tensor cores stand idle.
-    fence_schedule(slot)
-    return pending
+@emitter
+def _factors(ptx: Ptx, x_at: Register, y_at: Register, number: int, tiling: Tiling) -> list[Register]:
+    x, y, piece = tiling.x.scales, tiling.y.scales, tiling.pieces[number]
 
+    @cache
+    def x_scale(granule: int) -> Register:
+        return ptx("ld.shared.f32", At(x_at, 4 * granule))
 
-@gluon.jit
-def load_scale(ring, slot, PIECE: gl.constexpr, T: gl.constexpr):
-    """What multiplies a piece's partial sum, in a shape that broadcasts over it."""
-    LAYOUT: gl.constexpr = piece_layout(PIECE.width, ring[0].dtype.primitive_bitwidth)
-    scale = 1.0
-    if T.X_GROUP != 0:
-        scale = ring[2].index(slot).slice(PIECE.row, 64).load(gl.SliceLayout(1, LAYOUT))[:, None]
-    if T.Y_GROUP != 0:
-        y_scales = ring[3][PIECE.span].index(slot)
-        if y_scales.shape[0] == 1:
-            scale = y_scales.load(gl.SliceLayout(0, LAYOUT))[None, :] * scale
-        else:
-            scale = y_scales.slice(PIECE.column, PIECE.width).load(gl.SliceLayout(0, LAYOUT))[None, :] * scale
-    return scale
+    @cache
+    def y_scales(first: int, count: int) -> list[Register]:
+        return ptx(f"ld.shared.v{count}.f32", At(y_at, 4 * first), result=[gl.float32] * count)
+
+    @cache
+    def factor(row: int, column: int) -> list[Register]:
+        # A thread's own columns come in pairs; granules are the same for all threads.
+        together = 2 if y and y.granule == 1 else 4
+        scales = [x_scale(row)] if x else []
+        scales += [y_scales(column - column % together, together)[column % together]] if y else []
+        return scales
+
+    places = ((piece.row + at // 2 % 2 * 8, piece.column + at // 4 * 8 + at % 2) for at in range(piece.width // 2))
+    if not (x or y):
+        return [[ptx("mov.f32", "0f3F800000")]] * (piece.width // 2)
+    return [factor(row // x.granule if x else 0, column // y.granule if y else 0) for row, column in places]
 
 
 @gluon.jit
-def promote(totals, partial, scale):
-    """Adds partial · scale to the first total, and moves that to the end.
+def load_factors(thread, member, scales, PIECE: gl.constexpr, T: gl.constexpr):
+    """What multiplies each of a piece's partial sums."""
+    x_at, y_at = scales, scales + T.x.scale_bytes
+    if T.x.scale_bytes:
+        x_at += 4 * ((member * T.rows + 16 * thread.warp + (thread.lane >> 2)).to(gl.uint32) // T.x.scales.granule)
+    if T.y.scale_bytes:
+        if T.y.scales.granule == 1:
+            y_at += 8 * (thread.lane & 3)
+    return _factors(x_at, y_at, PIECE, T)
 
-    It is pinned in place. If it sinks below the next MMA, one more partial sum is live, and spills.
+
+@emitter
+def multiplied(ptx: Ptx, scales: list[list[Register]]) -> list[Register]:
+    products: dict[tuple[int, ...], Register] = {}
+    for pair in scales:
+        if tuple(map(id, pair)) not in products:
+            products[tuple(map(id, pair))] = ptx("mul.f32", *pair) if len(pair) == 2 else pair[0]
+    return [products[tuple(map(id, pair))] for pair in scales]
+
+
+@emitter
+def promote(ptx: Ptx, totals: list[list[Register]], partial: list[Register], factors: list[Register]) -> list[object]:
+    """Adds to the first piece's totals, and moves them to the end."""
+    terms = zip(partial, factors, totals[0], strict=False)
+    return [*totals[1:], [ptx("fma.rn.f32", *term) for term in terms]]
+
+
+@gluon.jit
+def start_piece(partial, thread, member, cursor, PIECE: gl.constexpr, T: gl.constexpr):
+    RING: gl.constexpr = T.stage_ring
+    stage = origin_of(thread, cursor, RING)
+    x, y = stage + member * (T.rows * T.x.swizzle // 16), stage + T.x.bytes // 16
+    # Left alone, warpgroups fall into step, and the tensor cores idle while they all promote.
+    order = (FIRST_ORDER_BARRIER + member, FIRST_ORDER_BARRIER + gl.where(member == T.team - 1, 0, member + 1))
+    return start_from_stage(partial, x, y, thread.never, order, PIECE, T)
+
+
+@gluon.jit
+def promote_step(totals, partial, thread, member, cursor, ready, scales, T: gl.constexpr):
+    """`ready` says that the stage is known to be full."""
+    RING: gl.constexpr = T.stage_ring
+    wait_unless(ready, full_at(thread, cursor, RING), cursor.phase)
+    following = advance(cursor, RING)
+    for piece in gl.static_range(len(T.pieces)):
+        loaded = load_factors(thread, member, scales, piece, T)
+        partial = start_piece(partial, thread, member, cursor, piece, T)
+        factors = multiplied(loaded)
+        partial = finish(partial, 0)
+        if piece + 1 == len(T.pieces):
+            release(thread, cursor.slot, RING)
+            ready = has_passed(full_at(thread, following, RING), following.phase)
+        totals = promote(totals, partial, factors)
+    return totals, partial, following, ready
+
+
+@gluon.jit
+def promote_batch(totals, partials, thread, member, cursor, scales, is_last, T: gl.constexpr):
+    """Promotes each MMA while the next one runs. The first is running already, and so is the next batch's at the end.
+
+    After the last batch that one multiplies whatever the stage holds, and is dropped.
     """
-    operands = [partial, scale, totals[0]]
-    total = gl.inline_asm_elementwise("fma.rn.f32 $0, $1, $2, $3;", "=f,f,f,f", operands, gl.float32, False, 1)
-    return totals[1:] + (total,)
-
-
-@gluon.jit
-def release_previous(barriers, slot, wanted, T: gl.constexpr):
-    mbarrier.arrive(barriers[1].index(gl.where(slot == 0, T.STAGES - 1, slot - 1)), pred=wanted)
-    barrier()  # Triton wants one before the next read of shared memory, and here an MMA hides it.
-
-
-@gluon.jit
-def run_steps(totals, ring, barriers, slot, phase, step, steps, STEPS: gl.constexpr, T: gl.constexpr):
-    """The first step's stage is full already. No MMA is in flight at the end.
-
-    All that touches a barrier happens while an MMA runs. With OVERLAP, so does the promotion of the MMA before it.
-    """
-    COUNT: gl.constexpr = len(totals)
-    pending = start_mma(ring, slot, T.PIECES[0])
-    for mma in gl.static_range(STEPS * COUNT):
-        scale = load_scale(ring, slot, T.PIECES[mma % COUNT], T)
-        if mma % COUNT == 0:
-            release_previous(barriers, slot, step + mma // COUNT > 0, T)
+    RING: gl.constexpr = T.stage_ring
+    COUNT: gl.constexpr = len(T.pieces)
+    running, idle = partials
+    for mma in gl.static_range(T.scale_batch * COUNT):
+        slot, loaded = cursor.slot, load_factors(thread, member, scales, mma % COUNT, T)
         if (mma + 1) % COUNT == 0:
-            slot, phase = advance(slot, phase, T)
-            mbarrier.wait(barriers[0].index(slot), phase, pred=step + (mma + 1) // COUNT < steps)
-        if not T.OVERLAP or mma + 1 == STEPS * COUNT:
-            totals = promote(totals, warpgroup_mma_wait(0, deps=[pending]), scale)
-        if mma + 1 < STEPS * COUNT:
-            fence_schedule(slot)
-            following = start_mma(ring, slot, T.PIECES[(mma + 1) % COUNT])
-            if T.OVERLAP:
-                totals = promote(totals, warpgroup_mma_wait(1, deps=[pending]), scale)
-            pending = following
-    return totals, slot, phase
+            cursor, scales = advance(cursor, RING), scales + T.step_scale_bytes
+            if mma + 1 == T.scale_batch * COUNT:
+                wait_unless(is_last, full_at(thread, cursor, RING), cursor.phase)
+            else:
+                wait_until_full(thread, cursor, RING)
+        # ptxas loses count of the MMAs in flight at the top of a loop, and would serialize them all.
+        if mma == 0:
+            done = finish(running, 0)
+            running = start_piece(idle, thread, member, cursor, (mma + 1) % COUNT, T)
+        else:
+            following = start_piece(idle, thread, member, cursor, (mma + 1) % COUNT, T)
+            done, running = finish(running, 1), following
+        if (mma + 1) % COUNT == 0:
+            release(thread, slot, RING)
+        totals, idle = promote(totals, done, multiplied(loaded)), done
+    return totals, (running, idle), cursor
 
 
 @gluon.jit
-def multiply(ring, barriers, slot, phase, steps, T: gl.constexpr):
-    """Returns each piece's sums over the next `steps` stages, and the place in the ring after them."""
-    totals = ()
-    for piece in gl.static_range(len(T.PIECES)):
-        totals += (zero_piece(ring, T.PIECES[piece]),)
-    mbarrier.wait(barriers[0].index(slot), phase)
-    unrolled = steps - steps % T.UNROLL
-    for step in range(0, unrolled, T.UNROLL):
-        totals, slot, phase = run_steps(totals, ring, barriers, slot, phase, step, steps, T.UNROLL, T)
-    if T.UNROLL > 1:
-        for step in range(unrolled, steps):
-            totals, slot, phase = run_steps(totals, ring, barriers, slot, phase, step, steps, 1, T)
-    release_previous(barriers, slot, True, T)
-    return totals, slot, phase
+def take_scales(thread, cursor, T: gl.constexpr):
+    RING: gl.constexpr = T.scale_ring
+    if T.has_scales:
+        wait_until_full(thread, cursor, RING)
+    return slot_at(thread, cursor, RING)
+
+
+@gluon.jit
+def return_scales(thread, cursor, T: gl.constexpr):
+    RING: gl.constexpr = T.scale_ring
+    if T.has_scales:
+        release(thread, cursor.slot, RING)
+    return advance(cursor, RING)
+
+
+@gluon.jit
+def multiply_and_promote(totals, thread, member, cursors, steps, T: gl.constexpr):
+    RING: gl.constexpr = T.stage_ring
+    cursor, scale_cursor = cursors
+    partials = blank_partials(T)
+    if T.overlap:
+        if steps >= T.scale_batch:
+            wait_until_full(thread, cursor, RING)
+            partials = (start_piece(partials[0], thread, member, cursor, 0, T), partials[1])
+            for left in range(steps // T.scale_batch, 0, -1):
+                scales = take_scales(thread, scale_cursor, T)
+                totals, partials, cursor = promote_batch(totals, partials, thread, member, cursor, scales, left == 1, T)
+                scale_cursor = return_scales(thread, scale_cursor, T)
+            partials = (finish(partials[0], 0), partials[1])
+        steps %= T.scale_batch
+    partial, ready = partials[0], gl.to_tensor(False)
+    for first in range(0, steps, T.scale_batch):
+        scales = take_scales(thread, scale_cursor, T)
+        for _step in range(gl.minimum(steps - first, T.scale_batch)):
+            totals, partial, cursor, ready = promote_step(totals, partial, thread, member, cursor, ready, scales, T)
+            scales += T.step_scale_bytes
+        scale_cursor = return_scales(thread, scale_cursor, T)
+    return totals, (cursor, scale_cursor)

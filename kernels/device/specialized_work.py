@@ -5,89 +5,85 @@ from typing import NamedTuple
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.tiles import grouped_position, step_range
-
 
 class Work(NamedTuple):
+    """Divisions would hold the first load back, so the host does them, or gives a `reciprocal` to multiply by."""
+
     x_rows: gl.tensor
     y_rows: gl.tensor
     steps: gl.tensor
-    group: gl.tensor
+    rounds: gl.tensor  # items that every block takes, beside its streamed ones
+    rest: gl.tensor  # blocks that take one more
     split_k: gl.tensor
     streamed: gl.tensor  # the tiles whose steps, laid end to end, stream-K deals out
-    share: gl.tensor  # of those steps, for each block
+    share: gl.tensor  # of those steps for each block, or the least of a tile's for each of its parts
+    band: gl.tensor  # tiles in a band of rows that is walked column by column, so that they share operands in L2
+    height: gl.tensor  # of a band, in tiles
+    tiles_x: gl.tensor
+    per_part: gl.tensor  # the reciprocal of split_k, or under stream-K of the share
+    per_steps: gl.tensor
+    per_band: gl.tensor
+    per_height: gl.tensor
+    per_last_height: gl.tensor
+
+
+def reciprocal(divisor: int) -> int:
+    """Exact for all numbers below 2³¹."""
+    return -(-(2**62) // divisor)
 
 
 @gluon.jit
-def tile_counts(work, T: gl.constexpr):
-    return gl.cdiv(work.x_rows, T.TEAM * T.ROWS), gl.cdiv(work.y_rows, T.WIDE + T.NARROW)
+def divide(number, reciprocal):
+    return gl.inline_asm_elementwise(
+        "mul.hi.u64 $0, $1, $2;", "=l,l,l", [number.to(gl.uint32).to(gl.int64) << 2, reciprocal], gl.int64, True, 1
+    ).to(gl.int32)
 
 
 @gluon.jit
 def streamed_span(work):
-    """This block's share of the streamed steps, and how many tiles it touches."""
+    """This block's share of the streamed steps, its first tile, and how many it touches."""
     begin = gl.program_id(0) * work.share
     end = gl.minimum(begin + work.share, work.streamed * work.steps)
-    return begin, end, gl.where(begin < end, (end - 1) // work.steps - begin // work.steps + 1, 0)
+    first = divide(begin, work.per_steps)
+    return begin, end, first, gl.where(begin < end, divide(end - 1, work.per_steps) - first + 1, 0)
 
 
 @gluon.jit
 def item_count(work, T: gl.constexpr):
-    tiles_x, tiles_y = tile_counts(work, T)
-    if T.STREAM:
-        return streamed_span(work)[2] + gl.cdiv(
-            tiles_x * tiles_y - work.streamed - gl.program_id(0), gl.num_programs(0)
-        )
-    else:
-        return gl.cdiv(tiles_x * tiles_y * work.split_k - gl.program_id(0), gl.num_programs(0))
+    count = work.rounds + (gl.program_id(0) < work.rest)
+    if T.stream:
+        count += streamed_span(work)[3]
+    return count
 
 
 @gluon.jit
 def locate(item, work, T: gl.constexpr):
-    """Returns the item's first rows, its steps, and which part it is of how many, with the first part's scratch slot.
-
-    The rows are X's for each warpgroup of the team, and Y's for each span of the tile's columns.
-    """
-    block = gl.program_id(0)
-    if T.STREAM:
+    """Returns the item's first rows, its steps, and which part it is of how many, with the first part's slot."""
+    block, blocks = gl.program_id(0), gl.num_programs(0)
+    if T.stream:
         # Shared tiles come first, so that the loads for a whole one overlap their reduction.
-        begin, end, touched = streamed_span(work)
+        begin, end, first, touched = streamed_span(work)
         shared = item < touched
-        tile = gl.where(
-            shared, begin // work.steps + item, work.streamed + block + (item - touched) * gl.num_programs(0)
-        )
+        tile = gl.where(shared, first + item, work.streamed + block + (item - touched) * blocks)
         start = tile * work.steps
         first_step = gl.where(shared, gl.maximum(begin - start, 0), 0)
         last_step = gl.where(shared, gl.minimum(end - start, work.steps), work.steps)
-        first_block = start // work.share
-        parts = gl.where(shared, (start + work.steps - 1) // work.share - first_block + 1, 1)
+        first_block = divide(start, work.per_part)
+        parts = gl.where(shared, divide(start + work.steps - 1, work.per_part) - first_block + 1, 1)
         split = (block - first_block, parts, first_block + tile)
-    elif T.REDUCTION != "none":
-        number = block + item * gl.num_programs(0)
-        tile, part = number // work.split_k, number % work.split_k
-        first_step, last_step = step_range(part, work.split_k, work.steps)
+    elif T.reduction != "none":
+        number = block + item * blocks
+        tile = divide(number, work.per_part)
+        part, longer = number - tile * work.split_k, work.steps - work.share * work.split_k
+        first_step = part * work.share + gl.minimum(part, longer)
+        last_step = first_step + work.share + (part < longer)
         split = (part, work.split_k, number - part)
     else:
-        tile, first_step, last_step, split = block + item * gl.num_programs(0), 0, work.steps, ()
+        tile, first_step, last_step, split = block + item * blocks, 0, work.steps, ()
 
-    tiles_x, tiles_y = tile_counts(work, T)
-    tile_x, tile_y = grouped_position(tile, tiles_x, tiles_y, work.group)
-    xs = ()
-    for member in gl.static_range(T.TEAM):
-        xs += ((tile_x * T.TEAM + member) * T.ROWS,)
-    y = tile_y * (T.WIDE + T.NARROW)
-    if T.NARROW == 0:
-        ys = (y,)
-    else:
-        # Every other tile puts its narrow span first. Each span then starts at a multiple of its width, so none
-        # straddles two scale groups.
-        narrow_first = y % T.WIDE != 0
-        ys = (gl.where(narrow_first, y + T.NARROW, y), gl.where(narrow_first, y, y + T.WIDE))
-    return (xs, ys), first_step, last_step, split
-
-
-@gluon.jit
-def advance(slot, phase, T: gl.constexpr):
-    """The next place in the ring of stages."""
-    last = slot == T.STAGES - 1
-    return gl.where(last, 0, slot + 1), gl.where(last, phase ^ 1, phase)
+    band = divide(tile, work.per_band)
+    top, within = band * work.height, tile - band * work.band
+    height = gl.minimum(work.tiles_x - top, work.height)
+    tile_y = divide(within, gl.where(height == work.height, work.per_height, work.per_last_height))
+    tile_x = top + within - tile_y * height
+    return tile_x * T.x.rows, tile_y * T.y.rows, first_step, last_step, split
