@@ -8,9 +8,9 @@ from blocktune.results.export import flat_row
 from blocktune.spaces.models import ModelSource, TokenCounts
 from blocktune.spaces.space import Space, SpaceSource
 from blocktune.spaces.workloads import ShapeSources, requested_problems
-from blocktune.tuner.run import Options, judge_for, parse_seconds, run_search
+from blocktune.tuner.run import Options, for_target, judge_for, parse_seconds, run_search
 from blocktune.tuner.tune import Tuned
-from blocktune.tuner.workshop import Workshop
+from blocktune.tuner.workshop import Workshop, jobs_for
 
 
 def search(
@@ -27,6 +27,7 @@ def search(
     time: str | float | None = None,
     seed: int = 0,
     gpu: str | None = None,
+    target: str | None = None,
     **problem: Any,
 ) -> pd.DataFrame:
     """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
@@ -35,12 +36,15 @@ def search(
     Face config.json, its folder or a hub name, and adds its layers, split over `tp` GPUs, at each token count in `m`.
     `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
     its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
-    search; `tier` tries a spread of the legal points. The other keywords are those of `lookup`.
+    search; `tier` tries a spread of the legal points. `target="vllm"` tunes the kernel of vLLM and SGLang in place of
+    ours, and the `kernel` column says whose copy of it. The other keywords are those of `lookup`.
     """
     options = Options(Space.of(space), trials, parse_seconds(time), seed, tier)
     problems = options.space.problems(requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
-    with Workshop() as workshop:
+    with Workshop(jobs_for(target)) as workshop:
         judge = judge_for(workshop, gpu, options.space, problems[0].kind)
+        if target:
+            problems, options = for_target(problems, options, workshop, judge.gpu)
         return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge)])
 
 

@@ -9,13 +9,17 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from blocktune.kernels.config import Config
 from blocktune.kernels.errors import StoreError
+from blocktune.spaces.knobs import TARGET, Knobs
 
 HOME_VARIABLE = "BLOCKTUNE_HOME"
 
 
-def home() -> Path:
-    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("blocktune")).expanduser()
+def home(config_type: type[Config] = Config) -> Path:
+    """Results for the engines' kernel have a folder of their own, where `lookup` never looks."""
+    root = Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("blocktune")).expanduser()
+    return root / TARGET if config_type is Knobs else root
 
 
 def folder_name(gpu_name: str) -> str:

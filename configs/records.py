@@ -62,7 +62,7 @@ class Record:
         }
 
     @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Record":
+    def of(cls, stored: dict[str, Any], config_type: type[Config] = Config) -> "Record":
         """Checks all of it, since people edit these files."""
         try:
             require_choice("source", stored["source"], (MEASURED, PREDICTED))
@@ -70,7 +70,7 @@ class Record:
             outcome = Outcome(Status(stored["status"]), stored["us"], str(stored["detail"]))
             if outcome.ok and not (type(outcome.us) in (int, float) and 0 < outcome.cost < math.inf):
                 raise InputError(f"us is {outcome.us!r}, expected a positive number.")
-            problem, config = Problem.of(**stored["problem"]), Config.of(stored["config"])
+            problem, config = Problem.of(**stored["problem"]), config_type.of(stored["config"])
             versions = Versions(str(stored["triton"]), str(stored["kernel"]))
             return cls(problem, stored_gpu(stored["gpu"]), config, stored["source"], outcome, versions)
         except KeyError as error:

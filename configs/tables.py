@@ -10,25 +10,27 @@ import yaml
 
 from blocktune.configs.home import folder_name, home, replace_text, writing
 from blocktune.configs.records import FORMAT_VERSION, MEASURED, Record, Status, require_format, stored_gpu
+from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.rules import why_illegal
+from blocktune.spaces.knobs import Knobs
 
 log = logging.getLogger("blocktune")
 
 
-def table_path(gpu: Gpu, dtype: str) -> Path:
-    return home() / "configs" / folder_name(gpu.name) / f"{dtype}.yaml"
+def table_path(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -> Path:
+    return home(config_type) / "configs" / folder_name(gpu.name) / f"{dtype}.yaml"
 
 
-def table_paths(dtype: str = "*") -> list[Path]:
-    return sorted(home().glob(f"configs/*/{dtype}.yaml"))
+def table_paths(dtype: str = "*", config_type: type[Config] = Config) -> list[Path]:
+    return sorted(home(config_type).glob(f"configs/*/{dtype}.yaml"))
 
 
-def read_table(path: Path) -> list[Record]:
+def read_table(path: Path, config_type: type[Config] = Config) -> list[Record]:
     """The sound entries. One warning names what is damaged, since a serving process must go on without it."""
     try:
-        entries = list(_parsed(_document(path)))
+        entries = list(_parsed(_document(path), config_type))
     except StoreError as error:
         log.warning("%s", error)
         return []
@@ -39,9 +41,9 @@ def read_table(path: Path) -> list[Record]:
     return [entry for entry in entries if isinstance(entry, Record)]
 
 
-def require_writable(gpu: Gpu, dtype: str) -> None:
+def require_writable(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -> None:
     """Fails before a search starts, where `publish` would fail after it."""
-    path = table_path(gpu, dtype)
+    path = table_path(gpu, dtype, config_type)
     with writing(path):
         if path.exists():
             _document(path)
@@ -58,13 +60,13 @@ def withdraw(record: Record) -> None:
 
 
 def _rewrite(record: Record, keep: bool) -> None:
-    path = table_path(record.gpu, record.problem.dtype)
+    path = table_path(record.gpu, record.problem.dtype, type(record.config))
     with writing(path):
         blank = {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
         document: dict[str, Any] = _document(path) if path.exists() else blank
         entries = []
         # Damaged entries stay as they are, for their owner to mend.
-        for stored, old in zip(document["entries"], _parsed(document), strict=True):
+        for stored, old in zip(document["entries"], _parsed(document, type(record.config)), strict=True):
             if isinstance(old, InputError) or old.problem != record.problem:
                 entries.append(stored)
             elif old.source == MEASURED and record.source != MEASURED:
@@ -94,17 +96,21 @@ def _document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _parsed(document: dict[str, Any]) -> Iterator[Record | InputError]:
+def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | InputError]:
     for stored in document["entries"]:
         try:
             if not isinstance(stored, dict) or not isinstance(stored.get("problem"), dict):
                 raise InputError("it has no problem.")
             problem = stored["problem"] | {"dtype": document.get("dtype")}
-            record = Record.of(
-                stored | {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""}
-            )
-            if reason := why_illegal(record.problem, record.config, record.gpu):
+            implied = {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""}
+            record = Record.of(stored | implied, config_type)
+            if reason := _why_illegal(record):
                 raise InputError(f"its config cannot run {record.problem}: {reason}.")
             yield record
         except InputError as error:
             yield error
+
+
+def _why_illegal(record: Record) -> str | None:
+    config = record.config
+    return config.why_illegal() if isinstance(config, Knobs) else why_illegal(record.problem, config, record.gpu)

@@ -8,23 +8,25 @@ import yaml
 
 from blocktune.configs.records import FORMAT_VERSION, Record
 from blocktune.configs.tables import read_table, table_paths
-from blocktune.kernels.config import AXES
+from blocktune.kernels.config import AXES, Config
 from blocktune.kernels.errors import require_choice
 from blocktune.kernels.problem import PROBLEM_FIELDS
+from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.shapes import inert
 
-COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, "status", "source", "us", "triton", "kernel", "detail")
+RESULT_COLUMNS = ("status", "source", "us", "triton", "kernel", "detail")
+COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, *RESULT_COLUMNS)
 EXPORT_FORMATS = ("csv", "yaml")
 
 
 def flat_row(record: Record) -> dict[str, Any]:
     stored = record.as_dict()
-    values = stored | stored["problem"] | stored["config"] | {"gpu": record.gpu.name}
-    return {column: values[column] for column in COLUMNS}
+    config = record.config.entry() if isinstance(record.config, Knobs) else stored["config"]
+    return stored["problem"] | {"gpu": record.gpu.name} | config | {column: stored[column] for column in RESULT_COLUMNS}
 
 
-def best_records() -> list[Record]:
-    return [record for path in table_paths() for record in read_table(path)]
+def best_records(config_type: type[Config] = Config) -> list[Record]:
+    return [record for path in table_paths("*", config_type) for record in read_table(path, config_type)]
 
 
 def export_text(records: Iterable[Record], format: str) -> str:

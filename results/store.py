@@ -7,6 +7,7 @@ from pathlib import Path
 
 from blocktune.configs.home import folder_name, home, writing
 from blocktune.configs.records import FORMAT_VERSION, Record, require_format
+from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -14,12 +15,13 @@ from blocktune.kernels.problem import Problem
 log = logging.getLogger("blocktune")
 
 
-def trials_path(problem: Problem, gpu: Gpu) -> Path:
-    return home() / "trials" / folder_name(gpu.name) / f"{problem.dtype}-{problem.m}x{problem.n}x{problem.k}.jsonl"
+def trials_path(problem: Problem, gpu: Gpu, config_type: type[Config] = Config) -> Path:
+    name = f"{problem.dtype}-{problem.m}x{problem.n}x{problem.k}.jsonl"
+    return home(config_type) / "trials" / folder_name(gpu.name) / name
 
 
 def append_trial(trial: Record) -> None:
-    path = trials_path(trial.problem, trial.gpu)
+    path = trials_path(trial.problem, trial.gpu, type(trial.config))
     line = json.dumps({"format": FORMAT_VERSION, **trial.as_dict()}).encode() + b"\n"
     with writing(path), path.open("a+b") as stream:
         size = stream.seek(0, os.SEEK_END)
@@ -27,18 +29,18 @@ def append_trial(trial: Record) -> None:
         stream.write(b"\n" + line if torn else line)
 
 
-def stored_trials(problem: Problem, gpu: Gpu) -> list[Record]:
+def stored_trials(problem: Problem, gpu: Gpu, config_type: type[Config] = Config) -> list[Record]:
     """Oldest first."""
-    path = trials_path(problem, gpu)
-    trials = _read(path) if path.exists() else []
+    path = trials_path(problem, gpu, config_type)
+    trials = _read(path, config_type) if path.exists() else []
     return [trial for trial in trials if trial.problem == problem and trial.gpu.name == gpu.name]
 
 
 def every_trial() -> list[Record]:
-    return [trial for path in sorted(home().glob("trials/*/*.jsonl")) for trial in _read(path)]
+    return [trial for path in sorted(home().glob("trials/*/*.jsonl")) for trial in _read(path, Config)]
 
 
-def _read(path: Path) -> list[Record]:
+def _read(path: Path, config_type: type[Config]) -> list[Record]:
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
@@ -47,7 +49,7 @@ def _read(path: Path) -> list[Record]:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                trials.append(_trial(path, json.loads(line)))
+                trials.append(_trial(path, json.loads(line), config_type))
         except ValueError:
             damaged.append(number)
     if damaged:
@@ -55,11 +57,11 @@ def _read(path: Path) -> list[Record]:
     return trials
 
 
-def _trial(path: Path, stored: object) -> Record:
+def _trial(path: Path, stored: object, config_type: type[Config]) -> Record:
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError("it is no trial.")
     try:
         require_format(stored["format"])
     except InputError as error:
         raise StoreError(f"Cannot read {path}: {error}") from error
-    return Record.of(stored)
+    return Record.of(stored, config_type)

@@ -24,7 +24,7 @@ def read_axes(file: Traversable) -> Axes:
         if len(content) > LARGEST_FILE_BYTES:
             raise ConfigError("it is larger than 1 MiB.")
         if is_json:
-            return checked_axes(json.loads(content, object_pairs_hook=_without_repeats))
+            return checked_axes(json.loads(content, object_pairs_hook=without_repeats))
         return checked_axes(yaml.load(content, _StrictLoader))
     except OSError as error:
         raise InputError(f"Cannot read the space file {file}: {error.strerror}.") from error
@@ -47,10 +47,10 @@ def checked_axes(document: object) -> Axes:
             pairs += (("ck_warp_tile_n" if axis == "warp_tile_n" else axis, values) for axis, values in given.items())
         else:
             raise ConfigError(f"{key} is no mapping, expected axes with their values.")
-    return {axis: _values(axis, given) for axis, given in _without_repeats(pairs).items()}
+    return {axis: _values(axis, given) for axis, given in without_repeats(pairs).items()}
 
 
-def _without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+def without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
     """YAML and JSON would keep the last and say nothing."""
     pairs = list(pairs)
     for key, count in Counter(key for key, _ in pairs).items():
@@ -61,7 +61,7 @@ def _without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
 
 class _StrictLoader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        _without_repeats((key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+        without_repeats((key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode))
         return super().construct_mapping(node, deep)
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.workloads import TASKS, problems_of
-from blocktune.tuner.serving_knobs import Knobs, depth_sweep, tile_sweep
+from blocktune.tuner.serving_knobs import depth_sweep, tile_sweep
 from blocktune.tuner.workshop import Workshop
 
 OURS = "blocktune"
@@ -63,9 +64,9 @@ def geometric_means(contests: Sequence[Contest]) -> dict[str, dict[str, float]]:
 
 
 def _sweep(problem: Problem, points: list[Knobs], workshop: Workshop, gpu: Gpu) -> list[Knobs]:
-    binaries = dict.fromkeys(knobs._replace(group_m=1) for knobs in points)
+    binaries = dict.fromkeys(knobs.binary for knobs in points)
     fits = {
         knobs: workshop.pool.submit("blocktune.tuner.serving_design:build", problem, knobs, gpu) for knobs in binaries
     }
-    fitting = [knobs for knobs in points if fits[knobs._replace(group_m=1)].result()]
+    fitting = [knobs for knobs in points if fits[knobs.binary].result()]
     return workshop.gpu_worker.run(f"{_JOBS}:sweep_serving_design", problem, fitting, timeout=JOB_SECONDS)

@@ -12,11 +12,11 @@ from blocktune.kernels.config import WeightLayout
 from blocktune.kernels.errors import SearchError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.knobs import Knobs
 from blocktune.tuner.jobs import RACE_ROUNDS, rig_for
 from blocktune.tuner.peers import installed_peers
 from blocktune.tuner.rig import Rig
 from blocktune.tuner.serving_design import serving_call
-from blocktune.tuner.serving_knobs import Knobs
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
 from blocktune.tuner.timing import GraphTimer, Rotation, take_turns
 

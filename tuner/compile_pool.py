@@ -8,8 +8,9 @@ from typing import Any
 from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.processes import Nursery, Worker, WorkerLost
+from blocktune.spaces.knobs import INSTALLED, Knobs
 from blocktune.tuner.judge import failure
 
 COMPILE_SECONDS = 180.0
@@ -26,7 +27,7 @@ class CompilePool:
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for _ in range(core_count()):
             self._idle.put(Worker(nursery))
-        self._builds: dict[tuple[object, Config], Future[Outcome]] = {}
+        self._builds: dict[tuple[object, Config, object], Future[Outcome]] = {}
         self._requested: dict[object, set[Config]] = {}
 
     def submit(self, job: str, *arguments: Any) -> Future[Any]:
@@ -36,9 +37,10 @@ class CompilePool:
         """Each binary is built once."""
         family = _family(problem)
         self._requested.setdefault(family, set()).add(config)
-        if (family, config.binary) not in self._builds:
-            self._builds[family, config.binary] = self._threads.submit(self._build, problem, config, gpu, find_spills)
-        return self._builds[family, config.binary]
+        key = family, config.binary, _further_specialization(problem, config)
+        if key not in self._builds:
+            self._builds[key] = self._threads.submit(self._build, problem, config, gpu, find_spills)
+        return self._builds[key]
 
     def requested(self, problem: Problem) -> set[Config]:
         return self._requested.get(_family(problem), set())
@@ -70,4 +72,14 @@ class CompilePool:
 def _family(problem: Problem) -> object:
     """Problems that share binaries. Triton specializes on which sizes and strides are 1 or divide by 16."""
     sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
-    return problem.kind, problem.batch > 1, tuple((size == 1, size % 16 == 0) for size in sizes)
+    return problem.kind, problem.batch > 1, _classes(sizes)
+
+
+def _further_specialization(problem: Problem, config: Config) -> object:
+    """vLLM's own kernel is also specialized on m, and on the strides of the scales."""
+    installed = isinstance(config, Knobs) and config.kernel == INSTALLED
+    return _classes([problem.m, ceil_div(problem.k, problem.group_k)] if installed else [])
+
+
+def _classes(sizes: list[int]) -> object:
+    return tuple((size == 1, size % 16 == 0) for size in sizes)

@@ -1,10 +1,11 @@
 """What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 import torch
+from triton.compiler import CompiledKernel
 from triton.runtime.cache import triton_key
 
 from blocktune.configs.records import Outcome, Status
@@ -18,6 +19,7 @@ from blocktune.tuner.rig import Rig
 from blocktune.tuner.timing import take_turns
 
 TRIAL_ROUNDS, RACE_ROUNDS = 3, 9
+Launcher = Callable[..., None]  # of operands, a config and a GPU
 _rigs: dict[Problem, Rig] = {}
 
 
@@ -26,8 +28,11 @@ def warm_up() -> None:
 
 
 def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outcome:
+    return fit(compile_config(problem, config, gpu), gpu, find_spills)
+
+
+def fit(kernel: CompiledKernel, gpu: Gpu, find_spills: bool) -> Outcome:
     """Whether the binary fits the chip. With `find_spills`, the detail of one that does says whether it spills."""
-    kernel = compile_config(problem, config, gpu)
     if kernel.metadata.shared > gpu.chip.shared_bytes:
         needs = f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
         return Outcome(Status.INVALID, detail=needs)
@@ -57,16 +62,18 @@ def try_config(problem: Problem, config: Config) -> Outcome:
     return race(problem, [config], TRIAL_ROUNDS)[0]
 
 
-def race(problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS) -> list[Outcome]:
+def race(
+    problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS, launcher: Launcher = launch
+) -> list[Outcome]:
     with _within_memory(problem):
-        return _checked_times(rig_for(problem), configs, rounds)
+        return _checked_times(rig_for(problem), configs, rounds, launcher)
 
 
-def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int) -> list[Outcome]:
+def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int, launcher: Launcher) -> list[Outcome]:
     """The configs are distinct. Each is checked when called, and again when its timed graph is replayed."""
     timers, faults = {}, {}
     for config in configs:
-        sets, run = rig.operand_sets(config.weight_layout), partial(launch, config=config, gpu=rig.gpu)
+        sets, run = rig.operand_sets(config.weight_layout), partial(launcher, config=config, gpu=rig.gpu)
         faults[config] = rig.mismatch(sets[0], partial(run, sets[0]))
         if faults[config] is None:
             timers[config] = rig.rotation.timer(run, sets)

@@ -12,6 +12,7 @@ from blocktune.kernels.interpreter import interpret
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import WorkerLost
 from blocktune.kernels.rules import for_interpreter
+from blocktune.spaces.knobs import Knobs
 from blocktune.tuner.judge import failure
 from blocktune.tuner.workshop import Workshop
 
@@ -32,8 +33,7 @@ class PredictingJudge:
         self._pool.build(problem, config, self.gpu, find_spills=True)
 
     def try_config(self, problem: Problem, config: Config) -> Outcome:
-        portable = for_interpreter(problem.kind, config.weight_layout, config)
-        wrong = _interpreted(problem.kind, problem.batch > 1, portable)
+        wrong = _wrong_in_the_interpreter(problem, config)
         built = self._pool.build(problem, config, self.gpu, find_spills=True).result()
         if not built.ok:
             return built
@@ -44,13 +44,23 @@ class PredictingJudge:
         return [self.try_config(problem, config) for config in configs]
 
 
+def _wrong_in_the_interpreter(problem: Problem, config: Config) -> Outcome | None:
+    if isinstance(config, Knobs):
+        # The interpreter has no fnuz types, and truncates to bf16 where a GPU rounds.
+        kind = replace(problem.kind, fnuz=False, out_dtype="fp16")
+        tiles = Knobs(tile_m=config.tile_m, tile_n=config.tile_n, tile_k=config.tile_k)
+        return _interpreted("blocktune.tuner.serving_design:interpreted_mismatch", kind, False, tiles)
+    portable = for_interpreter(problem.kind, config.weight_layout, config)
+    return _interpreted("blocktune.kernels.interpreted:mismatch", problem.kind, problem.batch > 1, portable)
+
+
 @cache
-def _interpreted(kind: Problem, batched: bool, config: Config) -> Outcome | None:
+def _interpreted(job: str, kind: Problem, batched: bool, config: Config) -> Outcome | None:
     """Runs a shape that is just over a tile each way, with a step for each part of k and a tail where one is legal."""
     k = config.tile_k * config.split_k + (32 if config.pad_k else config.tile_k)
     small = replace(kind, m=config.tile_m + 3, n=config.tile_n + 5, k=k, batch=1 + batched)
     try:
-        mismatch = interpret("blocktune.kernels.interpreted:mismatch", small, config)
+        mismatch = interpret(job, small, config)
     except (RuntimeError, WorkerLost) as error:
         return failure(error, Status.CRASH)
     return Outcome(Status.WRONG_ANSWER, detail=mismatch) if mismatch else None

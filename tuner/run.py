@@ -9,16 +9,18 @@ from dataclasses import dataclass, replace
 
 from blocktune.configs.lookup import gpu_named, reload
 from blocktune.configs.tables import require_writable
-from blocktune.kernels.config import WeightLayout
+from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import InputError, TooLargeError, require_choice
 from blocktune.kernels.gpus import DEFAULT_GPU, GIB, Gpu, known_gpu
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.knobs import TARGET, Knobs
 from blocktune.spaces.points import MOST_POINTS, buildable_points
 from blocktune.spaces.space import Space, untuned_space
 from blocktune.spaces.tiers import TIERS, tier_share
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.predicting import PredictingJudge
+from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
 from blocktune.tuner.study import Budget
 from blocktune.tuner.tune import Progress, Tuned, tune
 from blocktune.tuner.workshop import Workshop
@@ -33,6 +35,7 @@ class Options:
     seconds: float = math.inf
     seed: int = 0
     tier: str | None = None
+    kernel: ServingKernel | None = None  # to tune in place of ours
 
     def __post_init__(self) -> None:
         if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
@@ -67,6 +70,15 @@ def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Prob
     return MeasuringJudge(workshop, local) if local and local.name == gpu.name else PredictingJudge(workshop, gpu)
 
 
+def for_target(
+    problems: Sequence[Problem], options: Options, workshop: Workshop, gpu: Gpu
+) -> tuple[list[Problem], Options]:
+    """The same search, on the kernel of vLLM and SGLang."""
+    if options.space.given:
+        raise InputError(f"The target {TARGET} has a space of its own, expected no other beside it.")
+    return serving_problems(problems, gpu), replace(options, kernel=ServingKernel.found_by(workshop))
+
+
 def run_search(
     problems: Sequence[Problem], options: Options, judge: Judge, progress: Progress | None = None
 ) -> Iterator[Tuned]:
@@ -75,7 +87,7 @@ def run_search(
     for problem in problems:
         require_tunable(problem, judge.gpu)
     for dtype in {problem.dtype for problem in problems}:
-        require_writable(judge.gpu, dtype)
+        require_writable(judge.gpu, dtype, Knobs if options.kernel else Config)
     reload()
     for done, problem in enumerate(problems):
         now = time.monotonic()
@@ -84,7 +96,10 @@ def run_search(
             # A tier's points are all tried, unless the trials are limited too.
             share = tier_share(options.tier, len(problems), done)
             budget = replace(budget, trials=options.trials or MOST_POINTS, points=share)
-        yield tune(problem, options.space, judge, budget, progress)
+        if options.kernel:
+            yield tune_serving(problem, options.kernel, judge, budget, progress)
+        else:
+            yield tune(problem, options.space, judge, budget, progress)
 
 
 def require_tunable(problem: Problem, gpu: Gpu) -> None:

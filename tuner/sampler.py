@@ -40,6 +40,9 @@ class LegalSampler(BaseSampler):
         self.distributions: dict[str, BaseDistribution] = {
             axis: CategoricalDistribution(np.unique(column).tolist()) for axis, column in model.axes.items()
         }
+        for name in sorted(vars(points[0]).keys() - model.axes.keys()):  # Those of `Knobs` that are no axes.
+            self.distributions[name] = CategoricalDistribution(sorted({getattr(point, name) for point in points}))
+        self.config_type = type(points[0])
         self._belief = Belief(model, problem)
         self._explore = explore
         self._jitter = np.random.default_rng(seed).normal(0, JITTER * explore, len(points))
@@ -101,7 +104,7 @@ class LegalSampler(BaseSampler):
     ) -> dict[str, Any]:
         config = self._points[int(np.argmin(self._hopes() + self._jitter))]
         self.claim(config)
-        return config.as_dict()
+        return dict(vars(config))
 
     def sample_independent(
         self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
@@ -109,4 +112,4 @@ class LegalSampler(BaseSampler):
         raise ValueError(f"{param_name} is not an axis of this study.")
 
     def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None) -> None:
-        self.learn(Config(**trial.params), values[0] if values else math.inf)
+        self.learn(self.config_type(**trial.params), values[0] if values else math.inf)

@@ -1,31 +1,53 @@
-"""The space that vLLM and SGLang tune their Triton kernel over, as two sweeps: tiles first, then the rest."""
+"""The space that vLLM and SGLang tune their Triton kernel over, and ways through it: tiles first, then the rest."""
 
 import itertools
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
 
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import ceil_div
+from blocktune.spaces.knobs import Knobs
 
-class Knobs(NamedTuple):
-    """Their six."""
-
-    tile_m: int
-    tile_n: int
-    tile_k: int = 128
-    group_m: int = 16
-    warps: int = 4
-    stages: int = 3
+TILES_M, TILES_N, TILES_K = (16, 32, 64, 128, 256), (32, 64, 128, 256), (64, 128)
+GROUPS, WARPS, STAGES = (1, 16, 32, 64), (4, 8), (2, 3, 4, 5)
+# What the engines run where they have no file.
+ENGINE_DEFAULT = Knobs(tile_m=64, tile_n=128, tile_k=128, group_m=32, warp_m=4, stages=2)
+REGISTERS_PER_THREAD = 255
 
 
 def tile_sweep(m: int) -> list[Knobs]:
     """Their tiles and warps, less those that are much taller than m or whose sums overflow the registers."""
-    points = itertools.product((16, 32, 64, 128, 256), (32, 64, 128, 256), (4, 8))
     return [
-        Knobs(tile_m, tile_n, warps=warps)
-        for tile_m, tile_n, warps in points
+        Knobs(tile_m=tile_m, tile_n=tile_n, warp_m=warps)
+        for tile_m, tile_n, warps in itertools.product(TILES_M, TILES_N, WARPS)
         if tile_m <= max(64, 2 * m) and tile_m * tile_n <= 4096 * warps
     ]
 
 
 def depth_sweep(knobs: Knobs) -> list[Knobs]:
     """Their other knobs, around one tile."""
-    points = itertools.product((64, 128), (1, 16, 32, 64), (2, 3, 4, 5))
-    return [knobs._replace(tile_k=tile_k, group_m=group_m, stages=stages) for tile_k, group_m, stages in points]
+    points = itertools.product(TILES_K, GROUPS, STAGES)
+    return [replace(knobs, tile_k=tile_k, group_m=group_m, stages=stages) for tile_k, group_m, stages in points]
+
+
+def knob_points(m: int, gpu: Gpu) -> list[Knobs]:
+    """Each distinct point whose step's product fits the registers beside the totals."""
+    tiles = [t for t in tile_sweep(m) if 2 * t.tile_m * t.tile_n <= REGISTERS_PER_THREAD * t.warps * gpu.chip.warp_size]
+    return list(dict.fromkeys(with_plainest_group(point, m) for tile in tiles for point in depth_sweep(tile)))
+
+
+def with_plainest_group(knobs: Knobs, m: int) -> Knobs:
+    """All groups that span every row of tiles give one order, so the smallest of them stands for the rest."""
+    rows = min(knobs.group_m, ceil_div(m, knobs.tile_m), GROUPS[-1])
+    return replace(knobs, group_m=next(group for group in GROUPS if group >= rows))
+
+
+def one_knob_away(knobs: Knobs) -> Iterator[Knobs]:
+    """Some may lie outside the space."""
+    for factor in (0.5, 2):
+        yield replace(knobs, tile_m=max(1, int(knobs.tile_m * factor)))
+        yield replace(knobs, tile_n=max(1, int(knobs.tile_n * factor)))
+    yield from (replace(knobs, stages=stages) for stages in STAGES)
+    yield from (replace(knobs, group_m=group_m) for group_m in GROUPS)
+    yield from (replace(knobs, warp_m=warps) for warps in WARPS)
+    yield from (replace(knobs, tile_k=tile_k) for tile_k in TILES_K)

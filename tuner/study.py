@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from optuna.trial import TrialState
 from blocktune.configs.records import MEASURED, Outcome, Record
 from blocktune.kernels.config import Config
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.versions import current_versions
+from blocktune.kernels.versions import Versions, current_versions
 from blocktune.results.store import append_trial, stored_trials
 from blocktune.tuner.belief import TILING_AXES
 from blocktune.tuner.compile_pool import core_count
@@ -37,8 +37,12 @@ class Budget:
 
 
 class ProblemStudy:
-    def __init__(self, problem: Problem, points: Sequence[Config], judge: Judge, budget: Budget) -> None:
-        self._problem, self._judge, self._budget = problem, judge, budget
+    def __init__(
+        self, problem: Problem, points: Sequence[Config], judge: Judge, budget: Budget, versions: Versions | None = None
+    ) -> None:
+        """`versions` are those of a kernel that is not ours."""
+        self.problem, self.judge, self._budget = problem, judge, budget
+        self._versions = versions or current_versions()
         measuring = judge.source == MEASURED
         self.planned = min(budget.trials or (USUAL_TRIALS if measuring else PREDICTED_TRIALS), len(points))
         self.sampler = LegalSampler(points, problem, judge.gpu, budget.seed, explore=measuring)
@@ -48,8 +52,8 @@ class ProblemStudy:
         # A config's latest trial stands. Those of another Triton or kernel say nothing about this one.
         self.outcomes = {
             trial.config: trial.outcome
-            for trial in stored_trials(problem, judge.gpu)
-            if trial.source == judge.source and trial.versions == current_versions() and trial.config in self.sampler
+            for trial in stored_trials(problem, judge.gpu, self.sampler.config_type)
+            if trial.source == judge.source and trial.versions == self._versions and trial.config in self.sampler
         }
         if not self.passed():  # Then the fault was likely the machine's, and may be mended by now.
             self.outcomes = {}
@@ -58,27 +62,43 @@ class ProblemStudy:
             value, state = _for_optuna(outcome)
             distributions = self.sampler.distributions
             self.study.add_trial(
-                optuna.create_trial(state=state, value=value, params=config.as_dict(), distributions=distributions)
+                optuna.create_trial(state=state, value=value, params=dict(vars(config)), distributions=distributions)
             )
             self.sampler.learn(config, outcome.cost)
 
     def run(self, first: Config | None, on_trial: Callable[[], None]) -> None:
         """`first` is tried before any other, if it is one of the points."""
         if first and first in self.sampler and first not in self.outcomes:
-            self.study.enqueue_trial(first.as_dict())
+            self.study.enqueue_trial(dict(vars(first)))
+        self._run_while(self._wants_trial, on_trial)
+
+    def try_these(self, configs: Iterable[Config], on_trial: Callable[[], None]) -> bool:
+        """Those that are untried points, as far as the budget goes. Returns whether there were any."""
+        untried = [
+            config for config in dict.fromkeys(configs) if config in self.sampler and config not in self.outcomes
+        ]
+        before = len(self.outcomes)
+        if self._budget.trials is not None:
+            del untried[max(0, self.planned - before) :]
+        for config in untried:
+            self.study.enqueue_trial(dict(vars(config)))
+        self._run_while(lambda started: started < before + len(untried), on_trial)
+        return len(self.outcomes) > before
+
+    def _run_while(self, wants_trial: Callable[[int], bool], on_trial: Callable[[], None]) -> None:
         pending: deque[tuple[optuna.Trial, Config]] = deque()
         ahead = max(AHEAD, min(core_count(), self.planned // 4))
         while not self._out_of_time():
-            while len(pending) < ahead and self._wants_trial(len(self.outcomes) + len(pending)):
+            while len(pending) < ahead and wants_trial(len(self.outcomes) + len(pending)):
                 trial = self.study.ask(self.sampler.distributions)
-                config = Config(**trial.params)
+                config = self.sampler.config_type(**trial.params)
                 self.sampler.claim(config)
-                self._judge.expect(self._problem, config)
+                self.judge.expect(self.problem, config)
                 pending.append((trial, config))
             if not pending:
                 return
             trial, config = pending.popleft()
-            outcome = self._judge.try_config(self._problem, config)
+            outcome = self.judge.try_config(self.problem, config)
             self.store(config, outcome)
             self._tell(trial, outcome)
             on_trial()
@@ -89,7 +109,7 @@ class ProblemStudy:
             self.outcomes[config] = outcome
 
     def record(self, config: Config, outcome: Outcome) -> Record:
-        return Record(self._problem, self._judge.gpu, config, self._judge.source, outcome, current_versions())
+        return Record(self.problem, self.judge.gpu, config, self.judge.source, outcome, self._versions)
 
     def passed(self) -> list[Config]:
         """Fastest first."""
@@ -97,11 +117,14 @@ class ProblemStudy:
 
     def finalists(self) -> list[Config]:
         """The fastest few, and the fastest of other tilings. One trial's time can be off by more than they differ."""
-        passed = self.passed()
+        fastest = self.passed()[:FASTEST_FINALISTS]
+        return list(dict.fromkeys(fastest + self.fastest_of_each_tiling()[:TILING_FINALISTS]))
+
+    def fastest_of_each_tiling(self) -> list[Config]:
         tilings: dict[tuple[object, ...], Config] = {}
-        for config in passed:
+        for config in self.passed():
             tilings.setdefault(tuple(getattr(config, axis) for axis in TILING_AXES), config)
-        return list(dict.fromkeys(passed[:FASTEST_FINALISTS] + list(tilings.values())[:TILING_FINALISTS]))
+        return list(tilings.values())
 
     def _tell(self, trial: optuna.Trial, outcome: Outcome) -> None:
         trial.set_user_attr("status", outcome.status.value)

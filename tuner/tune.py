@@ -1,8 +1,9 @@
 """Tunes one problem: runs its trials, races the best of them, and publishes the winner."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
@@ -39,7 +40,7 @@ class Tuned:
 
     @property
     def speedup(self) -> float | None:
-        """Over the config that `gemm` would use with no table. None if that one failed."""
+        """Over the config that `gemm`, or an engine, would use with no table. None if that one failed."""
         return self.untuned_us and self.untuned_us / self.best.outcome.cost
 
 
@@ -48,9 +49,21 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     points = required_points(problem, _within_weight_layout(space, problem, judge), gpu)
     study = ProblemStudy(problem, spread(points, budget.points, budget.seed), judge, budget)
     untuned = untuned_config(problem, gpu, settled_layout(problem, gpu))
-    incumbent = _incumbent(problem, judge)
-    stored_best = [incumbent.config] if incumbent else []
-    others = [untuned, *stored_best]
+    return find_winner(study, partial(study.run, untuned), untuned, _incumbent(problem, judge), (), progress)
+
+
+def find_winner(
+    study: ProblemStudy,
+    explore: Callable[[Callable[[], None]], None],
+    untuned: Config,
+    incumbent: Record | None,
+    rivals: Sequence[Config],
+    progress: Progress | None,
+) -> Tuned:
+    """`explore` runs the study's trials and reports each. The incumbent and the rivals may win on any budget."""
+    problem, judge = study.problem, study.judge
+    contenders = [*([incumbent.config] if incumbent else []), *rivals]
+    others = [untuned, *contenders]
 
     def report() -> None:
         if progress:
@@ -60,9 +73,9 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     report()
     for config in others:
         judge.expect(problem, config)
-    study.run(untuned, report)
+    explore(report)
 
-    # The untuned choice and the stored best may lie outside this space. They race only once they have passed alone.
+    # These may lie outside this space. They race only once they have passed alone.
     alone = {
         config: study.outcomes.get(config) or judge.try_config(problem, config) for config in dict.fromkeys(others)
     }
@@ -72,7 +85,7 @@ def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress:
     if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
         withdraw(incumbent)
         reload()
-    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in stored_best)]
+    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in contenders)]
     if not eligible:
         raise SearchError(_why_no_winner(problem, study))
     winner = min(eligible, key=lambda config: raced[config].cost)

@@ -2,15 +2,24 @@
 
 from typing import Any, Self
 
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.processes import Nursery, Worker
+from blocktune.spaces.knobs import TARGET
 from blocktune.tuner.compile_pool import CompilePool
 
 # The reference needs true fp32 products, whatever the caller has set. Workers need no CPU threads of their own.
 _ENVIRONMENT = {"TORCH_ALLOW_TF32_CUBLAS_OVERRIDE": "0", "TRITON_INTERPRET": "0", "OMP_NUM_THREADS": "1"}
+_JOBS = "blocktune.tuner.jobs"
+
+
+def jobs_for(target: str | None) -> str:
+    if target not in (None, TARGET):
+        raise InputError(f"target is {target!r}, expected {TARGET}, whose results serve SGLang too.")
+    return "blocktune.tuner.serving_jobs" if target else _JOBS
 
 
 class Workshop:
-    def __init__(self, jobs: str = "blocktune.tuner.jobs") -> None:
+    def __init__(self, jobs: str = _JOBS) -> None:
         """Returns at once. `jobs` names the module whose functions the workers run."""
         self._jobs = jobs
         self._nursery = Nursery(f"{jobs}:warm_up", _ENVIRONMENT)

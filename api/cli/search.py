@@ -18,7 +18,9 @@ from blocktune.cli.options import (
     Trials,
     with_problem_flags,
 )
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.knobs import KERNELS
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads import TASKS, requested_problems
 
@@ -46,26 +48,33 @@ def search(
     time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
     seed: Annotated[int, Option(help="Seeds the sampler.")] = 0,
     gpu: GpuName = None,
+    target: Annotated[str | None, Option(help="vllm: tune the kernel of vLLM and SGLang in place of ours.")] = None,
     **settings: Any,
 ) -> None:
     """Tune shapes, and store the best config of each. A rerun resumes.
 
     Example: blocktune search --shape 1024,1536,7168 --dtype fp8
     """
-    from blocktune.tuner.workshop import Workshop
+    from blocktune.tuner.workshop import Workshop, jobs_for
 
+    if target and check_only:
+        raise InputError("--check-only is for blocktune's own kernels, expected no --target beside it.")
     sources = [*(shapes or ()), *(files or ())]
     chosen_space = Space.of(space)
     problems = chosen_space.problems(requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings))
-    with Workshop() as workshop:
+    with Workshop(jobs_for(target)) as workshop:
         # Imported only now, while the workers import torch.
         from blocktune.cli.check import check
         from blocktune.configs.home import home
         from blocktune.configs.records import PREDICTED
-        from blocktune.tuner.run import Options, judge_for, parse_seconds
+        from blocktune.tuner.run import Options, for_target, judge_for, parse_seconds
 
         options = Options(chosen_space, trials, parse_seconds(time), seed, tier)
         judge = judge_for(workshop, gpu, chosen_space, problems[0].kind)
+        if target:
+            problems, options = for_target(problems, options, workshop, judge.gpu)
+        if options.kernel:
+            note(f"Tuning {KERNELS[options.kernel.name]}.")
         if check_only:
             check(problems, options, judge)
             return
@@ -78,6 +87,8 @@ def search(
                 if judge.source == PREDICTED:
                     note(f"There is no {judge.gpu.name} here: configs are compiled for it, and times are predicted.")
                 note(f"Stored for {judge.gpu.name} in {home()}.")
+                if target:
+                    note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
 
 
 def tune_with_progress(problems: Sequence[Problem], options: "Options", judge: "Judge", results: list["Tuned"]) -> None:

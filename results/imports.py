@@ -1,0 +1,86 @@
+"""Engines' config files that a user has imported, kept as starting points for searches of the engines' kernel."""
+
+import itertools
+import logging
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from blocktune.configs.home import home, replace_text, writing
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.results.engine_files import EngineFile, Entries, device_name, entries_text, read_entries
+from blocktune.spaces.knobs import Knobs
+
+log = logging.getLogger("blocktune")
+MOST_FOLDER_ENTRIES = 100_000
+_EXPECTED = f"expected a name such as {EngineFile(7168, 2048, 'NVIDIA_H200', 'vllm').name}"
+
+
+def imports_folder() -> Path:
+    return home(Knobs) / "imports"
+
+
+def import_files(sources: Iterable[Path]) -> dict[EngineFile, Entries]:
+    """All are read before any is stored. Each replaces an earlier import of its name."""
+    found = {}
+    for file, path in [named for source in sources for named in _named_files(source.expanduser())]:
+        if entries := _legal_entries(path):
+            found[file] = entries
+    if not found:
+        raise InputError("No config there can run on the engines' kernel, expected at least one.")
+    for file, entries in found.items():
+        with writing(path := imports_folder() / file.name):
+            replace_text(path, entries_text(entries))
+    return found
+
+
+def imported_configs(problem: Problem, gpu: Gpu) -> list[Knobs]:
+    """From each file for this weight, what an engine would pick for this m. This card's come first."""
+    own, others = [], []
+    for path in sorted(imports_folder().glob(f"N={problem.n},K={problem.k},*.json")):
+        file = EngineFile.named(path.name)
+        try:
+            entries = _legal_entries(path)
+        except InputError as error:
+            log.warning("%s", error)
+            continue
+        if file and entries:
+            knobs = Knobs.of_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
+            if file.device == device_name(gpu.name):
+                own.append(knobs)
+            else:  # Triton refuses the options of another vendor's backend.
+                others.append(replace(knobs, extra=Knobs.extra))
+    return list(dict.fromkeys(own + others))
+
+
+def _named_files(source: Path) -> list[tuple[EngineFile, Path]]:
+    # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
+    if not os.path.exists(source):  # noqa: PTH110
+        raise InputError(f"Cannot import {source}: there is no such file or folder.")
+    if not os.path.isdir(source):  # noqa: PTH112
+        if file := EngineFile.named(source.name):
+            return [(file, source)]
+        raise InputError(f"The name of {source} must give the weight, the card and the format; {_EXPECTED}.")
+
+    paths = list(itertools.islice(source.rglob("*"), MOST_FOLDER_ENTRIES + 1))
+    if len(paths) > MOST_FOLDER_ENTRIES:
+        raise InputError(f"The folder {source} holds more than {MOST_FOLDER_ENTRIES:,} files, expected at most that.")
+    # A hidden file with such a name is what macOS or an editor keeps about the real one.
+    candidates = sorted(path for path in paths if path.suffix.lower() == ".json" and not path.name.startswith("."))
+    named = [(file, path) for path in candidates if (file := EngineFile.named(path.name))]
+    if not named:
+        raise InputError(f"The folder {source} has no config file for dense FP8 in blocks of 128; {_EXPECTED}.")
+    if skipped := len(candidates) - len(named):
+        log.warning("Skipped %d JSON files in %s, whose names are not for dense FP8 in blocks of 128.", skipped, source)
+    return named
+
+
+def _legal_entries(path: Path) -> Entries:
+    entries = read_entries(path)
+    faults = {m: fault for m, entry in entries.items() if (fault := Knobs.of_entry(entry).why_illegal())}
+    if faults:
+        log.warning("Skipped m = %s of %s: %s.", ", ".join(map(str, faults)), path, next(iter(faults.values())))
+    return {m: entry for m, entry in entries.items() if m not in faults}

@@ -1,0 +1,118 @@
+"""Tunes one problem on the kernel of vLLM and SGLang. The results are kept apart from those that `gemm` reads."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from blocktune.configs.cost_model import CostModel
+from blocktune.configs.records import MEASURED, Record
+from blocktune.configs.tables import read_table, table_path
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import E4M3, E4M3_FNUZ
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.versions import Versions
+from blocktune.results.imports import imported_configs
+from blocktune.spaces.knobs import DESIGN, KERNELS, TARGET, Knobs
+from blocktune.spaces.tiers import spread
+from blocktune.tuner.judge import Judge
+from blocktune.tuner.serving_knobs import ENGINE_DEFAULT, knob_points, one_knob_away, tile_sweep, with_plainest_group
+from blocktune.tuner.study import Budget, ProblemStudy
+from blocktune.tuner.tune import Progress, Tuned, find_winner
+from blocktune.tuner.workshop import Workshop
+
+log = logging.getLogger("blocktune")
+NEIGHBOURS, CLIMBED_TILES = 4, 2
+# The cost model was fitted to another kernel, so it rules out only the tiles that it puts this far behind.
+HOPELESS = 2.5
+LARGEST_MATRIX = 2**31  # The kernel's offsets are 32-bit.
+
+
+@dataclass(frozen=True)
+class ServingKernel:
+    name: str
+    versions: Versions
+
+    @classmethod
+    def found_by(cls, workshop: Workshop) -> "ServingKernel":
+        name, versions, fault = workshop.on_gpu("find_kernel")
+        if fault:
+            log.warning("vLLM is installed, but %s; tuning %s instead.", fault, KERNELS[DESIGN])
+        return cls(name, versions)
+
+
+def serving_problems(problems: Iterable[Problem], gpu: Gpu) -> list[Problem]:
+    """As the engines run them on this card, which decides between the two kinds of FP8."""
+    fnuz = E4M3_FNUZ.name in gpu.chip.fp8_elements
+    if not fnuz and E4M3.name not in gpu.chip.fp8_elements:
+        raise InputError(f"{gpu.name} has no FP8 tensor cores, which the target {TARGET} needs.")
+    served = []
+    for problem in problems:
+        m, n, k = problem.shape
+        served.append(Problem.of(m, n, k, "fp8", out_dtype=problem.out_dtype, fnuz=fnuz))
+        for name, value in problem.as_dict().items():
+            if value != (expected := getattr(served[-1], name)) and (name, value) != ("fnuz", False):
+                raise InputError(f"{name} is {value!r} in {problem}, expected {expected!r} for the target {TARGET}.")
+        if max(m * n, m * k, n * k) >= LARGEST_MATRIX:
+            raise InputError(f"{problem} is too large for the target {TARGET}, expected matrices under 2³¹ elements.")
+    return list(dict.fromkeys(served))
+
+
+def tune_serving(
+    problem: Problem, kernel: ServingKernel, judge: Judge, budget: Budget, progress: Progress | None = None
+) -> Tuned:
+    """Tries the imported configs, the neighbours' winners and each likely tile, then climbs from the fastest."""
+    gpu, measuring = judge.gpu, judge.source == MEASURED
+
+    def here(knobs: Knobs) -> Knobs:
+        return with_plainest_group(replace(knobs, kernel=kernel.name), problem.m)
+
+    stored = _measured_winners(gpu)
+    incumbent = next((record for record in stored if measuring and record.problem == problem), None)
+    incumbent = incumbent and replace(incumbent, config=replace(cast(Knobs, incumbent.config), kernel=kernel.name))
+    imported = [replace(knobs, kernel=kernel.name) for knobs in imported_configs(problem, gpu)]
+    neighbours = list(map(here, _nearest_winners(problem, stored)))
+    extras = dict.fromkeys(knobs.extra for knobs in [ENGINE_DEFAULT, *imported, *neighbours])
+    space = [replace(point, kernel=kernel.name, extra=x) for point in knob_points(problem.m, gpu) for x in extras]
+    untuned = here(ENGINE_DEFAULT)
+    points = list(dict.fromkeys([*spread(space, budget.points, budget.seed), *imported]))
+    study = ProblemStudy(problem, points, judge, budget, kernel.versions)
+
+    def explore(report: Callable[[], None]) -> None:
+        if measuring:
+            tiles = [tile for tile in map(here, tile_sweep(problem.m)) if tile in study.sampler]
+            study.try_these([untuned, *imported, *neighbours, *_likely(tiles, problem, gpu)], report)
+            while study.try_these([here(step) for top in _leaders(study) for step in one_knob_away(top)], report):
+                pass
+        # The sampler spends what is left of a stated number of trials, and does all the predicting.
+        if budget.trials or not measuring or not study.passed():
+            study.run(untuned, report)
+
+    return find_winner(study, explore, untuned, incumbent, imported, progress)
+
+
+def _measured_winners(gpu: Gpu) -> list[Record]:
+    path = table_path(gpu, "fp8", Knobs)
+    return [record for record in read_table(path, Knobs) if record.source == MEASURED] if path.exists() else []
+
+
+def _nearest_winners(problem: Problem, stored: Sequence[Record]) -> list[Knobs]:
+    def distance(record: Record) -> float:
+        return sum(abs(math.log(a / b)) for a, b in zip(record.problem.shape, problem.shape, strict=True))
+
+    nearest = sorted((record for record in stored if record.problem != problem), key=distance)
+    return [cast(Knobs, record.config) for record in nearest[:NEIGHBOURS]]
+
+
+def _likely(tiles: Sequence[Knobs], problem: Problem, gpu: Gpu) -> list[Knobs]:
+    """The likeliest first, in case the budget ends among them."""
+    if not tiles:
+        return []
+    times = CostModel(tiles, problem.kind, gpu).microseconds(problem)
+    return [tiles[index] for index in times.argsort(kind="stable") if times[index] < HOPELESS * times.min()]
+
+
+def _leaders(study: ProblemStudy) -> list[Knobs]:
+    return cast(list[Knobs], study.fastest_of_each_tiling()[:CLIMBED_TILES])
