@@ -15,7 +15,16 @@ _HUB_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
 
 
 def read_model_config(model: ModelSource) -> dict[str, Any]:
+    """An older ModelOpt checkpoint says how it is quantized in a second file, which is read if it lies beside."""
     path = _config_path(model)
+    config = _read_keys(path)
+    beside = path.with_name("hf_quant_config.json")
+    if path.name == "config.json" and not config.get("quantization_config") and beside.expanduser().is_file():
+        config["quantization_config"] = _read_keys(beside)
+    return config
+
+
+def _read_keys(path: Path) -> dict[str, Any]:
     text = read_text(path, "model config")
     try:
         config = json.loads(text)

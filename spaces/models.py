@@ -30,6 +30,7 @@ def model_workloads(
     try:
         text_config = section(config, "text_config") or config
         quantization = section(config, "quantization_config") or section(text_config, "quantization_config")
+        quantization = section(quantization, "quantization") or quantization  # as ModelOpt nests it
         weights = _quantized_weights(block_layers(text_config, gpus), Exclusions(quantization))
         settings = _settings(quantization, {name: value for name, value in given.items() if value is not None})
     except InputError as error:

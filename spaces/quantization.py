@@ -24,12 +24,25 @@ def checkpoint_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | Non
         return _blocks(dtype, quantization.get("weight_block_size"))
     if method == "compressed-tensors":
         groups = section(quantization, "config_groups")
-        found = [_compressed_tensors(section(groups, name)) for name in groups]
-        return found[0] if found and found.count(found[0]) == len(found) else None
+        return _common([_compressed_tensors(section(groups, name)) for name in groups])
     if method == "quark":
-        return _quark(section(quantization, "global_quant_config"))
-    named = _METHOD_DTYPES.get(method) or _MODELOPT_DTYPES.get(str(quantization.get("quant_algo")))
-    return {"dtype": named} if named else None
+        layers = section(quantization, "layer_quant_config") | section(quantization, "layer_type_quant_config")
+        schemes = [section(quantization, "global_quant_config"), *(section(layers, name) for name in layers)]
+        return _common([_quark(scheme) for scheme in schemes if scheme.get("weight")])
+    if method in _METHOD_DTYPES:
+        return {"dtype": _METHOD_DTYPES[method]}
+    # ModelOpt lists its layers only where their formats may differ.
+    layers = section(quantization, "quantized_layers")
+    return _common([_modelopt(section(layers, name)) for name in layers]) if layers else _modelopt(quantization)
+
+
+def _common(found: list[dict[str, Any] | None]) -> dict[str, Any] | None:
+    return found[0] if found and found.count(found[0]) == len(found) else None
+
+
+def _modelopt(scheme: Mapping[str, Any]) -> dict[str, Any] | None:
+    dtype = _MODELOPT_DTYPES.get(str(scheme.get("quant_algo")).upper())
+    return {"dtype": dtype} if dtype else None
 
 
 def _blocks(dtype: str, block: object) -> dict[str, Any] | None:
@@ -46,13 +59,22 @@ def _compressed_tensors(group: Mapping[str, Any]) -> dict[str, Any] | None:
         return None
     if weights.get("strategy") == "block" and weights.get("num_bits") == 8:
         return _blocks("fp8", weights.get("block_structure"))
-    return _grouped(weights.get("num_bits"), weights.get("group_size"), bool(group.get("input_activations")))
+    bits, activations = weights.get("num_bits"), section(group, "input_activations")
+    if activations and (activations.get("num_bits", bits), activations.get("type", "float")) != (bits, "float"):
+        return None
+    return _grouped(bits, weights.get("group_size"), bool(activations))
 
 
 def _quark(scheme: Mapping[str, Any]) -> dict[str, Any] | None:
-    weights = section(scheme, "weight")
+    # A list is a scheme in stages, of which the first is that of the elements.
+    firsts = {key: stages[0] if isinstance(stages, list) and stages else stages for key, stages in scheme.items()}
+    weights, activations = section(firsts, "weight"), section(firsts, "input_tensors")
+    if activations and activations.get("dtype") != weights.get("dtype"):
+        return None
+    if (weights.get("dtype"), weights.get("qscheme")) == ("fp8_e4m3", "per_block"):
+        return _blocks("fp8", weights.get("block_size"))
     bits = {"fp4": 4, "fp8_e4m3": 8}.get(str(weights.get("dtype")))
-    return _grouped(bits, weights.get("group_size"), bool(scheme.get("input_tensors")))
+    return _grouped(bits, weights.get("group_size"), bool(activations))
 
 
 def _grouped(bits: object, group: object, quantizes_activations: bool) -> dict[str, Any] | None:

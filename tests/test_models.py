@@ -106,6 +106,29 @@ def compressed(activations=None, **weights):
     return {"quant_method": "compressed-tensors", "config_groups": {"group_0": group}}
 
 
+def quark(weight, activations=None, **layers):
+    scheme = {"weight": weight, "input_tensors": activations}
+    return {"quant_method": "quark", "global_quant_config": scheme, "layer_quant_config": layers}
+
+
+def mixed(*algos):
+    layers = {f"model.layers.{number}": {"quant_algo": algo} for number, algo in enumerate(algos)}
+    return {"quant_algo": "MIXED_PRECISION", "quantized_layers": layers}
+
+
+QUARK_MXFP4 = {"dtype": "fp4", "qscheme": "per_group", "group_size": 32}
+QUARK_NVFP4 = [QUARK_MXFP4 | {"group_size": 16}, {"dtype": "fp8_e4m3", "qscheme": "per_tensor"}]
+QUARK_BLOCKS = {"dtype": "fp8_e4m3", "qscheme": "per_block", "block_size": [128, 128]}
+
+
+def test_modelopts_file_beside_the_config_is_read(saved):
+    file = saved(SMALL)
+    quantization = {"quant_algo": "NVFP4", "exclude_modules": ["model.layers.*.self_attn*"]}
+    file.with_name("hf_quant_config.json").write_text(json.dumps({"quantization": quantization}))
+    assert layers_of(file.parent) == MLP
+    assert model_workloads(file)[0].settings == {"dtype": "nvfp4"}
+
+
 @pytest.mark.parametrize(
     ("quantization", "given", "settings"),
     [
@@ -118,6 +141,11 @@ def compressed(activations=None, **weights):
         (compressed(num_bits=8, strategy="block", block_structure=[128, 128]), {}, {"dtype": "fp8"}),
         (compressed(num_bits=4, group_size=16), {}, {"dtype": "bf16xnvfp4"}),
         (compressed({"num_bits": 4}, num_bits=4, group_size=32), {}, {"dtype": "mxfp4"}),
+        ({"quantization": {"quant_algo": "fp8_pb_wo"}}, {}, {"dtype": "fp8"}),
+        (mixed("NVFP4", "NVFP4"), {}, {"dtype": "nvfp4"}),
+        (quark(QUARK_MXFP4), {}, {"dtype": "bf16xmxfp4"}),
+        (quark(QUARK_NVFP4, QUARK_NVFP4), {}, {"dtype": "nvfp4"}),
+        (quark(QUARK_BLOCKS, {"dtype": "fp8_e4m3", "group_size": 128}), {}, {"dtype": "fp8"}),
         ({"quant_method": "awq"}, {"dtype": "bf8"}, {"dtype": "bf8"}),
     ],
 )
@@ -135,6 +163,10 @@ def test_the_dtype_is_the_checkpoints_unless_given(saved, quantization, given, s
         ({"text_config": 3}, {}, "text_config is 3"),
         ({"quantization_config": {"quant_method": "awq"}}, {}, "quantized by 'awq'"),
         ({"quantization_config": {"quant_method": "fp8"}}, {}, "not in one block-scaled format"),
+        ({"quantization_config": mixed("NVFP4", "FP8")}, {}, "not in one"),
+        ({"quantization_config": quark(QUARK_MXFP4, self_attn={"weight": QUARK_BLOCKS})}, {}, "not in one"),
+        ({"quantization_config": quark(QUARK_MXFP4, {"dtype": "fp8_e4m3"})}, {}, "not in one"),
+        ({"quantization_config": compressed({"num_bits": 8}, num_bits=4, group_size=32)}, {}, "not in one"),
         ({"quantization_config": FP8 | {"ignore": ["model.layers"]}}, {}, "every layer unquantized"),
         ({}, {"tp": 3}, "num_attention_heads is 8, expected a multiple of tp, which is 3"),
         ({}, {"tp": 0}, "tp is 0"),
