@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -84,7 +84,7 @@ def tune_serving(
         if measuring:
             tiles = [tile for tile in map(here, tile_sweep(problem.m)) if tile in study.sampler]
             study.try_these([untuned, *imported, *neighbours, *_likely(tiles, problem, gpu)], report)
-            while study.try_these([here(step) for top in _leaders(study) for step in one_knob_away(top)], report):
+            while study.try_these(map(here, _steps_from_the_fastest(study, extras)), report):
                 pass
         # The sampler spends what is left of a stated number of trials, and does all the predicting.
         if budget.trials or not measuring or not study.passed():
@@ -114,5 +114,6 @@ def _likely(tiles: Sequence[Knobs], problem: Problem, gpu: Gpu) -> list[Knobs]:
     return [tiles[index] for index in times.argsort(kind="stable") if times[index] < HOPELESS * times.min()]
 
 
-def _leaders(study: ProblemStudy) -> list[Knobs]:
-    return cast(list[Knobs], study.fastest_of_each_tiling()[:CLIMBED_TILES])
+def _steps_from_the_fastest(study: ProblemStudy, extras: Collection[str]) -> list[Knobs]:
+    fastest = cast(list[Knobs], study.fastest_of_each_tiling()[:CLIMBED_TILES])
+    return [step for knobs in fastest for step in one_knob_away(knobs, extras)]

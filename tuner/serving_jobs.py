@@ -26,6 +26,8 @@ VLLM_PARAMETERS = (
     "A B C As Bs M N K group_n group_k stride_am stride_ak stride_bk stride_bn stride_cm stride_cn "
     "stride_As_m stride_As_k stride_Bs_k stride_Bs_n BLOCK_SIZE_M BLOCK_SIZE_N BLOCK_SIZE_K GROUP_SIZE_M"
 )
+# Newer releases have these too, for matrices that are larger than a search takes.
+VLLM_WIDE_OFFSETS = ("A_LARGE", "B_LARGE", "C_LARGE")
 
 warm_up, find_gpu = jobs.warm_up, jobs.find_gpu
 
@@ -68,7 +70,9 @@ def _call(operands: Operands, knobs: Knobs) -> Call:
     # The kernel sees B as [k, n].
     strides = [stride for tensor in (a, b.mT, out, a_scale, b_scale.mT) for stride in tensor.stride()[1:]]
     arguments = (a, b, out, a_scale, b_scale, *operands.problem.shape, BLOCK, BLOCK, *strides)
-    return Call(_installed()[0], tile_grid(operands.problem, knobs), arguments, knobs.entry())
+    kernel = _installed()[0]
+    narrow = {name: False for name in VLLM_WIDE_OFFSETS if name in kernel.arg_names}
+    return Call(kernel, tile_grid(operands.problem, knobs), arguments, knobs.entry() | narrow)
 
 
 @cache
@@ -85,6 +89,6 @@ def _installed() -> tuple[Any, str | None]:
     # Where vLLM finds no GPU, its kernels are plain functions.
     if not isinstance(kernel, triton.JITFunction):
         return None, f"{VLLM_MODULE} has no Triton kernel named {' or '.join(VLLM_KERNELS)} here"
-    if kernel.arg_names != VLLM_PARAMETERS.split():
+    if [name for name in kernel.arg_names if name not in VLLM_WIDE_OFFSETS] != VLLM_PARAMETERS.split():
         return None, "its kernel has other parameters than those that blocktune knows"
     return kernel, None

@@ -1,7 +1,7 @@
 """The space that vLLM and SGLang tune their Triton kernel over, and ways through it: tiles first, then the rest."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from blocktune.kernels.gpus import Gpu
@@ -42,8 +42,8 @@ def with_plainest_group(knobs: Knobs, m: int) -> Knobs:
     return replace(knobs, group_m=next(group for group in GROUPS if group >= rows))
 
 
-def one_knob_away(knobs: Knobs) -> Iterator[Knobs]:
-    """Some may lie outside the space."""
+def one_knob_away(knobs: Knobs, extras: Iterable[str]) -> Iterator[Knobs]:
+    """A set of further options counts as one knob. Some of these may lie outside the space."""
     for factor in (0.5, 2):
         yield replace(knobs, tile_m=max(1, int(knobs.tile_m * factor)))
         yield replace(knobs, tile_n=max(1, int(knobs.tile_n * factor)))
@@ -51,3 +51,4 @@ def one_knob_away(knobs: Knobs) -> Iterator[Knobs]:
     yield from (replace(knobs, group_m=group_m) for group_m in GROUPS)
     yield from (replace(knobs, warp_m=warps) for warps in WARPS)
     yield from (replace(knobs, tile_k=tile_k) for tile_k in TILES_K)
+    yield from (replace(knobs, extra=extra) for extra in extras)

@@ -1,0 +1,245 @@
+"""Searches of the kernel of vLLM and SGLang, and their files."""
+
+import json
+import math
+import re
+from dataclasses import replace
+
+import pytest
+from support import H100, record, run_cli
+from test_search_landscape import RecordedJudge
+
+import blocktune
+from blocktune import Config, InputError
+from blocktune.configs.records import PREDICTED
+from blocktune.configs.tables import publish, read_table, table_path
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.versions import Versions
+from blocktune.results.engine_export import export_engine_files
+from blocktune.results.export import best_records
+from blocktune.results.imports import import_files, imported_configs
+from blocktune.results.store import every_trial, stored_trials
+from blocktune.spaces.knobs import DESIGN, INSTALLED, Knobs
+from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
+from blocktune.tuner.serving_knobs import knob_points
+from blocktune.tuner.study import Budget
+
+KERNEL = ServingKernel(DESIGN, Versions("3.6.0", "design-0"))
+PROBLEM = Problem.of(2048, 7168, 2048)
+ENTRY = {"BLOCK_SIZE_M": 32, "BLOCK_SIZE_N": 64, "BLOCK_SIZE_K": 128, "GROUP_SIZE_M": 8, "num_warps": 2}
+AMD_OPTIONS = {"kpack": 2, "matrix_instr_nonkdim": 16}
+
+
+def file_name(device="NVIDIA_H100_80GB_HBM3", block="[128,128]", n=7168, k=2048, dtype="fp8_w8a8"):
+    return f"N={n},K={k},device_name={device},dtype={dtype},block_shape={block}.json"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name=None, encoding="utf-8"):
+        path = tmp_path / "theirs" / (name or file_name())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content, indent=4), encoding=encoding)
+        return path
+
+    return save
+
+
+def bowl(best):
+    """Times that grow with the distance from one point, whatever the cost model thinks."""
+
+    def time_of(knobs):
+        ours, theirs = knobs.entry(), best.entry()
+        apart = sum(abs(math.log2(ours[name] / theirs[name])) for name in list(theirs)[:6])
+        return 10 + apart + (knobs.extra != best.extra)
+
+    return time_of
+
+
+def tuned(time_of, problem=PROBLEM, gpu=H100, kernel=KERNEL, **budget):
+    judge = RecordedJudge(time_of)
+    judge.gpu = gpu
+    return tune_serving(problem, kernel, judge, Budget(**budget)).best.config, judge.tried
+
+
+@pytest.mark.parametrize("m", [1, 48, 4096])
+def test_the_search_finds_the_best_point_wherever_it_lies(m, monkeypatch, tmp_path):
+    points = knob_points(m, H100)
+    for number, best in enumerate(points[7 :: len(points) // 4]):
+        monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / str(number)))
+        winner, tried = tuned(bowl(best), replace(PROBLEM, m=m))
+        assert winner == best
+        assert len(tried) == len(set(tried)) < min(100, len(points) / 2)
+
+
+def test_a_neighbours_winner_is_tried_early():
+    needle = Knobs(tile_m=32, tile_n=256, tile_k=64, group_m=64, warp_m=8, stages=5)
+    publish(record(replace(PROBLEM, m=3072), needle, versions=KERNEL.versions))
+    assert tuned(lambda knobs: 1.0 if knobs == needle else 9.0, trials=2)[0] == needle
+
+
+def test_a_search_resumes_unless_the_kernel_has_changed():
+    time_of = bowl(Knobs(tile_n=128))
+    first = tuned(time_of, trials=5)[1]
+    more = tuned(time_of, trials=120)[1]
+    assert (len(first), len(more), len({*first, *more})) == (5, 115, 120)
+    theirs = ServingKernel(INSTALLED, Versions("3.6.0", "vllm-0"))
+    winner, tried = tuned(time_of, kernel=theirs, trials=5)
+    assert winner == Knobs(tile_n=128, kernel=INSTALLED)
+    assert {knobs.kernel for knobs in tried} == {INSTALLED}
+
+
+def test_results_never_reach_our_own_kernels():
+    before = blocktune.lookup(*PROBLEM.shape, gpu="h100")
+    winner, _ = tuned(bowl(Knobs()), trials=3)
+    blocktune.reload()
+    assert blocktune.lookup(*PROBLEM.shape, gpu="h100") == before
+    assert best_records() == every_trial() == []
+    with pytest.raises(InputError, match="is not an axis"):
+        Config.of(winner)
+    # Nor if their table is copied among ours.
+    assert read_table(table_path(H100, "fp8", Knobs)) == []
+
+
+def test_an_imported_config_can_win_on_any_budget_and_its_options_spread(saved):
+    import_files(
+        [saved({"1": ENTRY | {"num_warps": 8}, "1500": ENTRY | AMD_OPTIONS}, file_name("AMD_Instinct_MI300X"))]
+    )
+    imported = Knobs.of_entry(ENTRY | AMD_OPTIONS | {"num_stages": 2})
+    assert tuned(bowl(imported), gpu=GPUS["mi300x"], trials=1)[0] == imported
+    better = replace(imported, warp_m=4, group_m=16, tile_n=128)
+    assert tuned(bowl(better), gpu=GPUS["mi300x"])[0] == better
+    assert imported_configs(PROBLEM, H100) == [Knobs.of_entry(ENTRY | {"num_stages": 3})]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        (file_name(block="[128, 128]"), "utf-8-sig"),
+        (file_name().replace(".json", " (1).JSON"), "utf-16"),
+        ("configs/" + file_name().replace("=", "%3D").replace(",", "%2C"), "utf-8"),
+    ],
+)
+def test_a_folder_imports_as_it_was_downloaded(saved, tmp_path, caplog, name, encoding):
+    saved({"16": ENTRY, "2048": ENTRY | {"BLOCK_SIZE_K": 256}}, name, encoding)
+    saved({"16": ENTRY}, file_name(dtype="int8_w8a8"))
+    saved("\0", f"._{file_name()}")
+    assert list(import_files([tmp_path / "theirs"]).values()) == [{16: ENTRY}]
+    assert imported_configs(PROBLEM, H100) == [Knobs.of_entry(ENTRY)]
+    assert "Skipped 1 JSON files" in caplog.text
+    assert re.search("Skipped m = 2048 .* BLOCK_SIZE_K is 256", caplog.text)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"1": {', "is not JSON"),
+        ("[]", "expected a config for 1 to"),
+        ({"many": ENTRY}, "m is 'many'"),
+        ({"1": ENTRY, "01": ENTRY}, "1 is listed 2 times"),
+        ({"4": 7}, "at m = 4, the config is 7"),
+        ({"4": {"BLOCK_SIZE_M": 16}}, "BLOCK_SIZE_N is missing"),
+        ({"4": ENTRY | {"num_warps": "4"}}, "num_warps is '4'"),
+        ({"4": ENTRY | {"ptx_options": "-v"}}, "ptx_options is '-v'"),
+    ],
+)
+def test_a_damaged_file_is_named_and_nothing_is_imported(saved, home, content, message):
+    saved({"1": ENTRY}, file_name(n=1024))
+    with pytest.raises(InputError, match=message) as raised:
+        import_files([saved(content).parent])
+    assert file_name() in str(raised.value)
+    assert not home.exists()
+
+
+def test_a_file_needs_its_name(saved):
+    with pytest.raises(InputError, match="must give the weight"):
+        import_files([saved({"1": ENTRY}, "tuned.json")])
+
+
+def test_an_export_adds_to_the_file_that_is_there(saved):
+    path = saved({"4096": ENTRY, "16": ENTRY})
+    winner = Knobs.of_entry(ENTRY | AMD_OPTIONS | {"num_stages": 5})
+    publish(record(replace(PROBLEM, m=16, out_dtype="fp16"), winner))
+    publish(record(replace(PROBLEM, m=16), Knobs(), source=PREDICTED))
+    publish(record(PROBLEM, Config()))
+    assert list(export_engine_files("vllm", path.parent)) == [path]
+    assert list(json.loads(path.read_text()).items()) == [("16", winner.entry()), ("4096", ENTRY)]
+
+
+def test_sglang_gets_no_step_that_is_shorter_than_a_block(tmp_path):
+    tuned(bowl(Knobs(tile_k=64)))
+    for engine, block, tile_k in (("vllm", "[128,128]", 64), ("sglang", "[128, 128]", 128)):
+        export_engine_files(engine, tmp_path)
+        assert json.loads((tmp_path / file_name(block=block)).read_text()) == {"2048": Knobs(tile_k=tile_k).entry()}
+
+
+@pytest.mark.parametrize(
+    ("problem", "gpu", "message"),
+    [
+        (Problem.of(8, 512, 512, "mxfp4"), "h100", "dtype is 'mxfp4'"),
+        (Problem.of(8, 512, 512, group_n=1), "h100", "group_n is 1"),
+        (Problem.of(8, 512, 512, fnuz=True), "h100", "fnuz is True"),
+        (Problem.of(2**16, 2**15, 512), "h100", "too large"),
+        (PROBLEM, "a100", "no FP8"),
+    ],
+)
+def test_what_their_kernel_cannot_run_is_refused(problem, gpu, message):
+    with pytest.raises(InputError, match=message):
+        serving_problems([PROBLEM, problem], GPUS[gpu])
+
+
+def test_import_search_and_export_with_no_such_gpu(saved, tmp_path):
+    theirs = saved({"16": ENTRY | AMD_OPTIONS}, file_name("AMD_Instinct_MI300X"))
+    assert run_cli("import", theirs).returncode == 0
+    searched = run_cli("search", "--target", "vllm", "--shape", "16,7168,2048", "--gpu", "mi300x", "--trials", 2)
+    assert re.search("Tuning .*vLLM's", searched.stderr)
+    trials = stored_trials(Problem.of(16, 7168, 2048, fnuz=True), GPUS["mi300x"], Knobs)
+    assert [(trial.outcome.status, trial.source) for trial in trials] == [("ok", PREDICTED)] * 2
+    exported = run_cli("export", "--format", "vllm", "-o", tmp_path / "out")
+    assert "1 of these 1 configs are predicted" in exported.stderr
+    [best] = best_records(Knobs)
+    assert json.loads((tmp_path / "out" / theirs.name).read_text()) == {"16": best.config.entry()}
+
+
+# It has the parameters of vLLM's kernel, and is only compiled.
+STAND_IN = """
+import triton
+import triton.language as tl
+
+@triton.jit
+def {name}(
+    A, B, C, As, Bs, M, N, K, group_n, group_k, stride_am, stride_ak, stride_bk, stride_bn, stride_cm, stride_cn,
+    stride_As_m, stride_As_k, stride_Bs_k, stride_Bs_n, BLOCK_SIZE_M: tl.constexpr, BLOCK_SIZE_N: tl.constexpr,
+    BLOCK_SIZE_K: tl.constexpr, GROUP_SIZE_M: tl.constexpr, {more}
+):
+    tl.static_assert(A.dtype.element_ty == tl.float8e4nv and C.dtype.element_ty == tl.bfloat16)
+    # Triton makes a constant of each argument that is 1.
+    tl.static_assert(stride_ak * stride_bk * stride_cn * stride_As_k * stride_Bs_k == 1)
+    tl.store(C, tl.load(As) * tl.load(Bs))
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "kernel", "warning"),
+    [
+        (STAND_IN.format(name="_w8a8_triton_block_scaled_mm", more="C_LARGE: tl.constexpr"), "vllm-", ""),
+        (STAND_IN.format(name="_w8a8_block_fp8_matmul", more="bias"), "design-", "other parameters"),
+    ],
+    ids=["known", "changed"],
+)
+def test_vllms_kernel_is_tuned_where_it_is_installed(tmp_path, monkeypatch, caplog, source, kernel, warning):
+    module = tmp_path / "site/vllm/model_executor/layers/quantization/utils/fp8_utils.py"
+    module.parent.mkdir(parents=True)
+    module.write_text(source)
+    (tmp_path / "site/vllm/__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    [row] = blocktune.search("8,576,1024", target="vllm", gpu="l40s", trials=1).to_dict("records")
+    assert (row["status"], row["BLOCK_SIZE_N"], row["kernel"][: len(kernel)]) == ("ok", 128, kernel)
+    assert warning in caplog.text if warning else not caplog.text
+
+
+@pytest.mark.gpu
+def test_a_search_on_the_gpu_passes_its_checks():
+    [row] = blocktune.search("24,576,7168", target="vllm", trials=12).to_dict("records")
+    assert (row["source"], row["failed"], row["trials"]) == ("measured", 0, 12)
