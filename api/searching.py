@@ -8,8 +8,9 @@ from blocktune.results.export import flat_row
 from blocktune.spaces.models import ModelSource, TokenCounts
 from blocktune.spaces.space import Space, SpaceSource
 from blocktune.spaces.workloads import ShapeSources, requested_problems
-from blocktune.tuner.run import Options, for_target, judge_for, parse_seconds, run_search
-from blocktune.tuner.tune import Tuned
+from blocktune.tuner.devices import Devices, chosen_cards
+from blocktune.tuner.race import Tuned
+from blocktune.tuner.run import Options, for_target, parse_seconds, run_search
 from blocktune.tuner.workshop import Workshop, jobs_for
 
 
@@ -28,6 +29,9 @@ def search(
     seed: int = 0,
     gpu: str | None = None,
     target: str | None = None,
+    sampler: str = "guided",
+    devices: Devices | None = None,
+    ray: str | None = None,
     **problem: Any,
 ) -> pd.DataFrame:
     """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
@@ -37,15 +41,19 @@ def search(
     `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
     its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
     search; `tier` tries a spread of the legal points. `target="vllm"` tunes the kernel of vLLM and SGLang in place of
-    ours, and the `kernel` column says whose copy of it. The other keywords are those of `lookup`.
+    ours, and the `kernel` column says whose copy of it. `devices` ("all", or cards' numbers) and `ray` (a cluster's
+    address) share the shapes among several cards, with a row for each shape and model of GPU. The
+    other keywords are those of `lookup`.
     """
-    options = Options(Space.of(space), trials, parse_seconds(time), seed, tier)
+    options = Options(Space.of(space), trials, parse_seconds(time), seed, tier, sampler=sampler)
     problems = options.space.problems(requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
-    with Workshop(jobs_for(target)) as workshop:
-        judge = judge_for(workshop, gpu, options.space, problems[0].kind)
+    with (
+        Workshop(jobs_for(target)) as workshop,
+        chosen_cards(workshop, options.space, problems[0].kind, gpu, devices, ray) as cards,
+    ):
         if target:
-            problems, options = for_target(problems, options, workshop, judge.gpu)
-        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge)])
+            problems, options = for_target(problems, options, workshop, cards[0].judge.gpu)
+        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, cards)])
 
 
 def _row(tuned: Tuned) -> dict[str, Any]:

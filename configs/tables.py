@@ -13,6 +13,7 @@ from blocktune.configs.records import FORMAT_VERSION, MEASURED, Record, Status, 
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import why_illegal
 from blocktune.spaces.knobs import Knobs
 
@@ -49,31 +50,40 @@ def require_writable(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -
             _document(path)
 
 
-def publish(record: Record) -> None:
-    """Makes this its problem's entry, unless it is a prediction and that one was measured."""
-    _rewrite(record, keep=True)
+def publish(*records: Record) -> None:
+    """Makes each its problem's entry, unless it is a prediction and that one was measured."""
+    tables: dict[Path, dict[Problem, Record]] = {}
+    for record in records:
+        path = table_path(record.gpu, record.problem.dtype, type(record.config))
+        tables.setdefault(path, {})[record.problem] = record
+    for by_problem in tables.values():
+        _rewrite(by_problem, keep=True)
 
 
 def withdraw(record: Record) -> None:
     """Removes an entry whose config has given a wrong answer."""
-    _rewrite(record, keep=False)
+    _rewrite({record.problem: record}, keep=False)
 
 
-def _rewrite(record: Record, keep: bool) -> None:
-    path = table_path(record.gpu, record.problem.dtype, type(record.config))
+def _rewrite(records: dict[Problem, Record], keep: bool) -> None:
+    """They belong in one table."""
+    first = next(iter(records.values()))
+    path = table_path(first.gpu, first.problem.dtype, type(first.config))
     with writing(path):
-        blank = {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
+        blank = {"format": FORMAT_VERSION, "gpu": asdict(first.gpu), "dtype": first.problem.dtype, "entries": []}
         document: dict[str, Any] = _document(path) if path.exists() else blank
         entries = []
         # Damaged entries stay as they are, for their owner to mend.
-        for stored, old in zip(document["entries"], _parsed(document, type(record.config)), strict=True):
-            if isinstance(old, InputError) or old.problem != record.problem:
+        for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
+            if isinstance(old, InputError) or old.problem not in records:
                 entries.append(stored)
-            elif old.source == MEASURED and record.source != MEASURED:
-                return
-        document["entries"] = [*entries, _entry(record)] if keep else entries
-        text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
-        replace_text(path, text)
+            elif old.source == MEASURED and records[old.problem].source != MEASURED:
+                entries.append(stored)
+                del records[old.problem]
+        if records:
+            document["entries"] = [*entries, *map(_entry, records.values())] if keep else entries
+            text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
+            replace_text(path, text)
 
 
 def _entry(record: Record) -> dict[str, Any]:

@@ -1,10 +1,10 @@
-"""The cost model's own choice, for a problem that nobody has tuned."""
+"""The choice of the cost model and the prior, for a problem that nobody has tuned."""
 
 from functools import lru_cache
 
 import numpy as np
 
-from blocktune.configs.cost_model import CostModel
+from blocktune.configs.prior import Predictor
 from blocktune.kernels.config import PIPELINES, Config, WeightLayout
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -22,6 +22,6 @@ def untuned_config(problem: Problem, gpu: Gpu, layout: WeightLayout, pipelines: 
 
 
 @lru_cache(maxsize=64)
-def _candidates(kind: Problem, gpu: Gpu, layout: WeightLayout) -> tuple[tuple[Config, ...], CostModel]:
+def _candidates(kind: Problem, gpu: Gpu, layout: WeightLayout) -> tuple[tuple[Config, ...], Predictor]:
     configs = buildable_points(untuned_space().with_weight_layout(layout), kind, gpu).legal
-    return configs, CostModel(configs, kind, gpu)
+    return configs, Predictor(configs, kind, gpu)

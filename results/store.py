@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 from pathlib import Path
 
 from blocktune.configs.home import folder_name, home, writing
@@ -34,6 +35,13 @@ def stored_trials(problem: Problem, gpu: Gpu, config_type: type[Config] = Config
     path = trials_path(problem, gpu, config_type)
     trials = _read(path, config_type) if path.exists() else []
     return [trial for trial in trials if trial.problem == problem and trial.gpu.name == gpu.name]
+
+
+def stored_shapes(dtype: str, gpu: Gpu) -> list[tuple[int, int, int]]:
+    """By the files' names alone."""
+    names = sorted(path.name for path in home().glob(f"trials/{folder_name(gpu.name)}/{dtype}-*.jsonl"))
+    sizes = (re.fullmatch(r"\w+-(\d+)x(\d+)x(\d+)\.jsonl", name) for name in names)
+    return [(int(size[1]), int(size[2]), int(size[3])) for size in sizes if size]
 
 
 def every_trial() -> list[Record]:

@@ -36,9 +36,14 @@ class Points:
 
 def legal_points(space: Space, problem: Problem, gpu: Gpu) -> Points:
     buildable = buildable_points(space, problem.kind, gpu)
-    reasons = [why_unfit(problem, config, gpu) or why_redundant(problem, config, gpu) for config in buildable.legal]
+    reasons = [why_not_tried(problem, config, gpu) for config in buildable.legal]
     legal = tuple(config for config, reason in zip(buildable.legal, reasons, strict=True) if reason is None)
     return Points(legal, buildable.rejected + Counter(filter(None, reasons)))
+
+
+def why_not_tried(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    """Of a buildable point."""
+    return why_unfit(problem, config, gpu) or why_redundant(problem, config, gpu)
 
 
 def axes_without_effect(space: Space, problem: Problem, gpu: Gpu) -> list[str]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from blocktune.kernels.errors import InputError
@@ -19,7 +19,8 @@ _TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
 _THREE_NUMBERS = re.compile(r"\d[,;|x×\s]+\d+[,;|x×\s]+\d")
 
 
-def csv_rows(text: str) -> Iterator[Row]:
+def csv_rows(text: str, every_column: bool = False) -> Iterator[Row]:
+    """Without `every_column`, a row has only the cells that say something about a problem."""
     lines = list(islice(io.StringIO(text, newline=None), MOST_LINES + 1))
     if len(lines) > MOST_LINES:
         raise InputError(f"there are over {MOST_LINES:,} lines, expected at most that many.")
@@ -29,17 +30,20 @@ def csv_rows(text: str) -> Iterator[Row]:
             for at, line in enumerate(lines[:LAST_HEADER_LINE]):
                 cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
                 if wanted <= set(map(name_of, cells)) and (len(cells) > 1 or delimiter == " "):
-                    return _table_rows(lines, at, delimiter) if len(cells) > 1 else _bare_rows(lines, at + 1)
+                    table = len(cells) > 1
+                    return _table_rows(lines, at, delimiter, every_column) if table else _bare_rows(lines, at + 1)
     return _bare_rows(lines, 0)
 
 
-def _table_rows(lines: list[str], start: int, delimiter: str) -> Iterator[Row]:
+def _table_rows(lines: list[str], start: int, delimiter: str, every_column: bool) -> Iterator[Row]:
     header: list[str] = []
     for line, cells in _records(lines, start, delimiter):
         filled = [cell for cell in cells if cell]
         # Files that were joined have a header each.
         if not header or ({"m", "n", "k"} <= {cell.lower().lstrip("\ufeff") for cell in filled}):
-            header = _header(cells, line)
+            header = [name_of(cell) for cell in cells]
+            wanted = dict.fromkeys(filter(None, header) if every_column else NAMES)
+            _require_once(wanted, header, line)
         elif not filled or cells[0].startswith("#") or _is_remark(filled, header):
             continue
         elif any(cells[len(header) :]):
@@ -49,7 +53,7 @@ def _table_rows(lines: list[str], start: int, delimiter: str) -> Iterator[Row]:
             )
         else:
             padded = cells + [""] * len(header)
-            yield line, {name: cell for name, cell in zip(header, padded, strict=False) if name in NAMES}
+            yield line, {name: cell for name, cell in zip(header, padded, strict=False) if name in wanted}
 
 
 def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -71,12 +75,10 @@ def _tidy(line: str, delimiter: str) -> str:
     return re.sub(f'" +(?={re.escape(delimiter)})', '"', line) + "\n"
 
 
-def _header(cells: list[str], line: int) -> list[str]:
-    names = [name_of(cell) for cell in cells]
-    for name in NAMES:
-        if names.count(name) > 1:
-            raise InputError(f"line {line} has {names.count(name)} columns named {name}, expected one.")
-    return names
+def _require_once(names: Iterable[str], header: list[str], line: int) -> None:
+    for name in names:
+        if header.count(name) > 1:
+            raise InputError(f"line {line} has {header.count(name)} columns named {name}, expected one.")
 
 
 def _is_remark(filled: list[str], header: list[str]) -> bool:

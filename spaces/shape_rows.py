@@ -17,7 +17,7 @@ SETTINGS = tuple(name for name in PROBLEM_FIELDS if name not in SIZES)
 NAMES = (*SIZES, *SETTINGS, "shape", "layer", "name")
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
-_UNSET = ("", "-", "~", "null", "none", "nan", "na", "n/a")
+UNSET = ("", "-", "~", "null", "none", "nan", "na", "n/a")
 _PLAIN = re.compile(r"([-+]?[0-9]{1,20})(?:[.,]0+)?")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([,.'’_ ])[0-9]{3}(?:\2[0-9]{3}){0,3})(?:(?!\2)[.,]0+)?")
 _SCIENTIFIC = re.compile(r"[0-9]\.[0-9]{1,30}e\+?[0-9]{1,2}")
@@ -27,7 +27,7 @@ _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}|,000)")
 
 def name_of(heading: str) -> str:
     """Letter case, a comment sign and a remark in brackets are no part of a name: "# M (tokens)" is "m"."""
-    words = re.split(r"[(\[]", _plain(heading), maxsplit=1)[0].strip("#'\" ")
+    words = re.split(r"[(\[]", plain(heading), maxsplit=1)[0].strip("#'\" ")
     return re.sub(r"[\s-]+", "_", words)
 
 
@@ -44,7 +44,7 @@ def workload_of(cells: dict[str, str], origin: str) -> Workload:
     return workload
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     visible = re.sub("[\ufeff\u200b-\u200f]", "", unicodedata.normalize("NFKC", text))
     return visible.strip().lower()
 
@@ -54,30 +54,34 @@ def _shape(cells: dict[str, str]) -> Shape:
         if (shape := shape_in(cells["shape"])) and not any(size in cells for size in SIZES):
             return shape
         raise InputError(f"the shape is {cells['shape'][:80]!r}, expected m,n,k such as 1024,1536,7168 and no more.")
-    m, n, k = (_whole_number(size, cells.get(size, "")) for size in SIZES)
+    m, n, k = (whole_number(size, cells.get(size, "")) for size in SIZES)
     return m, n, k
 
 
 def _settings(cells: dict[str, str]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name in filter(cells.__contains__, SETTINGS):
-        text = _plain(cells[name])
+        text = plain(cells[name])
         # AITER's dtype column holds the torch type of an unquantized tensor, and says nothing about scales.
-        if text in _UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
+        if text in UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
             continue
         if name in ("batch", "group_n", "group_k"):
-            settings[name] = _whole_number(name, cells[name])
+            settings[name] = whole_number(name, cells[name])
         elif name in ("fnuz", "prepared", "exact"):
-            if text not in _TRUTHS:
-                raise InputError(f"{name} is {cells[name][:80]!r}, expected true or false.")
-            settings[name] = _TRUTHS[text]
+            settings[name] = truth(name, cells[name])
         else:
             settings[name] = out_dtype_name(text) if name == "out_dtype" else text
     return settings
 
 
-def _whole_number(name: str, cell: str) -> int:
-    text = _plain(cell).strip("'\"")
+def truth(name: str, cell: str) -> bool:
+    if plain(cell) not in _TRUTHS:
+        raise InputError(f"{name} is {cell[:80]!r}, expected true or false.")
+    return _TRUTHS[plain(cell)]
+
+
+def whole_number(name: str, cell: str) -> int:
+    text = plain(cell).strip("'\"")
     if not text:
         raise InputError(f"{name} is missing, expected a whole number.")
     if _AMBIGUOUS.fullmatch(text):

@@ -1,5 +1,7 @@
 """The text of a user's file."""
 
+import gzip
+import zlib
 from pathlib import Path
 
 from blocktune.kernels.errors import InputError
@@ -7,16 +9,20 @@ from blocktune.kernels.errors import InputError
 LARGEST_FILE_MIB = 16
 
 
-def read_text(path: Path, kind: str) -> str:
+def read_text(path: Path, kind: str, largest_mib: int = LARGEST_FILE_MIB) -> str:
+    """The file may be gzipped. The limit is on what it holds."""
     import charset_normalizer
 
     try:
         with path.expanduser().open("rb") as stream:
-            content = stream.read(LARGEST_FILE_MIB * 2**20 + 1)
+            unpacked = gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
+            content = unpacked.read(largest_mib * 2**20 + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot unpack the {kind} {path}: {error}.") from error
     except OSError as error:
         raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from error
-    if len(content) > LARGEST_FILE_MIB * 2**20:
-        raise InputError(f"The {kind} {path} is larger than {LARGEST_FILE_MIB} MiB, expected at most that.")
+    if len(content) > largest_mib * 2**20:
+        raise InputError(f"The {kind} {path} is larger than {largest_mib} MiB, expected at most that.")
     # Tables of digits and punctuation look like noise to the library, so no amount of it rules an encoding out.
     text = charset_normalizer.from_bytes(content, threshold=10, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.gpus import GPUS
 
-poisoned = False
+poisoned, device = False, None
 
 
 def fault_of(config):
@@ -25,12 +25,31 @@ def warm_up():
     pass
 
 
+def cards():
+    return os.environ.get("CARDS", "h100").split()
+
+
 def find_gpu():
-    return GPUS["h100"]
+    """In a cluster, Ray shows each worker its own card."""
+    return GPUS[cards()[int(os.environ["CUDA_VISIBLE_DEVICES"]) if "CARDS" in os.environ else 0]]
+
+
+def count_gpus():
+    return len(cards())
+
+
+def use_gpu(number):
+    global device
+    device = number
+    return GPUS[cards()[number]]
 
 
 def open_problem(problem):
-    pass
+    if log := os.environ.get("OPEN_LOG"):
+        with Path(log).open("a") as stream:
+            print(os.getpid(), device, problem.m, file=stream)
+    if str(device) in os.environ.get("BROKEN_CARDS", "").split():
+        raise RuntimeError("CUDA error: unspecified launch failure")
 
 
 def build(problem, config, gpu, find_spills):
@@ -43,7 +62,7 @@ def build(problem, config, gpu, find_spills):
     return Outcome(Status.INVALID if fault_of(config) == "misfit" else Status.OK)
 
 
-def try_config(problem, config):
+def try_config(problem, config, hopeless_us=None):
     global poisoned
     fault = fault_of(config)
     if log := os.environ.get("TRIAL_LOG"):

@@ -41,7 +41,7 @@ class RecordedJudge:
     def expect(self, problem, config):
         pass
 
-    def try_config(self, problem, config):
+    def try_config(self, problem, config, hopeless_us=None):
         self.tried.append(config)
         return Outcome(Status.OK, self.time_of(config))
 

@@ -21,33 +21,33 @@ def core_count() -> int:
 
 
 class CompilePool:
-    def __init__(self, nursery: Nursery, jobs: str) -> None:
-        self._jobs = jobs
-        self._threads = ThreadPoolExecutor(core_count())
+    def __init__(self, nursery: Nursery, jobs: str, cores: int | None = None) -> None:
+        self._jobs, self._cores = jobs, cores or core_count()
+        self._threads = ThreadPoolExecutor(self._cores)
         self._idle: SimpleQueue[Worker] = SimpleQueue()
-        for _ in range(core_count()):
+        for _ in range(self._cores):
             self._idle.put(Worker(nursery))
-        self._builds: dict[tuple[object, Config, object], Future[Outcome]] = {}
-        self._requested: dict[object, set[Config]] = {}
+        self._builds: dict[object, Future[Outcome]] = {}
+        self._requested: dict[object, list[Config]] = {}
 
     def submit(self, job: str, *arguments: Any) -> Future[Any]:
         return self._threads.submit(self._run, job, *arguments)
 
     def build(self, problem: Problem, config: Config, gpu: Gpu, find_spills: bool = False) -> Future[Outcome]:
         """Each binary is built once."""
-        family = _family(problem)
-        self._requested.setdefault(family, set()).add(config)
-        key = family, config.binary, _further_specialization(problem, config)
+        key = binary_key(problem, config)
         if key not in self._builds:
+            self._requested.setdefault(family(problem), []).append(config)
             self._builds[key] = self._threads.submit(self._build, problem, config, gpu, find_spills)
         return self._builds[key]
 
-    def requested(self, problem: Problem) -> set[Config]:
-        return self._requested.get(_family(problem), set())
+    def requested(self, problem: Problem) -> list[Config]:
+        """A config for each binary."""
+        return list(self._requested.get(family(problem), ()))
 
     def renew(self) -> None:
         """Waits for the jobs under way, and has the next ones start in new processes."""
-        for worker in [self._idle.get() for _ in range(core_count())]:
+        for worker in [self._idle.get() for _ in range(self._cores)]:
             worker.stop()
             self._idle.put(worker)
 
@@ -69,7 +69,11 @@ class CompilePool:
             self._idle.put(worker)
 
 
-def _family(problem: Problem) -> object:
+def binary_key(problem: Problem, config: Config) -> object:
+    return family(problem), config.binary, _further_specialization(problem, config)
+
+
+def family(problem: Problem) -> object:
     """Problems that share binaries. Triton specializes on which sizes and strides are 1 or divide by 16."""
     sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
     return problem.kind, problem.batch > 1, _classes(sizes)

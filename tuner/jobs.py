@@ -1,5 +1,6 @@
 """What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -44,6 +45,15 @@ def find_gpu() -> Gpu | None:
     return local_gpu()
 
 
+def count_gpus() -> int:
+    return torch.cuda.device_count()
+
+
+def use_gpu(device: int) -> Gpu:
+    torch.cuda.set_device(device)
+    return gpu_at(device)
+
+
 def open_problem(problem: Problem) -> None:
     rig_for(problem)
 
@@ -58,18 +68,24 @@ def rig_for(problem: Problem) -> Rig:
     return _rigs[problem]
 
 
-def try_config(problem: Problem, config: Config) -> Outcome:
-    return race(problem, [config], TRIAL_ROUNDS)[0]
+def try_config(problem: Problem, config: Config, hopeless_us: float = math.inf) -> Outcome:
+    return race(problem, [config], TRIAL_ROUNDS, launch, hopeless_us)[0]
 
 
 def race(
-    problem: Problem, configs: Sequence[Config], rounds: int = RACE_ROUNDS, launcher: Launcher = launch
+    problem: Problem,
+    configs: Sequence[Config],
+    rounds: int = RACE_ROUNDS,
+    launcher: Launcher = launch,
+    hopeless_us: float = math.inf,
 ) -> list[Outcome]:
     with _within_memory(problem):
-        return _checked_times(rig_for(problem), configs, rounds, launcher)
+        return _checked_times(rig_for(problem), configs, rounds, launcher, hopeless_us)
 
 
-def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int, launcher: Launcher) -> list[Outcome]:
+def _checked_times(
+    rig: Rig, configs: Sequence[Config], rounds: int, launcher: Launcher, hopeless_us: float
+) -> list[Outcome]:
     """The configs are distinct. Each is checked when called, and again when its timed graph is replayed."""
     timers, faults = {}, {}
     for config in configs:
@@ -77,7 +93,7 @@ def _checked_times(rig: Rig, configs: Sequence[Config], rounds: int, launcher: L
         faults[config] = rig.mismatch(sets[0], partial(run, sets[0]))
         if faults[config] is None:
             timers[config] = rig.rotation.timer(run, sets)
-    times = take_turns(timers, rounds)
+    times = take_turns(timers, rounds, hopeless_us)
     for config, timer in timers.items():
         faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1], timer.replay)
     return [

@@ -1,5 +1,6 @@
 """Tries configs on the GPU, in one long-lived worker that is replaced whenever a kernel may have harmed it."""
 
+import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from blocktune.kernels.errors import GpuError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import WorkerLost
-from blocktune.tuner.judge import failure
+from blocktune.tuner.judge import brief, failure
 from blocktune.tuner.workshop import Workshop
 
 OPEN_SECONDS = 300.0
@@ -22,8 +23,11 @@ HANG_FLOORS = 2000
 class MeasuringJudge:
     source = MEASURED
 
-    def __init__(self, workshop: Workshop, gpu: Gpu, hang_seconds: float = HANG_SECONDS) -> None:
-        self.gpu, self._workshop, self._hang_seconds = gpu, workshop, hang_seconds
+    def __init__(
+        self, workshop: Workshop, gpu: Gpu, hang_seconds: float = HANG_SECONDS, device: int | None = None
+    ) -> None:
+        """`device` is the card's number, unless it is the current one."""
+        self.gpu, self._workshop, self._hang_seconds, self._device = gpu, workshop, hang_seconds, device
         self._opened: Problem | None = None
 
     def compiled(self, problem: Problem) -> Collection[Config]:
@@ -32,13 +36,13 @@ class MeasuringJudge:
     def expect(self, problem: Problem, config: Config) -> None:
         self._workshop.pool.build(problem, config, self.gpu)
 
-    def try_config(self, problem: Problem, config: Config) -> Outcome:
+    def try_config(self, problem: Problem, config: Config, hopeless_us: float = math.inf) -> Outcome:
         self._open(problem)
         built = self._workshop.pool.build(problem, config, self.gpu).result()
         if not built.ok:
             return built
         try:
-            outcome: Outcome = self._run("try_config", problem, config, contenders=1)
+            outcome: Outcome = self._run("try_config", problem, config, hopeless_us, contenders=1)
         except (RuntimeError, WorkerLost) as error:
             outcome = failure(error, Status.CRASH)
         if not outcome.ok:
@@ -69,15 +73,16 @@ class MeasuringJudge:
         """A job of its own, so that a GPU that has stopped working ends the search and no config is blamed."""
         if self._opened != problem:
             try:
+                if self._opened is None and self._device is not None:  # The worker may be a new one.
+                    self._workshop.on_gpu("use_gpu", self._device, timeout=OPEN_SECONDS)
                 self._workshop.on_gpu("open_problem", problem, timeout=OPEN_SECONDS)
             except (RuntimeError, WorkerLost) as error:
-                detail = failure(error, Status.CRASH).detail
-                raise GpuError(f"{self.gpu.name} cannot set up {problem}: {detail}") from error
+                raise GpuError(f"{self.gpu.name} cannot set up {problem}: {brief(error)}") from error
             self._opened = problem
 
-    def _run(self, job: str, problem: Problem, configs: object, contenders: int) -> Any:
+    def _run(self, job: str, problem: Problem, *arguments: object, contenders: int) -> Any:
         patience = self._hang_seconds + HANG_FLOORS * floor_us(problem, self.gpu) / 1e6
-        return self._workshop.on_gpu(job, problem, configs, timeout=contenders * patience)
+        return self._workshop.on_gpu(job, problem, *arguments, timeout=contenders * patience)
 
     def _replace_worker(self) -> None:
         """A CUDA error is sticky, and a kernel that was wrong may have written anywhere."""

@@ -1,10 +1,11 @@
 """Tries configs with no GPU: compiles them for it, checks the portable kernel in the interpreter, and predicts."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
-from blocktune.configs.cost_model import CostModel
+from blocktune.configs.prior import Predictor
 from blocktune.configs.records import PREDICTED, Outcome, Status
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
@@ -32,12 +33,12 @@ class PredictingJudge:
     def expect(self, problem: Problem, config: Config) -> None:
         self._pool.build(problem, config, self.gpu, find_spills=True)
 
-    def try_config(self, problem: Problem, config: Config) -> Outcome:
+    def try_config(self, problem: Problem, config: Config, hopeless_us: float = math.inf) -> Outcome:
         wrong = _wrong_in_the_interpreter(problem, config)
         built = self._pool.build(problem, config, self.gpu, find_spills=True).result()
         if not built.ok:
             return built
-        us = float(CostModel([config], problem.kind, self.gpu).microseconds(problem)[0])
+        us = float(Predictor([config], problem.kind, self.gpu).microseconds(problem)[0])
         return wrong or replace(built, us=round(us * (SPILL_SLOWDOWN if built.detail else 1), 3))
 
     def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:

@@ -2,10 +2,11 @@
 
 import math
 import re
-import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from blocktune.configs.lookup import gpu_named, reload
 from blocktune.configs.tables import require_writable
@@ -17,12 +18,18 @@ from blocktune.spaces.knobs import TARGET, Knobs
 from blocktune.spaces.points import MOST_POINTS, buildable_points
 from blocktune.spaces.space import Space, untuned_space
 from blocktune.spaces.tiers import TIERS, tier_share
+from blocktune.tuner.agenda import Agenda, work_through
+from blocktune.tuner.catalog import space_catalog
+from blocktune.tuner.crew import Card, work_together
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.predicting import PredictingJudge
+from blocktune.tuner.progress import Progress
+from blocktune.tuner.race import Tuned
 from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
 from blocktune.tuner.study import Budget
-from blocktune.tuner.tune import Progress, Tuned, tune
+from blocktune.tuner.tune import Tuner, Tuning
+from blocktune.tuner.winners import published_in_order
 from blocktune.tuner.workshop import Workshop
 
 _SECONDS = {"": 1, "ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600}
@@ -36,12 +43,11 @@ class Options:
     seed: int = 0
     tier: str | None = None
     kernel: ServingKernel | None = None  # to tune in place of ours
+    sampler: str = "guided"
+    budget: Budget = field(init=False)
 
     def __post_init__(self) -> None:
-        if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
-            raise InputError(f"trials is {self.trials!r}, expected a whole number from 1 up.")
-        if type(self.seed) is not int or self.seed < 0:
-            raise InputError(f"seed is {self.seed!r}, expected a whole number from 0 up.")
+        object.__setattr__(self, "budget", Budget(self.trials, seed=self.seed, sampler=self.sampler))
         if self.tier is not None:
             require_choice("tier", self.tier, TIERS)
 
@@ -63,6 +69,8 @@ def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Prob
         likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
         for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
             buildable_points(listed, kind, likely)
+        if buildable_points(space, kind, likely).legal:
+            space_catalog(space, kind, likely)
         local: Gpu | None = finding.result()
     if gpu_name is None:
         return MeasuringJudge(workshop, local) if local else PredictingJudge(workshop, DEFAULT_GPU)
@@ -80,26 +88,50 @@ def for_target(
 
 
 def run_search(
-    problems: Sequence[Problem], options: Options, judge: Judge, progress: Progress | None = None
+    problems: Sequence[Problem], options: Options, judges: Judge | Sequence[Card], progress: Progress | None = None
 ) -> Iterator[Tuned]:
-    """All problems are checked before the first is tuned. Each result is stored before it is yielded."""
-    end = time.monotonic() + options.seconds
-    for problem in problems:
-        require_tunable(problem, judge.gpu)
-    for dtype in {problem.dtype for problem in problems}:
-        require_writable(judge.gpu, dtype, Knobs if options.kernel else Config)
+    """Each model of GPU tunes every problem, and its cards share them. All are checked before the first is tuned.
+
+    Results come in the order of the problems, and each is stored before it is yielded.
+    """
+    cards = judges if isinstance(judges, Sequence) else [Card("the card", judges)]
+    models = Counter(card.judge.gpu for card in cards)
+    for gpu in models:
+        for problem in problems:
+            require_tunable(problem, gpu)
+        for dtype in {problem.dtype for problem in problems}:
+            require_writable(gpu, dtype, Knobs if options.kernel else Config)
     reload()
-    for done, problem in enumerate(problems):
-        now = time.monotonic()
-        budget = Budget(options.trials, now + (end - now) / (len(problems) - done), options.seed)
+    agendas = {gpu: Agenda(problems, count, options.seconds) for gpu, count in models.items()}
+    tuners = {gpu: Tuner(problems, options.space, gpu, cards[0].judge.source) for gpu in models}
+    positions = {problem: position for position, problem in enumerate(problems)}
+
+    def start(judge: Judge, problem: Problem) -> Tuning:
+        agenda = agendas[judge.gpu]
+        budget = replace(options.budget, seconds=agenda.seconds_each)
         if options.tier:
             # A tier's points are all tried, unless the trials are limited too.
-            share = tier_share(options.tier, len(problems), done)
+            share = tier_share(options.tier, len(problems), positions[problem])
             budget = replace(budget, trials=options.trials or MOST_POINTS, points=share)
         if options.kernel:
-            yield tune_serving(problem, options.kernel, judge, budget, progress)
+            tuned = tune_serving(problem, options.kernel, judge, budget, progress)
         else:
-            yield tune(problem, options.space, judge, budget, progress)
+            budget = replace(budget, company=agenda.company)
+            tuned = yield from tuners[judge.gpu].tuning(problem, judge, budget, progress)
+        if progress:
+            progress.finished()
+        return tuned
+
+    def work(judge: Judge) -> Iterator[Tuned]:
+        return work_through(agendas[judge.gpu], partial(start, judge))
+
+    order = [(problem, gpu) for gpu in models for problem in problems]
+    results = work_together(cards, work, len(order)) if cards[1:] or cards[0].successors else work(cards[0].judge)
+    try:
+        yield from published_in_order(results, order)
+    finally:
+        for agenda in agendas.values():
+            agenda.close()
 
 
 def require_tunable(problem: Problem, gpu: Gpu) -> None:

@@ -2,13 +2,14 @@
 
 import logging
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import cast
 
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.records import MEASURED, Record
-from blocktune.configs.tables import read_table, table_path
+from blocktune.configs.tables import publish, read_table, table_path
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import E4M3, E4M3_FNUZ
 from blocktune.kernels.gpus import Gpu
@@ -17,10 +18,12 @@ from blocktune.kernels.versions import Versions
 from blocktune.results.imports import imported_configs
 from blocktune.spaces.knobs import DESIGN, KERNELS, TARGET, Knobs
 from blocktune.spaces.tiers import spread
+from blocktune.tuner.experience import Experience
 from blocktune.tuner.judge import Judge
+from blocktune.tuner.progress import Progress, report_on
+from blocktune.tuner.race import Tuned, find_winner
 from blocktune.tuner.serving_knobs import ENGINE_DEFAULT, knob_points, one_knob_away, tile_sweep, with_plainest_group
 from blocktune.tuner.study import Budget, ProblemStudy
-from blocktune.tuner.tune import Progress, Tuned, find_winner
 from blocktune.tuner.workshop import Workshop
 
 log = logging.getLogger("blocktune")
@@ -78,19 +81,23 @@ def tune_serving(
     space = [replace(point, kernel=kernel.name, extra=x) for point in knob_points(problem.m, gpu) for x in extras]
     untuned = here(ENGINE_DEFAULT)
     points = list(dict.fromkeys([*spread(space, budget.points, budget.seed), *imported]))
-    study = ProblemStudy(problem, points, judge, budget, kernel.versions)
-
-    def explore(report: Callable[[], None]) -> None:
-        if measuring:
-            tiles = [tile for tile in map(here, tile_sweep(problem.m)) if tile in study.sampler]
-            study.try_these([untuned, *imported, *neighbours, *_likely(tiles, problem, gpu)], report)
-            while study.try_these(map(here, _steps_from_the_fastest(study, extras)), report):
-                pass
-        # The sampler spends what is left of a stated number of trials, and does all the predicting.
-        if budget.trials or not measuring or not study.passed():
-            study.run(untuned, report)
-
-    return find_winner(study, explore, untuned, incumbent, imported, progress)
+    study = ProblemStudy(problem, points, judge, budget, Experience(gpu, judge.source, kernel.versions, Knobs))
+    report = partial(report_on, study, progress)
+    report()
+    for knobs in [untuned, *imported, *([incumbent.config] if incumbent else [])]:
+        judge.expect(problem, knobs)
+    climbing = measuring and budget.sampler == "guided"
+    if climbing:
+        tiles = [tile for tile in map(here, tile_sweep(problem.m)) if tile in study.sampler]
+        study.try_these([untuned, *imported, *neighbours, *_likely(tiles, problem, gpu)], report)
+        while study.try_these(map(here, _steps_from_the_fastest(study, extras)), report):
+            pass
+    # The sampler spends what is left of a stated number of trials, and does all the predicting.
+    if budget.trials or not climbing or not study.passed():
+        study.run(untuned, report)
+    tuned = find_winner(study, untuned, incumbent, imported)
+    publish(tuned.best)  # At once, since the next problem starts from its neighbours' winners.
+    return tuned
 
 
 def _measured_winners(gpu: Gpu) -> list[Record]:

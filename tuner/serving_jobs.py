@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import math
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -29,7 +30,7 @@ VLLM_PARAMETERS = (
 # Newer releases have these too, for matrices that are larger than a search takes.
 VLLM_WIDE_OFFSETS = ("A_LARGE", "B_LARGE", "C_LARGE")
 
-warm_up, find_gpu = jobs.warm_up, jobs.find_gpu
+warm_up, find_gpu, count_gpus, use_gpu = jobs.warm_up, jobs.find_gpu, jobs.count_gpus, jobs.use_gpu
 
 
 def find_kernel() -> tuple[str, Versions, str | None]:
@@ -48,8 +49,8 @@ def open_problem(problem: Problem) -> None:
     jobs.open_problem(problem)
 
 
-def try_config(problem: Problem, knobs: Knobs) -> Outcome:
-    return jobs.race(problem, [knobs], jobs.TRIAL_ROUNDS, _launch)[0]
+def try_config(problem: Problem, knobs: Knobs, hopeless_us: float = math.inf) -> Outcome:
+    return jobs.race(problem, [knobs], jobs.TRIAL_ROUNDS, _launch, hopeless_us)[0]
 
 
 def race(problem: Problem, entrants: Sequence[Knobs]) -> list[Outcome]:

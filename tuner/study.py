@@ -1,160 +1,172 @@
-"""The trials of one problem: an Optuna study that resumes from the store and adds to it."""
+"""The trials of one problem: an Optuna study that resumes from the store and adds to it, a round at a time."""
 
 import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import optuna
-from optuna.trial import TrialState
 
-from blocktune.configs.records import MEASURED, Outcome, Record
+from blocktune.configs.features import TILING
+from blocktune.configs.records import MEASURED, Outcome
 from blocktune.kernels.config import Config
+from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.versions import Versions, current_versions
-from blocktune.results.store import append_trial, stored_trials
-from blocktune.tuner.belief import TILING_AXES
-from blocktune.tuner.compile_pool import core_count
+from blocktune.kernels.versions import current_versions
+from blocktune.results.studies import optuna_quiet, optuna_result
+from blocktune.tuner.catalog import Candidates, Catalog
+from blocktune.tuner.experience import Experience
+from blocktune.tuner.guided import GuidedSampler
 from blocktune.tuner.judge import Judge
-from blocktune.tuner.sampler import LegalSampler
+from blocktune.tuner.sampler import Brief, GridSampler, LegalSampler, ParzenSampler, RandomSampler, SobolSampler
 
-# A search that was given no number of trials stops between these, once no point is likely to be faster.
-FEWEST_TRIALS, USUAL_TRIALS = 24, 64
-PREDICTED_TRIALS = 8
-# Trials that are proposed before the oldest has ended, so that they compile together.
-AHEAD = 24
-FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
+SAMPLERS: dict[str, type[LegalSampler]] = {
+    "guided": GuidedSampler,
+    "tpe": ParzenSampler,
+    "qmc": SobolSampler,
+    "random": RandomSampler,
+    "grid": GridSampler,
+}
+# The most that a search makes when it was given no number of trials.
+USUAL_TRIALS, PREDICTED_TRIALS = 64, 8
+# A round's trials compile together. Problems that are open together fill the cores with smaller rounds.
+LONE_ROUND, SMALLEST_ROUND, LARGEST_ROUND = 24, 8, 128
+# A trial that starts this far behind the best gets no further timing.
+HOPELESS = 1.15
 
 
 @dataclass(frozen=True)
 class Budget:
     trials: int | None = None
-    deadline: float = math.inf  # by time.monotonic
+    seconds: float = math.inf  # of this problem's own trials
     seed: int = 0
     points: int | None = None  # a tier's share of the legal points
+    sampler: str = "guided"
+    company: int = 1  # the problems that are open together
+
+    def __post_init__(self) -> None:
+        if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
+            raise InputError(f"trials is {self.trials!r}, expected a whole number from 1 up.")
+        if type(self.seed) is not int or self.seed < 0:
+            raise InputError(f"seed is {self.seed!r}, expected a whole number from 0 up.")
+        require_choice("sampler", self.sampler, SAMPLERS)
 
 
 class ProblemStudy:
     def __init__(
-        self, problem: Problem, points: Sequence[Config], judge: Judge, budget: Budget, versions: Versions | None = None
+        self,
+        problem: Problem,
+        points: Sequence[Config] | Candidates,
+        judge: Judge,
+        budget: Budget,
+        experience: Experience | None = None,
     ) -> None:
-        """`versions` are those of a kernel that is not ours."""
         self.problem, self.judge, self._budget = problem, judge, budget
-        self._versions = versions or current_versions()
+        self.experience = experience or Experience(judge.gpu, judge.source, current_versions())
+        candidates = points if isinstance(points, Candidates) else Candidates(Catalog(points, problem.kind, judge.gpu))
         measuring = judge.source == MEASURED
-        self.planned = min(budget.trials or (USUAL_TRIALS if measuring else PREDICTED_TRIALS), len(points))
-        self.sampler = LegalSampler(points, problem, judge.gpu, budget.seed, explore=measuring)
-        with _optuna_quiet():
+        self.sampler = SAMPLERS[budget.sampler](Brief(problem, candidates, self.experience, budget.seed, measuring))
+        usual = math.inf if budget.sampler == "grid" else USUAL_TRIALS
+        self.planned = int(min(budget.trials or (usual if measuring else PREDICTED_TRIALS), candidates.open.sum()))
+        self._distributions = candidates.catalog.distributions
+        self._pending: deque[tuple[optuna.Trial, Config]] = deque()
+        self._seconds, self.best_us = 0.0, math.inf
+        with optuna_quiet():
             self.study = optuna.create_study(study_name=str(problem), sampler=self.sampler, direction="minimize")
 
-        # A config's latest trial stands. Those of another Triton or kernel say nothing about this one.
-        self.outcomes = {
-            trial.config: trial.outcome
-            for trial in stored_trials(problem, judge.gpu, self.sampler.config_type)
-            if trial.source == judge.source and trial.versions == self._versions and trial.config in self.sampler
+        stored = {
+            config: outcome for config, outcome in self.experience.stored(problem).items() if config in candidates
         }
-        if not self.passed():  # Then the fault was likely the machine's, and may be mended by now.
-            self.outcomes = {}
-        self.sampler.favour([*judge.compiled(problem), *self.outcomes])
+        self.outcomes = stored if any(outcome.ok for outcome in stored.values()) else {}
         for config, outcome in self.outcomes.items():
-            value, state = _for_optuna(outcome)
-            distributions = self.sampler.distributions
+            (value, state), params = optuna_result(outcome), self.sampler.params_of(config)
             self.study.add_trial(
-                optuna.create_trial(state=state, value=value, params=dict(vars(config)), distributions=distributions)
+                optuna.create_trial(state=state, value=value, params=params, distributions=self._distributions)
             )
-            self.sampler.learn(config, outcome.cost)
+            self._learn(config, outcome)
 
     def run(self, first: Config | None, on_trial: Callable[[], None]) -> None:
-        """`first` is tried before any other, if it is one of the points."""
-        if first and first in self.sampler and first not in self.outcomes:
-            self.study.enqueue_trial(dict(vars(first)))
-        self._run_while(self._wants_trial, on_trial)
+        for _ in self.rounds(first, on_trial):
+            pass
+
+    def rounds(self, first: Config | None, on_trial: Callable[[], None]) -> Iterator[None]:
+        """Pauses whenever a round needs a new binary. `first` is tried before any other, if it is one of the points."""
+        given = self._untried([first] if first else [])
+        while True:
+            compiled = list(self.judge.compiled(self.problem))
+            most, needed = self._next_round(len(given))
+            self._start(given)
+            self._start([None] * self.sampler.plan(most, needed, compiled))
+            if not self._pending or self._out_of_time():
+                return
+            if len(self.judge.compiled(self.problem)) > len(compiled):
+                yield
+            self._finish(on_trial)
+            given = []
 
     def try_these(self, configs: Iterable[Config], on_trial: Callable[[], None]) -> bool:
         """Those that are untried points, as far as the budget goes. Returns whether there were any."""
-        untried = [
-            config for config in dict.fromkeys(configs) if config in self.sampler and config not in self.outcomes
-        ]
         before = len(self.outcomes)
-        if self._budget.trials is not None:
-            del untried[max(0, self.planned - before) :]
-        for config in untried:
-            self.study.enqueue_trial(dict(vars(config)))
-        self._run_while(lambda started: started < before + len(untried), on_trial)
+        if not self._out_of_time():
+            self._start(self._untried(configs))
+            self._finish(on_trial)
         return len(self.outcomes) > before
 
-    def _run_while(self, wants_trial: Callable[[int], bool], on_trial: Callable[[], None]) -> None:
-        pending: deque[tuple[optuna.Trial, Config]] = deque()
-        ahead = max(AHEAD, min(core_count(), self.planned // 4))
-        while not self._out_of_time():
-            while len(pending) < ahead and wants_trial(len(self.outcomes) + len(pending)):
-                trial = self.study.ask(self.sampler.distributions)
-                config = self.sampler.config_type(**trial.params)
-                self.sampler.claim(config)
-                self.judge.expect(self.problem, config)
-                pending.append((trial, config))
-            if not pending:
-                return
-            trial, config = pending.popleft()
-            outcome = self.judge.try_config(self.problem, config)
-            self.store(config, outcome)
-            self._tell(trial, outcome)
-            on_trial()
-
     def store(self, config: Config, outcome: Outcome) -> None:
-        append_trial(self.record(config, outcome))
+        self.experience.store(self.problem, config, outcome)
         if config in self.sampler:
             self.outcomes[config] = outcome
 
-    def record(self, config: Config, outcome: Outcome) -> Record:
-        return Record(self.problem, self.judge.gpu, config, self.judge.source, outcome, self._versions)
-
     def passed(self) -> list[Config]:
-        """Fastest first."""
-        return sorted((c for c, outcome in self.outcomes.items() if outcome.ok), key=lambda c: self.outcomes[c].cost)
-
-    def finalists(self) -> list[Config]:
-        """The fastest few, and the fastest of other tilings. One trial's time can be off by more than they differ."""
-        fastest = self.passed()[:FASTEST_FINALISTS]
-        return list(dict.fromkeys(fastest + self.fastest_of_each_tiling()[:TILING_FINALISTS]))
+        """The fastest first."""
+        passed = [config for config, outcome in self.outcomes.items() if outcome.ok]
+        return sorted(passed, key=lambda config: self.outcomes[config].cost)
 
     def fastest_of_each_tiling(self) -> list[Config]:
         tilings: dict[tuple[object, ...], Config] = {}
         for config in self.passed():
-            tilings.setdefault(tuple(getattr(config, axis) for axis in TILING_AXES), config)
+            tilings.setdefault(tuple(getattr(config, axis) for axis in TILING), config)
         return list(tilings.values())
 
-    def _tell(self, trial: optuna.Trial, outcome: Outcome) -> None:
-        trial.set_user_attr("status", outcome.status.value)
-        with _optuna_quiet():
-            self.study.tell(trial, *_for_optuna(outcome))
+    def _untried(self, configs: Iterable[Config]) -> list[Config]:
+        untried = [c for c in dict.fromkeys(configs) if c in self.sampler and c not in self.outcomes]
+        return untried if self._budget.trials is None else untried[: max(0, self.planned - len(self.outcomes))]
+
+    def _next_round(self, given: int) -> tuple[int, int]:
+        """The most that the sampler may add, and how many of them it must."""
+        stated, lost = self._budget.trials is not None, bool(self.outcomes) and self.best_us == math.inf
+        total = max(self.planned, 2 * USUAL_TRIALS) if lost and not stated else self.planned
+        size = max(SMALLEST_ROUND, LONE_ROUND // self._budget.company, min(len(self.outcomes) // 4, LARGEST_ROUND))
+        most = 0 if self._out_of_time() else max(0, min(size, total - len(self.outcomes)) - given)
+        return most, most if stated or lost else 0
+
+    def _start(self, configs: Sequence[Config | None]) -> None:
+        """None leaves the choice to the sampler."""
+        for given in configs:
+            if given:
+                self.study.enqueue_trial(self.sampler.params_of(given))
+            trial = self.study.ask(self._distributions)
+            config = self.sampler.config_of(trial.params)
+            self.sampler.claim(config)
+            self.judge.expect(self.problem, config)
+            self._pending.append((trial, config))
+
+    def _finish(self, on_trial: Callable[[], None]) -> None:
+        while self._pending and not self._out_of_time():
+            started, (trial, config) = time.monotonic(), self._pending.popleft()
+            outcome = self.judge.try_config(self.problem, config, HOPELESS * self.best_us)
+            self.store(config, outcome)
+            self._learn(config, outcome)
+            with optuna_quiet():
+                self.study.tell(trial, *optuna_result(outcome))
+            on_trial()
+            self._seconds += time.monotonic() - started
+
+    def _learn(self, config: Config, outcome: Outcome) -> None:
+        self.sampler.learn(config, outcome.cost)
+        self.best_us = min(self.best_us, outcome.cost)
 
     def _out_of_time(self) -> bool:
         """Never before there is something to show for it."""
-        return time.monotonic() > self._budget.deadline and bool(self.passed())
-
-    def _wants_trial(self, started: int) -> bool:
-        if self.sampler.exhausted:
-            return False
-        if self._budget.trials is not None:
-            return started < self.planned
-        if started == len(self.outcomes) and not self.passed():
-            return started < 2 * USUAL_TRIALS
-        return started < self.planned and (started < FEWEST_TRIALS or self.sampler.could_improve())
-
-
-def _for_optuna(outcome: Outcome) -> tuple[float | None, TrialState]:
-    return (outcome.us, TrialState.COMPLETE) if outcome.ok else (None, TrialState.FAIL)
-
-
-@contextmanager
-def _optuna_quiet() -> Iterator[None]:
-    """For our calls alone: the caller may run studies of their own."""
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    try:
-        yield
-    finally:
-        optuna.logging.set_verbosity(verbosity)
+        return self._seconds >= self._budget.seconds and self.best_us < math.inf

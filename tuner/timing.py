@@ -61,9 +61,13 @@ class Rotation:
         return GraphTimer(run, list(copies) * math.ceil(self._launches / len(copies)), self._flush)
 
 
-def take_turns(timers: Mapping[T, GraphTimer], rounds: int) -> dict[T, float]:
+def take_turns(timers: Mapping[T, GraphTimer], rounds: int, hopeless_us: float = math.inf) -> dict[T, float]:
     """Each contender's median. They take turns, so that a drifting clock hits all alike."""
-    laps = [{name: timer.microseconds() for name, timer in timers.items()} for _ in range(rounds)]
+    laps: list[dict[T, float]] = []
+    for _ in range(rounds):
+        laps.append({name: timer.microseconds() for name, timer in timers.items()})
+        if all(us > hopeless_us for us in laps[0].values()):
+            break
     return {name: round(statistics.median(lap[name] for lap in laps), 3) for name in timers}
 
 

@@ -1,99 +1,84 @@
-"""Tunes one problem: runs its trials, races the best of them, and publishes the winner."""
+"""Tunes problems on blocktune's own kernels: their trials, their race, and their place in the tables."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import threading
+from collections.abc import Generator, Iterable
 from functools import partial
 
 from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
-from blocktune.configs.records import MEASURED, Outcome, Record, Status
-from blocktune.configs.tables import publish, withdraw
+from blocktune.configs.records import MEASURED
+from blocktune.configs.tables import publish
 from blocktune.configs.untuned import untuned_config
-from blocktune.kernels.config import Config
-from blocktune.kernels.errors import ConfigError, SearchError
+from blocktune.kernels.config import Config, WeightLayout
+from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.points import legal_points, why_empty
+from blocktune.kernels.versions import current_versions
+from blocktune.spaces.points import buildable_points, legal_points, why_empty, why_not_tried
 from blocktune.spaces.space import Space
 from blocktune.spaces.tiers import spread
+from blocktune.tuner.catalog import Candidates, space_catalog
+from blocktune.tuner.experience import Experience
 from blocktune.tuner.judge import Judge
+from blocktune.tuner.progress import Progress, report_on
+from blocktune.tuner.race import Tuned, find_winner
 from blocktune.tuner.study import Budget, ProblemStudy
 
-# Told the problem, its finished trials, the most that it will have, and the best time so far.
-Progress = Callable[[Problem, int, int, float | None], None]
+# Pauses whenever it would have to wait for a compile.
+Tuning = Generator[None, None, Tuned]
 
 
-@dataclass(frozen=True)
-class Tuned:
-    best: Record
-    untuned_us: float | None
-    trials: int
-    failed: int
+class Tuner:
+    """What the problems of one run share on one model of GPU."""
 
-    @property
-    def tflops(self) -> float:
-        return self.best.problem.flops / self.best.outcome.cost / 1e6
+    def __init__(self, problems: Iterable[Problem], space: Space, gpu: Gpu, source: str) -> None:
+        self._space, self._gpu = space, gpu
+        self._experience = Experience(gpu, source, current_versions())
+        self._lock = threading.Lock()
+        # The layout that each prepared problem's other values of m have settled, and the one that `gemm` has now.
+        self._layouts = {problem: _layouts(problem, gpu, source) for problem in problems}
+        self._settled: dict[object, WeightLayout] = {}
+        # A prediction needs no race: a search with other options should show their effect.
+        dtypes = {problem.dtype for problem in self._layouts if source == MEASURED}
+        stored = (record for dtype in dtypes for record in stored_records(dtype))
+        self._incumbents = {r.problem: r for r in stored if (r.gpu.name, r.source) == (gpu.name, MEASURED)}
 
-    @property
-    def gb_per_s(self) -> float:
-        return self.best.problem.bytes_moved / self.best.outcome.cost / 1e3
-
-    @property
-    def speedup(self) -> float | None:
-        """Over the config that `gemm`, or an engine, would use with no table. None if that one failed."""
-        return self.untuned_us and self.untuned_us / self.best.outcome.cost
+    def tuning(self, problem: Problem, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuning:
+        """A weight has one layout for every m, so only the first search of a weight may choose it."""
+        fixed, current = self._layouts[problem]
+        if settled := self._settled.get(problem.prepared and weight_of(problem)):
+            fixed = current = settled if problem.b.scale else settled._replace(b_preshuffle_quant=False)
+        space = self._space.with_weight_layout(fixed) if fixed else self._space
+        with self._lock:  # Or each GPU would build the catalog for itself.
+            points = _points(problem, space, self._gpu, budget)
+        study = ProblemStudy(problem, points, judge, budget, self._experience)
+        untuned, incumbent = untuned_config(problem, self._gpu, current), self._incumbents.get(problem)
+        if incumbent:
+            judge.expect(problem, incumbent.config)
+        if untuned not in study.sampler:
+            judge.expect(problem, untuned)
+        report = partial(report_on, study, progress)
+        report()
+        yield from study.rounds(untuned, report)
+        tuned = find_winner(study, untuned, incumbent)
+        if problem.prepared:
+            self._settled.setdefault(weight_of(problem), fixed or tuned.best.config.weight_layout)
+        return tuned
 
 
 def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
-    gpu = judge.gpu
-    points = required_points(problem, _within_weight_layout(space, problem, judge), gpu)
-    study = ProblemStudy(problem, spread(points, budget.points, budget.seed), judge, budget)
-    untuned = untuned_config(problem, gpu, settled_layout(problem, gpu))
-    return find_winner(study, partial(study.run, untuned), untuned, _incumbent(problem, judge), (), progress)
-
-
-def find_winner(
-    study: ProblemStudy,
-    explore: Callable[[Callable[[], None]], None],
-    untuned: Config,
-    incumbent: Record | None,
-    rivals: Sequence[Config],
-    progress: Progress | None,
-) -> Tuned:
-    """`explore` runs the study's trials and reports each. The incumbent and the rivals may win on any budget."""
-    problem, judge = study.problem, study.judge
-    contenders = [*([incumbent.config] if incumbent else []), *rivals]
-    others = [untuned, *contenders]
-
-    def report() -> None:
-        if progress:
-            best = min((outcome.cost for outcome in study.outcomes.values() if outcome.ok), default=None)
-            progress(problem, len(study.outcomes), study.planned, best)
-
-    report()
-    for config in others:
-        judge.expect(problem, config)
-    explore(report)
-
-    # These may lie outside this space. They race only once they have passed alone.
-    alone = {
-        config: study.outcomes.get(config) or judge.try_config(problem, config) for config in dict.fromkeys(others)
-    }
-    raced = _race(problem, study, judge, [config for config, outcome in alone.items() if outcome.ok])
-    standing = alone | raced
-    # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
-    if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
-        withdraw(incumbent)
+    """One problem by itself."""
+    tuning = Tuner([problem], space, judge.gpu, judge.source).tuning(problem, judge, budget, progress)
+    try:
+        while True:
+            next(tuning)
+    except StopIteration as end:
+        publish(end.value.best)
         reload()
-    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in contenders)]
-    if not eligible:
-        raise SearchError(_why_no_winner(problem, study))
-    winner = min(eligible, key=lambda config: raced[config].cost)
-    best = study.record(winner, raced[winner])
-    publish(best)
-    reload()
-    failed = sum(not outcome.ok for outcome in study.outcomes.values())
-    return Tuned(best, standing[untuned].us, len(study.outcomes), failed)
+        return end.value
+
+
+def weight_of(problem: Problem) -> object:
+    return problem.dtype, problem.n, problem.k, problem.prepared
 
 
 def required_points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, ...]:
@@ -103,36 +88,18 @@ def required_points(problem: Problem, space: Space, gpu: Gpu) -> tuple[Config, .
     return points.legal
 
 
-def _within_weight_layout(space: Space, problem: Problem, judge: Judge) -> Space:
-    """A weight has one layout for every m, so only the first search of a weight may choose it."""
-    others = [record for record in weight_records(problem, judge.gpu) if record.problem != problem]
-    if problem.prepared and any(record.source in (MEASURED, judge.source) for record in others):
-        return space.with_weight_layout(others[0].config.weight_layout)
-    return space
+def _points(problem: Problem, space: Space, gpu: Gpu, budget: Budget) -> list[Config] | Candidates:
+    def allows(config: Config) -> bool:
+        return not why_not_tried(problem, config, gpu)
+
+    if budget.points or not any(map(allows, buildable_points(space, problem.kind, gpu).legal)):
+        return spread(required_points(problem, space, gpu), budget.points, budget.seed)
+    return Candidates(space_catalog(space, problem.kind, gpu), allows)
 
 
-def _incumbent(problem: Problem, judge: Judge) -> Record | None:
-    """The stored best. A prediction needs no race: a search with other options should show their effect."""
-    key = (problem, judge.gpu.name, MEASURED)
-    found = next((r for r in stored_records(problem.dtype) if (r.problem, r.gpu.name, r.source) == key), None)
-    return found if judge.source == MEASURED else None
-
-
-def _race(problem: Problem, study: ProblemStudy, judge: Judge, guests: list[Config]) -> dict[Config, Outcome]:
-    """One trial's time is too noisy to name a winner by. If all finalists fail, the next best take their place."""
-    raced: dict[Config, Outcome] = {}
-    while entrants := list(dict.fromkeys(study.finalists() + guests)):
-        raced |= zip(entrants, judge.race(problem, entrants), strict=True)
-        for config in entrants:
-            if not raced[config].ok:
-                study.store(config, raced[config])
-        guests = [config for config in guests if raced[config].ok]
-        if not study.passed() or study.passed()[0] in entrants:
-            break
-    return raced
-
-
-def _why_no_winner(problem: Problem, study: ProblemStudy) -> str:
-    statuses = Counter(outcome.status.value for outcome in study.outcomes.values())
-    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    return f"No config passed for {problem} ({counts}); the first said: {next(iter(study.outcomes.values())).detail}"
+def _layouts(problem: Problem, gpu: Gpu, source: str) -> tuple[WeightLayout | None, WeightLayout]:
+    others = (
+        [record for record in weight_records(problem, gpu) if record.problem != problem] if problem.prepared else []
+    )
+    fixed = others[0].config.weight_layout if any(record.source in (MEASURED, source) for record in others) else None
+    return fixed, settled_layout(problem, gpu)

@@ -1,5 +1,6 @@
 """The processes of one run: a pool that compiles, and the one worker that holds the GPU."""
 
+import copy
 from typing import Any, Self
 
 from blocktune.kernels.errors import InputError
@@ -19,15 +20,21 @@ def jobs_for(target: str | None) -> str:
 
 
 class Workshop:
-    def __init__(self, jobs: str = _JOBS) -> None:
+    def __init__(self, jobs: str = _JOBS, cores: int | None = None) -> None:
         """Returns at once. `jobs` names the module whose functions the workers run."""
-        self._jobs = jobs
+        self.jobs = jobs
         self._nursery = Nursery(f"{jobs}:warm_up", _ENVIRONMENT)
-        self.pool = CompilePool(self._nursery, jobs)
+        self.pool = CompilePool(self._nursery, jobs, cores)
         self.gpu_worker = Worker(self._nursery)
 
+    def with_own_gpu_worker(self) -> Self:
+        """For a further card. It shares the pool, and ends with this workshop."""
+        twin = copy.copy(self)
+        twin.gpu_worker = Worker(self._nursery)
+        return twin
+
     def on_gpu(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
-        return self.gpu_worker.run(f"{self._jobs}:{job}", *arguments, timeout=timeout)
+        return self.gpu_worker.run(f"{self.jobs}:{job}", *arguments, timeout=timeout)
 
     def __enter__(self) -> Self:
         return self

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
 from blocktune.kernels.problem import Problem
 
-if TYPE_CHECKING:
-    from blocktune.tuner.tune import Progress as Report
-
 UNBOUNDED_WIDTH = 10_000
+# Shapes that are open together end together, so the pace is taken over many of them.
+PACE_SECONDS = 3600
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
@@ -32,18 +30,29 @@ def note(text: str) -> None:
     Console(stderr=True, markup=False, highlight=False, soft_wrap=True).print(text)
 
 
+class _Bar:
+    """Counts finished shapes, from which the time left follows. A lone shape's trials are counted instead."""
+
+    def __init__(self, bar: Progress, shapes: int) -> None:
+        self._bar, self._lone = bar, shapes == 1
+        self._task = bar.add_task("", total=None if self._lone else shapes, best="")
+
+    def tried(self, problem: Problem, done: int, planned: int, best: float | None) -> None:
+        so_far = "" if best is None else f"best {best:.1f} µs"
+        self._bar.update(self._task, description=str(problem), best=so_far)
+        if self._lone:
+            self._bar.update(self._task, completed=done, total=max(planned, done))
+
+    def finished(self) -> None:
+        self._bar.advance(self._task, not self._lone)
+
+
 @contextmanager
-def trial_progress(problems: Sequence[Problem]) -> Iterator["Report"]:
+def search_progress(shapes: int) -> Iterator[_Bar]:
     console = Console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TextColumn("{task.fields[best]}")
+    counts = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn(), TextColumn("left")
+    columns = *counts, TextColumn("{task.description}"), TextColumn("{task.fields[best]}")
     with Progress(
-        *columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal
+        *columns, console=console, transient=True, disable=not console.is_terminal, speed_estimate_period=PACE_SECONDS
     ) as bar:
-        task = bar.add_task("", total=None, best="")
-
-        def report(problem: Problem, done: int, planned: int, best: float | None) -> None:
-            place = f"({problems.index(problem) + 1} of {len(problems)}) " if problems[1:] else ""
-            so_far = "" if best is None else f"best {best:.1f} µs"
-            bar.update(task, description=f"{place}{problem}", completed=done, total=max(planned, done), best=so_far)
-
-        yield report
+        yield _Bar(bar, shapes)

@@ -13,7 +13,7 @@ from blocktune.spaces.knobs import Knobs
 
 
 def export(
-    format: Annotated[str, Option(help="csv, yaml, vllm or sglang.")] = "csv",
+    format: Annotated[str, Option(help="csv, yaml, optuna, vllm or sglang.")] = "csv",
     all_trials: Annotated[bool, Option("--all-trials", help="Every trial, failures too, not just the best.")] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A file, or for vllm and sglang a folder. Default: standard output.")
@@ -27,12 +27,17 @@ def export(
     from blocktune.results.export import EXPORT_FORMATS, best_records, export_text
     from blocktune.results.store import every_trial
 
-    require_choice("format", format, [*EXPORT_FORMATS, *BLOCK_SHAPES])
+    require_choice("format", format, [*EXPORT_FORMATS, "optuna", *BLOCK_SHAPES])
     if format in BLOCK_SHAPES:
         _export_for_engine(format, all_trials, output)
         return
-    records = every_trial() if all_trials else best_records()
-    text = export_text(records, format)
+    records = every_trial() if all_trials or format == "optuna" else best_records()
+    if format == "optuna":
+        from blocktune.results.studies import journal_text
+
+        text = journal_text(records)
+    else:
+        text = export_text(records, format)
     if best_records(Knobs):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
     elif not records:

@@ -29,6 +29,8 @@ GpuName = Annotated[
 ]
 SpaceFile = Annotated[Path | None, Option("--space", metavar="FILE", help="YAML, or CK's JSON, with axes' values.")]
 Trials = Annotated[int | None, Option(help="Trials for each shape, stored ones included. Turns early stopping off.")]
+Sampler = Annotated[str, Option(help="guided, tpe, qmc, random or grid.")]
+Seed = Annotated[int, Option(help="Seeds the sampler.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _SETTINGS = {

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from blocktune.cli.display import note, print_table, trial_progress
+from blocktune.cli.display import note, print_table, search_progress
 from blocktune.cli.options import (
     DTYPE_HELP,
     GpuName,
     Model,
+    Sampler,
+    Seed,
     ShapeFiles,
     Shapes,
     SpaceFile,
@@ -25,9 +27,10 @@ from blocktune.spaces.space import Space
 from blocktune.spaces.workloads import TASKS, requested_problems
 
 if TYPE_CHECKING:
+    from blocktune.tuner.crew import Card
     from blocktune.tuner.judge import Judge
+    from blocktune.tuner.race import Tuned
     from blocktune.tuner.run import Options
-    from blocktune.tuner.tune import Tuned
 
 INTERRUPTED = 130
 
@@ -46,8 +49,11 @@ def search(
     tier: Annotated[str | None, Option(help="Try a spread of the legal points: ci, daily or weekly.")] = None,
     check_only: Annotated[bool, Option("--check-only", help="Check a tier's configs, and store nothing.")] = False,
     time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
-    seed: Annotated[int, Option(help="Seeds the sampler.")] = 0,
+    sampler: Sampler = "guided",
+    seed: Seed = 0,
     gpu: GpuName = None,
+    devices: Annotated[str | None, Option(metavar="0,1", help="Share the shapes among these cards, or all.")] = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Share them among a Ray cluster's cards.")] = None,
     target: Annotated[str | None, Option(help="vllm: tune the kernel of vLLM and SGLang in place of ours.")] = None,
     **settings: Any,
 ) -> None:
@@ -57,47 +63,46 @@ def search(
     """
     from blocktune.tuner.workshop import Workshop, jobs_for
 
-    if target and check_only:
-        raise InputError("--check-only is for blocktune's own kernels, expected no --target beside it.")
+    if check_only and (target or devices is not None or ray is not None):
+        raise InputError("--check-only is for our own kernels on one card, expected no --target, --devices or --ray.")
     sources = [*(shapes or ()), *(files or ())]
     chosen_space = Space.of(space)
     problems = chosen_space.problems(requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings))
     with Workshop(jobs_for(target)) as workshop:
         # Imported only now, while the workers import torch.
         from blocktune.cli.check import check
-        from blocktune.configs.home import home
-        from blocktune.configs.records import PREDICTED
+        from blocktune.tuner.devices import chosen_cards
         from blocktune.tuner.run import Options, for_target, judge_for, parse_seconds
 
-        options = Options(chosen_space, trials, parse_seconds(time), seed, tier)
-        judge = judge_for(workshop, gpu, chosen_space, problems[0].kind)
-        if target:
-            problems, options = for_target(problems, options, workshop, judge.gpu)
-        if options.kernel:
-            note(f"Tuning {KERNELS[options.kernel.name]}.")
+        options = Options(chosen_space, trials, parse_seconds(time), seed, tier, sampler=sampler)
         if check_only:
-            check(problems, options, judge)
+            check(problems, options, judge_for(workshop, gpu, chosen_space, problems[0].kind))
             return
-        results: list[Tuned] = []
-        try:
-            tune_with_progress(problems, options, judge, results)
-        finally:
-            if results:
-                _print_results(results)
-                if judge.source == PREDICTED:
-                    note(f"There is no {judge.gpu.name} here: configs are compiled for it, and times are predicted.")
-                note(f"Stored for {judge.gpu.name} in {home()}.")
-                if target:
-                    note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
+        with chosen_cards(workshop, chosen_space, problems[0].kind, gpu, devices, ray) as cards:
+            if target:
+                problems, options = for_target(problems, options, workshop, cards[0].judge.gpu)
+            if options.kernel:
+                note(f"Tuning {KERNELS[options.kernel.name]}.")
+            results: list[Tuned] = []
+            try:
+                tune_with_progress(problems, options, cards, results)
+            finally:
+                if results:
+                    _print_results(results)
+                    if target:
+                        note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
 
 
-def tune_with_progress(problems: Sequence[Problem], options: "Options", judge: "Judge", results: list["Tuned"]) -> None:
+def tune_with_progress(
+    problems: Sequence[Problem], options: "Options", judges: "Judge | Sequence[Card]", results: list["Tuned"]
+) -> None:
     """Adds to `results` as it goes, so that the caller has them whatever ends the search."""
     from blocktune.tuner.run import run_search
 
+    models = len({card.judge.gpu for card in judges}) if isinstance(judges, Sequence) else 1
     try:
-        with trial_progress(problems) as report:
-            for tuned in run_search(problems, options, judge, report):
+        with search_progress(len(problems) * models) as progress:
+            for tuned in run_search(problems, options, judges, progress):
                 results.append(tuned)
     except KeyboardInterrupt:
         note("Interrupted. Every finished trial is stored, and the same command resumes.")
@@ -105,6 +110,9 @@ def tune_with_progress(problems: Sequence[Problem], options: "Options", judge: "
 
 
 def _print_results(results: Sequence["Tuned"]) -> None:
+    from blocktune.configs.home import home
+    from blocktune.configs.records import PREDICTED
+
     def cells(tuned: "Tuned") -> list[str]:
         speedup = "-" if tuned.speedup is None else f"{tuned.speedup:.2f}x"
         trials = f"{tuned.trials} ({tuned.failed} failed)" if tuned.failed else str(tuned.trials)
@@ -112,4 +120,8 @@ def _print_results(results: Sequence["Tuned"]) -> None:
         return [str(tuned.best.problem), str(tuned.best.config), *figures, speedup, trials, tuned.best.source]
 
     headers = "problem", "best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
-    print_table(headers, map(cells, results), left=(0, 1, 7))
+    for gpu in dict.fromkeys(tuned.best.gpu for tuned in results):
+        print_table(headers, (cells(tuned) for tuned in results if tuned.best.gpu == gpu), left=(0, 1, 7))
+        if results[0].best.source == PREDICTED:
+            note(f"There is no {gpu.name} here: configs are compiled for it, and times are predicted.")
+        note(f"Stored for {gpu.name} in {home()}.")

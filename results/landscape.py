@@ -1,0 +1,150 @@
+"""Landscapes: CSV files with a recorded time for each problem and config."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import field, make_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from blocktune.configs.lookup import gpu_named
+from blocktune.configs.records import PREDICTED, Status
+from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config, check_axis_value
+from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.knobs import KNOB_AXES
+from blocktune.spaces.shape_csv import csv_rows
+from blocktune.spaces.shape_rows import NAMES, UNSET, plain, truth, whole_number, workload_of
+from blocktune.spaces.text_file import read_text
+
+LARGEST_LANDSCAPE_MIB = 128
+_SYNONYMS = {"warps": "warp_m", "μs": "us"} | {name.lower(): axis for name, axis in KNOB_AXES.items()}
+_RESULTS = ("us", "gpu", "status", "source", "triton", "kernel", "detail")
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*(e[-+]?\d+)?")
+_TIME = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}(?:(?P=mark)\d{3})*)(?:[.,](?P<part>\d*))?")
+Cells = tuple[tuple[str, str], ...]
+
+
+class Site(NamedTuple):
+    problem: Problem
+    gpu: Gpu
+
+
+# A config that failed takes infinitely long. Each problem has one that did not.
+Landscape = dict[Site, dict[Config, float]]
+
+
+class _Timing(NamedTuple):
+    origin: str
+    site: Site
+    axes: Cells
+    us: float
+    versions: tuple[str, str]
+
+
+def read_landscapes(paths: Sequence[Path], gpu_name: str | None = None) -> Landscape:
+    """A config's last row stands, among those with the versions of its problem's last row."""
+    if not paths:
+        raise InputError("No landscape is given, expected a CSV file with the columns m, n, k, some axes and us.")
+    timings = [timing for path in paths for timing in _timings(path, gpu_name)]
+    configs = _configs({timing.axes: timing.origin for timing in reversed(timings)})
+    latest = {timing.site: timing.versions for timing in timings}
+    landscape: Landscape = defaultdict(dict)
+    for timing in timings:
+        if timing.versions == latest[timing.site]:
+            landscape[timing.site][configs[timing.axes]] = timing.us
+    return {site: times for site, times in landscape.items() if min(times.values()) < math.inf}
+
+
+def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
+    @cache
+    def site_of(cells: Cells, card: str) -> Site:
+        problem = workload_of(dict(cells), "").problem()
+        if problem.is_empty:
+            raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
+        return Site(problem, gpu_named(card) if card else DEFAULT_GPU)
+
+    # Most rows repeat another's config, so they share its cells.
+    timings, shared = [], cache(lambda cells: cells)
+    text = read_text(path, "landscape", LARGEST_LANDSCAPE_MIB)
+    origin = whole = f"the landscape {path}"
+    try:
+        for line, row in csv_rows(text, every_column=True):
+            origin = f"{whole}, line {line}"
+            cells = {_SYNONYMS.get(name, name): cell for name, cell in row.items()}
+            if len(cells) < len(row):
+                twins = " and ".join(name for name in row if _SYNONYMS.get(name) in row)
+                raise InputError(f"two columns stand for the same thing, expected none beside {twins or 'warps'}.")
+            if "us" not in cells:
+                raise InputError("there is no column us, expected one with each time in microseconds.")
+            if cells.get("source", "").lower() != PREDICTED:
+                problem = tuple((name, cells.pop(name)) for name in NAMES if name in cells)
+                site = site_of(problem, gpu_name or cells.get("gpu", ""))
+                axes = shared(tuple(item for item in cells.items() if item[0] not in _RESULTS))
+                timings.append(
+                    _Timing(origin, site, axes, _us(cells), (cells.get("triton", ""), cells.get("kernel", "")))
+                )
+            origin = whole
+    except InputError as error:
+        raise InputError(f"In {origin}, {str(error).removeprefix('In , ')}") from error
+    if not any(timing.us < math.inf for timing in timings):
+        raise InputError(f"The landscape {path} has no measured time, expected rows with m, n, k, some axes and us.")
+    return timings
+
+
+def _us(cells: dict[str, str]) -> float:
+    status, text = cells.get("status", "").lower() or Status.OK.value, plain(cells["us"]).lstrip("'")
+    require_choice("status", status, [known.value for known in Status])
+    if status != Status.OK or text in (*UNSET, "inf"):
+        return math.inf
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise InputError(f"us is {text!r}, which may be a decimal or thousands, expected a decimal point.")
+    if match := _TIME.fullmatch(text):
+        text = f"{match['whole'].replace(match['mark'] or ' ', '')}.{match['part'] or 0}"
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", text) or not 0 < float(text) < math.inf:
+        raise InputError(f"us is {cells['us'][:80]!r}, expected a positive number.")
+    return float(text)
+
+
+def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
+    """A column that is no axis of ours becomes one, unless it holds fractions, as a further result would."""
+    columns: dict[str, set[str]] = defaultdict(set)
+    for cells in origins:
+        for name, cell in cells:
+            columns[name].add(cell)
+    texts = {name: {cell: plain(cell) for cell in cells} for name, cells in columns.items()}
+    # Another tuner may have its own pipelines or schedulers. Among ours, a strange name is a slip.
+    ours = {
+        name
+        for name in columns.keys() & DEFAULTS.keys()
+        if name not in NAMED_VALUES or set(texts[name].values()) & set(NAMED_VALUES[name])
+    }
+    others = {
+        name: "other_" + re.sub(r"[^a-z0-9]", "_", name)
+        for name in sorted(columns.keys() - ours)
+        if not any(map(_FRACTION.fullmatch, texts[name].values()))
+    }
+    fields = [(axis, str, field(default="")) for axis in dict.fromkeys(others.values())]
+    point = make_dataclass("Point", fields, bases=(Config,), frozen=True, kw_only=True) if others else Config
+    configs, value_of = {}, cache(_axis_value)
+    for cells, origin in reversed(origins.items()):
+        try:
+            values = {name: value_of(name, cell) for name, cell in cells if name in ours}
+        except InputError as error:
+            raise InputError(f"In {origin}, {error}") from error
+        configs[cells] = point(**values, **{others[name]: texts[name][cell] for name, cell in cells if name in others})
+    return configs
+
+
+def _axis_value(axis: str, cell: str) -> Any:
+    default = DEFAULTS[axis]
+    if not cell:
+        return default
+    value = (
+        plain(cell) if isinstance(default, str) else (truth if isinstance(default, bool) else whole_number)(axis, cell)
+    )
+    check_axis_value(axis, value)
+    return value

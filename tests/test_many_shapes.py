@@ -1,0 +1,110 @@
+"""A search of many shapes, on an imagined GPU."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from simulation import ImaginedJudge
+from support import H100
+
+import blocktune
+from blocktune import GpuError, InputError
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.rules import why_illegal
+from blocktune.results.export import best_records
+from blocktune.results.store import stored_trials, trials_path
+from blocktune.spaces.space import Space
+from blocktune.tuner import winners
+from blocktune.tuner.guided import FEWEST_TRIALS
+from blocktune.tuner.run import Options, run_search
+from blocktune.tuner.study import SAMPLERS
+from blocktune.tuner.timing import take_turns
+
+SPACE = Space.of({"pipeline": "specialized", "stages": [3, 4], "group_m": 8, "a_preshuffle_quant": False})
+WEIGHTS = [(2112, 7168), (7168, 2048), (4096, 512)]
+PROBLEMS = [Problem.of(m, n, k) for n, k in WEIGHTS for m in (1, 16, 32, 64, 128, 256, 512, 1024)]
+
+
+def search(problems, judge=None, space=SPACE, **options):
+    judge = judge or ImaginedJudge(space, problems[0].kind)
+    return list(run_search(problems, Options(space, **options), judge)), judge
+
+
+def test_shapes_need_fewer_trials_together_than_alone_and_all_end_near_their_best():
+    results, judge = search(PROBLEMS)
+    assert [tuned.best.problem for tuned in results] == PROBLEMS
+    assert {entry.problem: entry.config for entry in best_records()} == {t.best.problem: t.best.config for t in results}
+    shares = [judge.share(tuned.best.problem, tuned.best.config) for tuned in results]
+    assert sum(shares) / len(shares) > 0.99
+    assert min(shares) > 0.93
+    assert sum(tuned.trials for tuned in results) / len(results) < FEWEST_TRIALS
+    first_trial = [call for call, _ in judge.calls].index("try")
+    assert len({problem for _, problem in judge.calls[:first_trial]}) > 2
+
+
+def test_a_search_learns_from_the_store_whatever_else_lies_there():
+    first, second = PROBLEMS[:2]
+    trials_path(replace(first, m=2), H100).parent.mkdir(parents=True)
+    trials_path(replace(first, m=2), H100).write_text('{"format": 99}\n')
+    (alone,), _ = search([first])
+    (taught,), judge = search([second])
+    assert taught.trials < FEWEST_TRIALS <= alone.trials
+    assert judge.share(second, taught.best.config) > 0.98
+
+
+def test_a_seed_repeats_a_search_of_many_shapes(monkeypatch, tmp_path):
+    def trials(store):
+        monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / store))
+        search(PROBLEMS[::2], seed=3)
+        return [stored_trials(problem, H100) for problem in PROBLEMS[::2]]
+
+    assert trials("first") == trials("again")
+
+
+@pytest.mark.parametrize("sampler", SAMPLERS)
+def test_each_sampler_makes_the_stated_trials_on_legal_points_and_resumes(sampler):
+    problem = Problem.of(33, 64, 256)
+    for trials in (5, 14):
+        search([problem], trials=trials, sampler=sampler)
+    configs = [trial.config for trial in stored_trials(problem, H100)]
+    assert len(configs) == len(set(configs)) == 14
+    assert not any(why_illegal(problem, config, H100) for config in configs)
+
+
+def test_an_unknown_sampler_is_refused():
+    with pytest.raises(InputError, match="expected one of guided, tpe, qmc, random, grid"):
+        blocktune.search([(64, 64, 64)], sampler="cmaes")
+
+
+def test_a_prepared_weight_gets_one_layout_though_its_shapes_are_open_together():
+    class Fickle(ImaginedJudge):
+        def _outcome(self, problem, config):
+            outcome = super()._outcome(problem, config)
+            return replace(outcome, us=outcome.us * (0.7 if config.preshuffle == (problem.m == 16) else 1))
+
+    problems = [Problem.of(m, n, 2048, prepared=True) for n in (1024, 2048) for m in (16, 64, 512)]
+    space = Space.of(SPACE.given | {"stream_k": 0, "split_k": 1})
+    results, _ = search(problems, Fickle(space, problems[0].kind), space)
+    assert [tuned.best.config.preshuffle for tuned in results] == [True] * 6
+
+
+def test_winners_that_wait_for_the_table_are_written_when_the_search_fails(monkeypatch):
+    class Failing(ImaginedJudge):
+        def race(self, problem, configs):
+            if len(raced) == 5:
+                raise GpuError("It fell off the bus.")
+            raced.add(problem)
+            return super().race(problem, configs)
+
+    monkeypatch.setattr(winners, "WRITING_INTERVAL", 1e9)
+    raced, results = set(), []
+    with pytest.raises(GpuError):
+        results.extend(run_search(PROBLEMS, Options(SPACE, trials=2), Failing(SPACE, PROBLEMS[0].kind)))
+    assert {entry.problem for entry in best_records()} == {tuned.best.problem for tuned in results} == raced
+
+
+@pytest.mark.parametrize(("laps", "timings", "us"), [([30, 20, 10], 1, 30), ([20, 30, 40], 3, 30)])
+def test_a_hopeless_config_is_timed_once(laps, timings, us):
+    left = iter(laps)
+    assert take_turns({"it": SimpleNamespace(microseconds=left.__next__)}, 3, hopeless_us=25) == {"it": us}
+    assert len(list(left)) == 3 - timings

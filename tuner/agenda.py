@@ -1,0 +1,92 @@
+"""Which problem a GPU works on next. Several are open at once, so that some compile while another is timed."""
+
+import math
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TypeVar
+
+from blocktune.kernels.problem import Problem
+from blocktune.tuner.tune import weight_of
+
+T = TypeVar("T")
+MOST_OPEN = 8  # on one GPU
+
+
+class Agenda:
+    """The problems that one model of GPU has still to tune. Its cards take them from their own threads."""
+
+    def __init__(self, problems: Sequence[Problem], cards: int = 1, seconds: float = math.inf) -> None:
+        # Each weight's first m, then each one's second: a problem's nearest neighbour is done by the time it opens.
+        counts: Counter[object] = Counter()
+        turns = {}
+        for problem in problems:
+            turns[problem] = counts[weight_of(problem)]
+            counts[weight_of(problem)] += 1
+        self._waiting = deque(sorted(problems, key=turns.__getitem__))
+        # A prepared weight's first problem settles its layout, so the others wait for it.
+        self._leaders = {weight_of(problem): problem for problem in problems if problem.prepared and not turns[problem]}
+        self._unfinished, self._cards, self._end = len(problems), cards, time.monotonic() + seconds
+        self._changed = threading.Condition()
+
+    @property
+    def company(self) -> int:
+        """The problems that a card should have open."""
+        return max(1, min(MOST_OPEN, math.ceil(self._unfinished / self._cards)))
+
+    @property
+    def seconds_each(self) -> float:
+        return (self._end - time.monotonic()) / math.ceil(max(1, self._unfinished) / self._cards)
+
+    def take(self, wait: bool) -> Problem | None:
+        """With `wait`, None means that all are done: until then a card may be lost, and its problems come back."""
+        with self._changed:
+            if wait:
+                self._changed.wait_for(lambda: self._next_is_free() or not self._unfinished)
+            return self._waiting.popleft() if self._next_is_free() else None
+
+    def finish(self, problem: Problem) -> None:
+        with self._changed:
+            self._unfinished = max(0, self._unfinished - 1)
+            self._leaders.pop(weight_of(problem), None)
+            self._changed.notify_all()
+
+    def give_back(self, problems: Sequence[Problem]) -> None:
+        with self._changed:
+            self._waiting.extendleft(sorted(problems, key=lambda problem: problem in self._leaders.values()))
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._waiting.clear()
+            self._unfinished = 0
+            self._changed.notify_all()
+
+    def _next_is_free(self) -> bool:
+        return bool(self._waiting) and self._leaders.get(weight_of(self._waiting[0])) in (None, self._waiting[0])
+
+
+def work_through(agenda: Agenda, start: Callable[[Problem], Generator[None, None, T]]) -> Iterator[T]:
+    """For one card. A problem that pauses goes behind the others, in the order in which the pool compiles.
+
+    The order never depends on which compile ends first, so a seed repeats its search.
+    """
+    turns: deque[tuple[Problem, Generator[None, None, T]]] = deque()
+    try:
+        while True:
+            if len(turns) < agenda.company and (problem := agenda.take(wait=not turns)):
+                turns.appendleft((problem, start(problem)))
+            elif not turns:
+                return
+            try:
+                next(turns[0][1])
+                turns.rotate(-1)
+            except StopIteration as end:
+                problem = turns.popleft()[0]
+                try:
+                    yield end.value
+                finally:
+                    agenda.finish(problem)
+    finally:
+        agenda.give_back([problem for problem, _ in turns])

@@ -1,0 +1,84 @@
+"""Runs a search on several cards, each from a thread of this process. Only this process writes to the store."""
+
+import logging
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from queue import SimpleQueue
+from typing import Any, NamedTuple, TypeVar, cast
+
+from blocktune.kernels.errors import GpuError
+from blocktune.tuner.judge import Judge
+
+T = TypeVar("T")
+log = logging.getLogger("blocktune")
+
+
+class Card(NamedTuple):
+    name: str
+    judge: Judge
+    # Judges for the same model of GPU. Each is started only when the one before it is lost.
+    successors: Iterable[Judge] = ()
+
+
+class _Dismissed(Exception):
+    """The search has ended."""
+
+
+class _UntilDismissed:
+    """A judge's workers are killed when a search ends early. No config may be blamed for that."""
+
+    def __init__(self, judge: Judge, dismissed: threading.Event) -> None:
+        self.gpu, self.source, self._judge, self._dismissed = judge.gpu, judge.source, judge, dismissed
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            answer = None if self._dismissed.is_set() else getattr(self._judge, method)(*arguments)
+            if self._dismissed.is_set():
+                raise _Dismissed
+            return answer
+
+        return call
+
+
+def work_together(cards: Sequence[Card], work: Callable[[Judge], Iterator[T]], results: int) -> Iterator[T]:
+    """Yields as results come. A card that is lost ends the search only if it was the last of its model."""
+    events: SimpleQueue[tuple[Card, T | BaseException]] = SimpleQueue()
+    dismissed = threading.Event()
+
+    def serve(card: Card) -> None:
+        judge, successors = card.judge, iter(card.successors)
+        while True:
+            try:
+                for result in work(cast(Judge, _UntilDismissed(judge, dismissed))):
+                    events.put((card, result))
+                return
+            except GpuError as error:
+                if dismissed.is_set():
+                    return
+                log.warning("Lost %s, whose shapes go back to be finished: %s", card.name, error)
+                if (successor := next(successors, None)) is None:
+                    raise
+                judge = successor
+
+    def report_failure(card: Card) -> None:
+        try:
+            serve(card)
+        except BaseException as error:
+            events.put((card, error))
+
+    left = Counter(card.judge.gpu for card in cards)
+    for card in cards:
+        threading.Thread(target=report_failure, args=(card,), daemon=True).start()
+    try:
+        while results:
+            card, event = events.get()
+            if isinstance(event, GpuError) and left[card.judge.gpu] > 1:
+                left[card.judge.gpu] -= 1
+            elif isinstance(event, BaseException):
+                raise event
+            else:
+                results -= 1
+                yield event
+    finally:
+        dismissed.set()

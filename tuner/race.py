@@ -1,0 +1,88 @@
+"""Names a problem's winner. One trial's time is too noisy for that, so the best of them race."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from blocktune.configs.lookup import reload
+from blocktune.configs.records import Outcome, Record, Status
+from blocktune.configs.tables import withdraw
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import SearchError
+from blocktune.tuner.study import ProblemStudy
+
+FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
+# One trial's time is not off by this much, so a config that is further behind cannot win.
+WITHIN_REACH = 1.1
+
+
+@dataclass(frozen=True)
+class Tuned:
+    best: Record
+    untuned_us: float | None
+    trials: int
+    failed: int
+
+    @property
+    def tflops(self) -> float:
+        return self.best.problem.flops / self.best.outcome.cost / 1e6
+
+    @property
+    def gb_per_s(self) -> float:
+        return self.best.problem.bytes_moved / self.best.outcome.cost / 1e3
+
+    @property
+    def speedup(self) -> float | None:
+        """Over the config that `gemm`, or an engine, would use with no table. None if that one failed."""
+        return self.untuned_us and self.untuned_us / self.best.outcome.cost
+
+
+def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuned:
+    """After the study's trials. The incumbent and the rivals may win on any budget."""
+    problem, judge = study.problem, study.judge
+    contenders = [*([incumbent.config] if incumbent else []), *rivals]
+    # These may lie outside this space. They race only once they have passed alone.
+    alone = {
+        config: study.outcomes.get(config) or judge.try_config(problem, config)
+        for config in dict.fromkeys([untuned, *contenders])
+    }
+    raced = _race(study, {config: outcome.cost for config, outcome in alone.items() if outcome.ok}, contenders)
+    standing = alone | raced
+    # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
+    if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
+        withdraw(incumbent)
+        reload()
+    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in contenders)]
+    if not eligible:
+        raise SearchError(_why_no_winner(study))
+    winner = min(eligible, key=lambda config: raced[config].cost)
+    failed = sum(not outcome.ok for outcome in study.outcomes.values())
+    best = study.experience.record(problem, winner, raced[winner])
+    return Tuned(best, standing[untuned].us, len(study.outcomes), failed)
+
+
+def _race(study: ProblemStudy, guests: dict[Config, float], contenders: Sequence[Config]) -> dict[Config, Outcome]:
+    """It is run again while failures, or a leader that was lucky, bring further configs within reach."""
+    raced: dict[Config, Outcome] = {}
+    while True:
+        finalists = study.passed()[:FASTEST_FINALISTS] + study.fastest_of_each_tiling()[:TILING_FINALISTS]
+        times = {config: study.outcomes[config].cost for config in finalists} | guests
+        times |= {config: raced[config].cost for config in times if config in raced}
+        lead = min(
+            (us for config, us in times.items() if config in finalists or config in contenders), default=math.inf
+        )
+        entrants = [config for config, us in times.items() if us <= WITHIN_REACH * lead and us < math.inf]
+        if raced.keys() >= set(entrants):
+            return raced
+        raced |= zip(entrants, study.judge.race(study.problem, entrants), strict=True)
+        for config in entrants:
+            if not raced[config].ok:
+                study.store(config, raced[config])
+
+
+def _why_no_winner(study: ProblemStudy) -> str:
+    statuses = Counter(outcome.status.value for outcome in study.outcomes.values())
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    first = next(iter(study.outcomes.values())).detail
+    return f"No config passed for {study.problem} ({counts}); the first said: {first}"
