@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -83,6 +84,22 @@ def test_losing_every_card_ends_the_search_and_blames_no_config(monkeypatch):
     with pytest.raises(GpuError, match="unspecified launch failure"):
         search("all")
     assert every_trial() == []
+
+
+def test_an_interruption_blames_no_config_on_any_card(monkeypatch, opened):
+    class Impatient(Saboteur):
+        def tried(self, problem, done, planned, best):
+            wait_until(lambda: not done or len({card for _, card, _ in opened()}) == 2)
+            if done:
+                raise KeyboardInterrupt
+
+    monkeypatch.setenv("CARDS", "h100 h100")
+    monkeypatch.setenv("FAULTS", json.dumps({14: "hang"}))
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        search("all", progress=Impatient())
+    wait_until(lambda: set(threading.enumerate()) <= before)
+    assert {trial.outcome.status for trial in every_trial()} == {"ok"}
 
 
 def test_gpu_keeps_the_cards_of_one_model(monkeypatch):
@@ -169,3 +186,15 @@ def test_a_ray_cluster_finishes_the_shapes_of_workers_that_are_killed(cluster, c
     assert {trial.outcome.status for trial in every_trial()} == {"ok"}
     assert blocktune.lookup(*PROBLEMS[0].shape, gpu="h200").config.stages == max(STAGES)
     wait_until(lambda: all(map(is_gone, saboteur.killed.values())))
+
+
+def test_replacements_that_land_on_each_others_model_are_swapped():
+    pytest.importorskip("ray")
+    from blocktune.tuner.cluster import _Reserve
+
+    def worker(alias):
+        return SimpleNamespace(gpu=GPUS[alias], ready=lambda: True, stop=lambda: None)
+
+    landed = [worker("h200"), worker("h100")]
+    reserve = _Reserve(iter(landed).__next__)
+    assert [next(reserve.successors(worker(alias))) for alias in ("h100", "h200")] == landed[::-1]

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
 from blocktune.kernels.problem import Problem
@@ -67,7 +67,7 @@ class Agenda:
         return bool(self._waiting) and self._leaders.get(weight_of(self._waiting[0])) in (None, self._waiting[0])
 
 
-def work_through(agenda: Agenda, start: Callable[[Problem], Generator[None, None, T]]) -> Iterator[T]:
+def work_through(agenda: Agenda, start: Callable[[Problem], Generator[None, None, T]]) -> Generator[T, None, None]:
     """For one card. A problem that pauses goes behind the others, in the order in which the pool compiles.
 
     The order never depends on which compile ends first, so a seed repeats its search.

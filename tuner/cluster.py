@@ -3,8 +3,10 @@
 import logging
 import math
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import ray
@@ -133,6 +135,25 @@ class _RemoteJudge:
         return answer
 
 
+class _Reserve:
+    """Replaces lost workers. Ray picks the card, so a new worker on another model is kept for that model's loss."""
+
+    def __init__(self, hire: Callable[[], _RemoteJudge]) -> None:
+        self._hire, self._lock = hire, threading.Lock()
+        self._spares: dict[Gpu, list[_RemoteJudge]] = defaultdict(list)
+
+    def successors(self, judge: _RemoteJudge) -> Iterator[_RemoteJudge]:
+        for _ in range(RESTARTS):
+            judge.stop()
+            with self._lock:
+                while not self._spares[judge.gpu]:
+                    if not (new := self._hire()).ready():
+                        return
+                    self._spares[new.gpu].append(new)
+                judge = self._spares[judge.gpu].pop()
+            yield judge
+
+
 @contextmanager
 def cluster_cards(address: str, jobs: str) -> Iterator[list[Card]]:
     """Every GPU that is free. A program that has joined a cluster already keeps that connection."""
@@ -143,21 +164,12 @@ def cluster_cards(address: str, jobs: str) -> Iterator[list[Card]]:
         connection = _Connection()
         ending.callback(connection.end)
 
-        def successors(judge: _RemoteJudge) -> Iterator[_RemoteJudge]:
-            gpu = judge.gpu
-            for _ in range(RESTARTS):
-                judge.stop()
-                judge = _RemoteJudge(connection, jobs)
-                if not judge.ready() or judge.gpu != gpu:
-                    break
-                yield judge
-            judge.stop()
-
         hired = [_RemoteJudge(connection, jobs) for _ in range(int(ray.available_resources().get("GPU", 0)))]
         judges = [judge for judge in hired if judge.ready()]
         if not judges:
             raise GpuError(f"The Ray cluster at {address} has no free GPU with a working blocktune.")
-        yield [Card(f"worker {number}", judge, successors(judge)) for number, judge in enumerate(judges)]
+        reserve = _Reserve(partial(_RemoteJudge, connection, jobs))
+        yield [Card(f"worker {number}", judge, reserve.successors(judge)) for number, judge in enumerate(judges)]
 
 
 def _join(address: str) -> None:

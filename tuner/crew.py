@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -41,7 +41,9 @@ class _UntilDismissed:
         return call
 
 
-def work_together(cards: Sequence[Card], work: Callable[[Judge], Iterator[T]], results: int) -> Iterator[T]:
+def work_together(
+    cards: Sequence[Card], work: Callable[[Judge], Iterator[T]], results: int
+) -> Generator[T, None, None]:
     """Yields as results come. A card that is lost ends the search only if it was the last of its model."""
     events: SimpleQueue[tuple[Card, T | BaseException]] = SimpleQueue()
     dismissed = threading.Event()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -69,7 +69,8 @@ def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Prob
         likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
         for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
             buildable_points(listed, kind, likely)
-        if buildable_points(space, kind, likely).legal:
+        # A prepared weight's layout may be settled, and then only a part of the space is needed.
+        if not kind.prepared and buildable_points(space, kind, likely).legal:
             space_catalog(space, kind, likely)
         local: Gpu | None = finding.result()
     if gpu_name is None:
@@ -122,7 +123,7 @@ def run_search(
             progress.finished()
         return tuned
 
-    def work(judge: Judge) -> Iterator[Tuned]:
+    def work(judge: Judge) -> Generator[Tuned, None, None]:
         return work_through(agendas[judge.gpu], partial(start, judge))
 
     order = [(problem, gpu) for gpu in models for problem in problems]
@@ -130,6 +131,7 @@ def run_search(
     try:
         yield from published_in_order(results, order)
     finally:
+        results.close()
         for agenda in agendas.values():
             agenda.close()
 
