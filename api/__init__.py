@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from blocktune.configs.lookup import Choice, reload
     from blocktune.finding import lookup
     from blocktune.kernels.prepared import PreparedWeight
-    from blocktune.kernels.quantize import quantize
-    from blocktune.runtime import gemm, prepare
+    from blocktune.runtime import gemm, prepare, quantize
     from blocktune.searching import search
 
 __version__ = "0.1.0"
@@ -58,7 +57,7 @@ _HOMES = {
     "gemm": "runtime",
     "lookup": "finding",
     "prepare": "runtime",
-    "quantize": "kernels.quantize",
+    "quantize": "runtime",
     "reload": "configs.lookup",
     "search": "searching",
 }

@@ -1,4 +1,4 @@
-"""`gemm` and `prepare`."""
+"""`gemm`, `prepare` and `quantize`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,13 +7,15 @@ import torch
 
 from blocktune.configs.dispatch import multiply
 from blocktune.configs.lookup import gpu_named, settled_layout
-from blocktune.kernels.arguments import checked_operands, checked_weight
+from blocktune.kernels.arguments import checked_operands, checked_weight, require_no_gradient
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.quantize import quantize as quantize_eagerly
 from blocktune.kernels.tensors import require_one_device
+from blocktune.ops import traced_gemm, traced_quantize
 
 
 def gemm(
@@ -34,6 +36,9 @@ def gemm(
     Scales are [⌈rows / group⌉, ⌈k / group_k⌉] with any strides, or None for an unscaled operand. The config is the
     one that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
     """
+    require_no_gradient(a=a, b=b, a_scale=a_scale, b_scale=b_scale, alpha=alpha)
+    if torch.compiler.is_compiling():  # Otherwise torch's dispatcher would only add to the host's time.
+        return traced_gemm(a, b, a_scale, b_scale, dtype, out, out_dtype, alpha, config, exact)
     operands = checked_operands(
         a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact
     )
@@ -63,3 +68,14 @@ def prepare(
     else:
         layout = Config.of(config).weight_layout
     return PreparedWeight.of(b, b_scale, dtype, layout)
+
+
+def quantize(
+    x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Returns the values and the scales of x[rows, k], or of a batch of such.
+
+    `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
+    (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
+    """
+    return (traced_quantize if torch.compiler.is_compiling() else quantize_eagerly)(x, fmt, group, tensor_scale)

@@ -8,9 +8,8 @@ import torch
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
 from blocktune.kernels.problem import ceil_div
-from blocktune.kernels.quantize import quantize
 from blocktune.kernels.tensors import as_bytes, require_shape
-from blocktune.runtime import gemm
+from blocktune.runtime import gemm, quantize
 
 
 def fp8_mm(data: Sequence[Any]) -> torch.Tensor:

@@ -45,8 +45,7 @@ def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None =
         raise InputError(f"b was prepared as {b.dtype}, expected {dtype}, the dtype of this call.")
     if b.layout_version != LAYOUT_VERSION:
         raise InputError(f"b was prepared in layout version {b.layout_version}, expected {LAYOUT_VERSION}.")
-    if b_scale is not None:
-        raise InputError("b_scale is given, expected None, since a prepared weight carries its own scales.")
+    require_own_scales(b_scale)
     return _checked_side("b", b.values, b.shape, b.scale, pair.b, groups, group_k)
 
 
@@ -71,10 +70,7 @@ def checked_operands(
 
     out_shape = (*left.batch, left.rows, right.rows)
     if out is not None:
-        allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
-        require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
-        require_shape("out", out, out_shape)
-        _require_writable(out)
+        _require_writable(require_out(out, out_shape, out_dtype))
         out_dtype = out.dtype
     a_bytes, a_order = _in_an_order(left.values)
     b_bytes, b_order = _in_an_order(right.values)
@@ -92,14 +88,37 @@ def checked_operands(
         return tensor if left.batch else tensor[None]
 
     left_scale, right_scale = (None if side.scale is None else batched(as_bytes(side.scale)) for side in (left, right))
-    alpha = _checked_alpha(alpha, left.values)
+    alpha = checked_alpha(alpha, left.values)
     return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
+
+
+def require_no_gradient(**inputs: object) -> None:
+    """Only while autograd records: under no_grad or inference mode, a Parameter is a tensor like any other."""
+    if torch.is_grad_enabled():
+        for name, value in inputs.items():
+            if isinstance(value, torch.Tensor) and value.requires_grad:
+                raise InputError(
+                    f"{name} requires a gradient, expected it to be detached or the call to be under torch.no_grad(), "
+                    "since blocktune has no backward pass."
+                )
+
+
+def require_own_scales(b_scale: object) -> None:
+    if b_scale is not None:
+        raise InputError("b_scale is given, expected None, since a prepared weight carries its own scales.")
+
+
+def require_out(out: torch.Tensor, shape: tuple[int, ...], out_dtype: object) -> torch.Tensor:
+    allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
+    require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
+    require_shape("out", out, shape)
+    if out.requires_grad:
+        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
+    return out
 
 
 def _require_writable(out: torch.Tensor) -> None:
     """A kernel writes behind torch's back, so torch's own guards do not see it."""
-    if out.requires_grad:
-        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
     if out.is_inference() and not torch.is_inference_mode_enabled():
         raise InputError("out was made in inference mode, expected it to be written in that mode too.")
     reach = 1
@@ -143,7 +162,7 @@ def _in_an_order(values: torch.Tensor) -> tuple[torch.Tensor, str]:
     return (values, "c") if values.stride(-2) == 1 else (values.contiguous(), "r")
 
 
-def _checked_alpha(alpha: object, a: torch.Tensor) -> float | torch.Tensor:
+def checked_alpha(alpha: object, a: torch.Tensor) -> float | torch.Tensor:
     """A tensor on the GPU stays there, so that nothing waits for it."""
     if alpha is None:
         return 1.0

@@ -20,17 +20,8 @@ _FLOATS = [torch.bfloat16, torch.float16, torch.float32]
 def quantize(
     x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """Returns the values and the scales of x[rows, k], or of a batch of such.
-
-    `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
-    (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
-    """
-    require_choice("fmt", fmt, FORMATS)
-    require_matrix("x", x, _FLOATS, "quantizing")
-    require_one_device(x=x)
-    format, group_rows = _grouped(FORMATS[fmt], group)
-    if x.shape[-1] % packing(format):
-        raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
+    """What `blocktune.quantize` does outside the compiler."""
+    format, group_rows = checked_format(x, fmt, group)
     whole = _checked_tensor_scale(tensor_scale, format, x)
     assert format.scale is not None
 
@@ -49,6 +40,17 @@ def quantize(
     values = values.reshape(*x.shape[:-1], k // packing(format))[..., :rows, :].contiguous()
     scales = scales.reshape(*batch, scale_rows, scale_columns)
     return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+
+
+def checked_format(x: torch.Tensor, fmt: str, group: object) -> tuple[Format, int]:
+    """The format with the group's k, and the group's rows."""
+    require_choice("fmt", fmt, FORMATS)
+    require_matrix("x", x, _FLOATS, "quantizing")
+    require_one_device(x=x)
+    format, group_rows = _grouped(FORMATS[fmt], group)
+    if x.shape[-1] % packing(format):
+        raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
+    return format, group_rows
 
 
 def quantize_in_triton(

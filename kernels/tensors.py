@@ -1,5 +1,7 @@
 """Our formats as torch tensors, and the checks on tensors that users pass."""
 
+from collections.abc import Sequence
+
 import torch
 
 from blocktune.kernels.errors import InputError
@@ -29,11 +31,11 @@ def column_major(tensor: torch.Tensor) -> torch.Tensor:
     return as_bytes(tensor).mT.contiguous().mT.view(tensor.dtype)
 
 
-def require_matrix(name: str, tensor: object, dtypes: list[torch.dtype], purpose: str) -> torch.Tensor:
-    """A matrix, or a batch of them, of one of these types."""
+def require_matrix(name: str, tensor: object, dtypes: Sequence[torch.dtype] = (), purpose: str = "") -> torch.Tensor:
+    """A matrix, or a batch of them, of one of these types if any are given."""
     if not isinstance(tensor, torch.Tensor):
         raise InputError(f"{name} is {'None' if tensor is None else type(tensor).__name__}, expected a torch.Tensor.")
-    if tensor.dtype not in dtypes:
+    if dtypes and tensor.dtype not in dtypes:
         expected = " or ".join(map(str, dict.fromkeys(dtypes)))
         raise InputError(f"{name} is {tensor.dtype}, expected {expected} for {purpose}.")
     if tensor.dim() not in (2, 3):

@@ -1,0 +1,132 @@
+"""`gemm` and `quantize` as torch operators, which is how `torch.compile` sees them.
+
+An operator runs the eager function, so checks, their errors and the lookup all happen at run time, and the compiler
+learns nothing that depends on m. One-byte tensors cross as uint8, since torch can neither check nor, on every GPU,
+generate code for its FP8 and FP4 types. All else that an operator cannot take crosses as the text of a Python literal.
+"""
+
+import operator
+from ast import literal_eval
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import torch
+from torch import Tensor
+
+import blocktune
+from blocktune.kernels.arguments import checked_alpha, require_out, require_own_scales
+from blocktune.kernels.config import AXES, Config, WeightLayout
+from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
+from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.quantize import checked_format, quantize
+from blocktune.kernels.tensors import as_bytes, packing, require_matrix, stored_dtype, torch_dtype
+
+_parsed = lru_cache(maxsize=1024)(literal_eval)
+
+
+@torch.library.custom_op("blocktune::gemm", mutates_args=())
+def gemm_op(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str,
+) -> Tensor:  # fmt: skip
+    """`b_shape` is the plain weight's."""
+    types, dtype, out_dtype, exact, config, prepared = _parsed(settings)
+    left, right, left_scale, right_scale = map(_typed, (a, b, a_scale, b_scale), types)
+    if prepared:
+        weight_dtype, version, *layout = prepared
+        right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
+        right_scale = None
+    return blocktune.gemm(
+        left, right, left_scale, right_scale,
+        dtype=dtype, out_dtype=out_dtype, alpha=alpha if alpha_tensor is None else alpha_tensor,
+        config=None if config is None else dict(config), exact=exact,
+    )  # fmt: skip
+
+
+@gemm_op.register_fake
+def _gemm_result(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str,
+) -> Tensor:  # fmt: skip
+    out_dtype = _parsed(settings)[2]
+    return a.new_empty((*a.shape[:-1], b_shape[-2]), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
+
+
+def traced_gemm(
+    a: Tensor, b: Tensor | PreparedWeight, a_scale: Tensor | None, b_scale: Tensor | None,
+    dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
+    exact: bool,
+) -> Tensor:  # fmt: skip
+    """Checks only what the result's shape and type depend on, and what the operator cannot see."""
+    prepared = None
+    if isinstance(b, PreparedWeight):
+        require_own_scales(b_scale)
+        prepared = (b.dtype, b.layout_version, *b.layout)
+        b, b_scale, b_shape = b.values, b.scale, b.shape
+    else:
+        b_shape = require_matrix("b", b).shape
+    out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2])
+    if out is not None:
+        out_dtype = require_out(out, out_shape, out_dtype).dtype
+    tensors = (a, b, a_scale, b_scale)
+    settings = (
+        tuple(None if tensor is None else str(tensor.dtype) for tensor in tensors),
+        dtype,
+        out_dtype_name(dtype_named(dtype).out_dtype if out_dtype is None else out_dtype),
+        exact,
+        None if config is None else _axes(config),
+        prepared,
+    )
+    factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
+    stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
+    result = gemm_op(*stored, *factors, list(b_shape), _spelled(settings))
+    return result if out is None else out.copy_(result)
+
+
+@torch.library.custom_op("blocktune::quantize", mutates_args=())
+def quantize_op(
+    x: Tensor, fmt: str, group: list[int], scale_tensor: Tensor | None, scale: float | None
+) -> tuple[Tensor, Tensor]:
+    values, scales = quantize(x, fmt, (group[0], group[1]), scale if scale_tensor is None else scale_tensor)
+    return as_bytes(values), as_bytes(scales).contiguous()
+
+
+@quantize_op.register_fake
+def _quantize_result(
+    x: Tensor, fmt: str, group: list[int], scale_tensor: Tensor | None, scale: float | None
+) -> tuple[Tensor, Tensor]:
+    format, (*batch, rows, k) = FORMATS[fmt], x.shape
+    values = x.new_empty((*batch, rows, k // packing(format)), dtype=torch.uint8)
+    scale_shape = (*batch, ceil_div(rows, group[0]), ceil_div(k, group[1]))
+    return values, x.new_empty(scale_shape, dtype=torch.float32 if format.free_groups else torch.uint8)
+
+
+def traced_quantize(
+    x: Tensor, fmt: str, group: tuple[int, int] | None, tensor_scale: float | Tensor | None
+) -> tuple[Tensor, Tensor]:
+    format, group_rows = checked_format(x, fmt, group)
+    assert format.scale is not None
+    whole = (tensor_scale.detach(), None) if isinstance(tensor_scale, Tensor) else (None, tensor_scale)
+    values, scales = quantize_op(x.detach(), fmt, [group_rows, format.group_k], *whole)
+    return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+
+
+def _typed(stored: Tensor | None, name: str | None) -> Any:
+    if stored is None or name is None or name == str(stored.dtype):
+        return stored
+    return stored.view(getattr(torch, name.removeprefix("torch.")))
+
+
+def _axes(config: Config | Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
+    if isinstance(config, Config):
+        return tuple((axis, getattr(config, axis)) for axis in AXES)
+    return tuple(config.items())
+
+
+def _spelled(value: object) -> str:
+    """Like `repr`. The compiler may hold a whole number as a symbol, and `index` makes it take the value."""
+    if isinstance(value, tuple):
+        return "(" + "".join([_spelled(item) + "," for item in value]) + ")"
+    return repr(operator.index(value) if type(value) is int else value)
