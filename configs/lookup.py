@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE
@@ -38,10 +39,19 @@ def choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None = None) -> Ch
     return _choose(problem, gpu, layout, os.environ.get(HOME_VARIABLE))
 
 
+@lru_cache(maxsize=16384, typed=True)
+def choose_by_arguments(
+    m: int, n: int, k: int, dtype: str, gpu: str | None, _home: object, /, **settings: Any
+) -> Choice:
+    """Keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
+    return choose(Problem.of(m, n, k, dtype, **settings), gpu_named(gpu))
+
+
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     _records.cache_clear()
     _choose.cache_clear()
+    choose_by_arguments.cache_clear()
 
 
 def stored_records(dtype: str) -> tuple[Record, ...]:

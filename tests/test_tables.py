@@ -8,6 +8,7 @@ from pathlib import Path
 from shutil import copytree
 
 import pytest
+import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import H100, record, sample
@@ -96,6 +97,49 @@ def test_tables_are_read_again_only_on_reload():
     publish(record(DECODE, TUNED))
     assert blocktune.lookup(*DECODE.shape, gpu="h100").source == "predicted"
     assert lookup(DECODE).source == "measured"
+
+
+def test_a_repeated_lookup_checks_nothing_again_and_follows_the_home(monkeypatch, tmp_path):
+    publish(record(DECODE, TUNED))
+    first = blocktune.lookup(*DECODE.shape, gpu="h100", exact=False)
+    with monkeypatch.context() as patch:
+        patch.delattr(Problem, "of")
+        assert blocktune.lookup(*DECODE.shape, gpu="h100", exact=False) is first
+    monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / "another"))
+    assert blocktune.lookup(*DECODE.shape, gpu="h100", exact=False).source == "predicted"
+
+
+@pytest.mark.parametrize("change", [{"m": True}, {"m": 1.0}, {"exact": 0}, {"exact": []}, {"dtype": ["fp8"]}], ids=str)
+def test_an_answer_in_the_cache_lets_no_bad_argument_through(change):
+    arguments = {"m": 1, "n": 8, "k": 8, "exact": False}
+    blocktune.lookup(**arguments)
+    with pytest.raises(InputError):
+        blocktune.lookup(**arguments | change)
+
+
+def test_a_size_in_a_tensor_is_read_each_time():
+    publish(record(DECODE, TUNED))
+    m = torch.tensor(DECODE.m)
+    assert blocktune.lookup(m, DECODE.n, DECODE.k, gpu="h100").source == "measured"
+    assert blocktune.lookup(m.sub_(4), DECODE.n, DECODE.k, gpu="h100").source == "nearest"
+
+
+def test_a_read_only_home_serves_and_nothing_is_written_there(home, caplog):
+    publish(record(DECODE, TUNED))
+    paths = [home, *home.rglob("*")]
+    for path in paths:
+        path.chmod(0o555)
+    # Root may write all the same, and then the times show it.
+    written = [path.stat().st_mtime_ns for path in paths]
+    case = sample(4, 64, 256, prepared=True)
+    assert lookup(DECODE).config == TUNED
+    assert case.mismatch(case.gemm()) is None
+    assert ([path.stat().st_mtime_ns for path in paths], caplog.messages) == (written, [])
+
+
+def test_a_home_that_cannot_be_made_serves_predictions(home):
+    home.write_text("a file")
+    assert lookup(DECODE).source == "predicted"
 
 
 def test_writers_at_once_lose_nothing():
