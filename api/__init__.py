@@ -20,12 +20,13 @@ from blocktune.kernels.errors import (
 )
 
 if TYPE_CHECKING:
-    from blocktune import layouts, tasks
+    from blocktune import layouts, nn, tasks
     from blocktune.configs.lookup import Choice, reload
     from blocktune.finding import lookup
     from blocktune.kernels.prepared import PreparedWeight
     from blocktune.runtime import gemm, prepare, quantize
     from blocktune.searching import search
+    from blocktune.warming import warmup
 
 __version__ = "0.1.0"
 __all__ = [
@@ -43,14 +44,16 @@ __all__ = [
     "gemm",
     "layouts",
     "lookup",
+    "nn",
     "prepare",
     "quantize",
     "reload",
     "search",
     "tasks",
+    "warmup",
 ]
 
-_MODULES = ("layouts", "tasks")
+_MODULES = ("layouts", "nn", "tasks")
 _HOMES = {
     "Choice": "configs.lookup",
     "PreparedWeight": "kernels.prepared",
@@ -60,6 +63,7 @@ _HOMES = {
     "quantize": "runtime",
     "reload": "configs.lookup",
     "search": "searching",
+    "warmup": "warming",
 }
 
 

@@ -14,13 +14,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
-import blocktune
+from blocktune.eager import eager_gemm
 from blocktune.kernels.arguments import checked_alpha, require_out, require_own_scales
 from blocktune.kernels.config import AXES, Config, WeightLayout
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize import checked_format, quantize
+from blocktune.kernels.scratch import forget_counters
 from blocktune.kernels.tensors import as_bytes, packing, require_matrix, stored_dtype, torch_dtype
 
 _parsed = lru_cache(maxsize=1024)(literal_eval)
@@ -38,11 +39,10 @@ def gemm_op(
         weight_dtype, version, *layout = prepared
         right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
         right_scale = None
-    return blocktune.gemm(
-        left, right, left_scale, right_scale,
-        dtype=dtype, out_dtype=out_dtype, alpha=alpha if alpha_tensor is None else alpha_tensor,
-        config=None if config is None else dict(config), exact=exact,
-    )  # fmt: skip
+    factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
+    out = eager_gemm(left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact)
+    forget_counters()  # The compiler's CUDA graphs refuse an operator that keeps any memory but its result.
+    return out
 
 
 @gemm_op.register_fake
@@ -64,7 +64,7 @@ def traced_gemm(
     if isinstance(b, PreparedWeight):
         require_own_scales(b_scale)
         prepared = (b.dtype, b.layout_version, *b.layout)
-        b, b_scale, b_shape = b.values, b.scale, b.shape
+        b_shape, b_scale, b = b.shape, b.scale, b.values
     else:
         b_shape = require_matrix("b", b).shape
     out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2])

@@ -5,15 +5,15 @@ from typing import Any
 
 import torch
 
-from blocktune.configs.dispatch import multiply
 from blocktune.configs.lookup import gpu_named, settled_layout
-from blocktune.kernels.arguments import checked_operands, checked_weight, require_no_gradient
-from blocktune.kernels.config import Config, WeightLayout
+from blocktune.eager import eager_gemm
+from blocktune.kernels.arguments import checked_weight, require_no_gradient
+from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.quantize import quantize as quantize_eagerly
+from blocktune.kernels.quantize import quantize as eager_quantize
 from blocktune.kernels.tensors import require_one_device
 from blocktune.ops import traced_gemm, traced_quantize
 
@@ -37,17 +37,9 @@ def gemm(
     one that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
     """
     require_no_gradient(a=a, b=b, a_scale=a_scale, b_scale=b_scale, alpha=alpha)
-    if torch.compiler.is_compiling():  # Otherwise torch's dispatcher would only add to the host's time.
-        return traced_gemm(a, b, a_scale, b_scale, dtype, out, out_dtype, alpha, config, exact)
-    operands = checked_operands(
-        a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact
-    )
-    layout = b.layout if isinstance(b, PreparedWeight) else WeightLayout()
-    multiply(operands, layout, None if config is None else Config.of(config))
-    result = operands.out if a.dim() == 3 else operands.out[0]
-    if out is None:
-        return result
-    return out if result.data_ptr() == out.data_ptr() else out.copy_(result)
+    # An eager call skips the operator, since torch's dispatcher would only add to the host's time.
+    run = traced_gemm if torch.compiler.is_compiling() else eager_gemm
+    return run(a, b, a_scale, b_scale, dtype, out, out_dtype, alpha, config, exact)
 
 
 def prepare(
@@ -78,4 +70,4 @@ def quantize(
     `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
     (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
     """
-    return (traced_quantize if torch.compiler.is_compiling() else quantize_eagerly)(x, fmt, group, tensor_scale)
+    return (traced_quantize if torch.compiler.is_compiling() else eager_quantize)(x, fmt, group, tensor_scale)

@@ -14,7 +14,7 @@ from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize_torch import quantize_in_torch
 from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
 
-_FLOATS = [torch.bfloat16, torch.float16, torch.float32]
+FLOATS = [torch.bfloat16, torch.float16, torch.float32]
 
 
 def quantize(
@@ -31,7 +31,7 @@ def quantize(
     if batch and rows % group_rows:  # No group may span two matrices.
         x = torch.nn.functional.pad(x, (0, 0, 0, -rows % group_rows))
     if x.numel() == 0:
-        values, scales = _empty_result(x.flatten(0, -2), format, group_rows)
+        values, scales = empty_result(x.flatten(0, -2), format, group_rows)
     elif x.is_cuda:
         with torch.cuda.device(x.device):
             values, scales = quantize_in_triton(x.flatten(0, -2), format, group_rows, whole)
@@ -45,7 +45,7 @@ def quantize(
 def checked_format(x: torch.Tensor, fmt: str, group: object) -> tuple[Format, int]:
     """The format with the group's k, and the group's rows."""
     require_choice("fmt", fmt, FORMATS)
-    require_matrix("x", x, _FLOATS, "quantizing")
+    require_matrix("x", x, FLOATS, "quantizing")
     require_one_device(x=x)
     format, group_rows = _grouped(FORMATS[fmt], group)
     if x.shape[-1] % packing(format):
@@ -57,7 +57,7 @@ def quantize_in_triton(
     x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """x[rows, k] as bytes of values, and scales."""
-    values, scales = _empty_result(x, format, group_rows)
+    values, scales = empty_result(x, format, group_rows)
     quantize_call(x if x.stride(1) == 1 else x.contiguous(), values, scales, format, group_rows, tensor_scale).run()
     return values, scales
 
@@ -79,7 +79,7 @@ def quantize_call(
     return Call(quantize_groups, grid, arguments, {"num_warps": warps})
 
 
-def _empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
+def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
     rows, k = x.shape
     scale_type = torch.float32 if format.free_groups else torch.uint8
     values = x.new_empty((rows, k // packing(format)), dtype=torch.uint8)

@@ -25,6 +25,11 @@ def split_scratch(problem: Problem, config: Config, gpu: Gpu, device: torch.devi
     return allocate(count, dtype=torch.float32, device=device), _arrival_counters(device)
 
 
+def forget_counters() -> None:
+    """The next launch that needs counters zeroes new ones."""
+    _counters.clear()
+
+
 def _arrival_counters(device: torch.device) -> torch.Tensor:
     if device.type != "cuda":
         return torch.zeros(COUNTERS, dtype=torch.int32, device=device)

@@ -25,7 +25,7 @@ def model_workloads(
     model: ModelSource, tp: int | None = None, m: TokenCounts | None = None, **given: Any
 ) -> list[Workload]:
     """Each distinct weight of one GPU, at each m. The settings in `given` replace the checkpoint's."""
-    gpus, token_counts = checked_size("tp", 1 if tp is None else tp, least=1), _token_counts(m)
+    gpus, token_counts = checked_size("tp", 1 if tp is None else tp, least=1), parse_token_counts(m)
     config = read_model_config(model)
     try:
         text_config = section(config, "text_config") or config
@@ -81,7 +81,7 @@ def _settings(quantization: Mapping[str, Any], given: dict[str, Any]) -> dict[st
     return stored | given
 
 
-def _token_counts(m: TokenCounts | None) -> list[int]:
+def parse_token_counts(m: TokenCounts | None) -> list[int]:
     if m is None:
         return list(DEFAULT_M)
     values: list[Any]

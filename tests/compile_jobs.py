@@ -1,10 +1,15 @@
 """Runs in a worker, since compiling without a GPU replaces Triton's driver for good."""
 
+from unittest.mock import patch
+
 import torch
 
+from blocktune.configs.lookup import choose
+from blocktune.kernels.calls import Call
 from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.launch import calls
 from blocktune.kernels.offline import compile_call, compile_config, spilled_bytes
-from blocktune.kernels.quantize import quantize_call
+from blocktune.kernels.quantize import quantize_call, quantize_in_triton
 
 
 def inspect(problem, config, gpu):
@@ -22,3 +27,22 @@ def quantizer_size(fmt, gpu):
     x, values = torch.empty((8, 256), dtype=torch.bfloat16), torch.empty((8, 256), dtype=torch.uint8)
     scales = torch.empty((8, 16), dtype=torch.float32 if FORMATS[fmt].free_groups else torch.uint8)
     return len(compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None), gpu).kernel)
+
+
+def compile_forward(model, x, gpu):
+    """Runs a model that is on the CPU as far as it would get on that GPU before each launch. Gives their number."""
+    compiled = []
+
+    def multiply(operands, layout, config):
+        for call in calls(operands, choose(operands.problem, gpu, layout).config, gpu):
+            compiled.append(compile_call(call, gpu))
+        operands.out.zero_()
+
+    with (
+        patch("blocktune.eager.multiply", multiply),
+        patch("blocktune.kernels.arguments.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
+        patch("blocktune.kernels.quantize.quantize_in_torch", quantize_in_triton),
+        patch.object(Call, "run", lambda call: compiled.append(compile_call(call, gpu))),
+    ):
+        model(x)
+    return len(compiled)

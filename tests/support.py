@@ -8,10 +8,11 @@ import torch
 
 import blocktune
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
+from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.reference import Reference
+from blocktune.kernels.reference import Reference, dequantize
 from blocktune.kernels.samples import random_operands
 from blocktune.kernels.tensors import stored_dtype
 from blocktune.kernels.versions import current_versions
@@ -57,6 +58,23 @@ def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
 
     values = typed(operands.a, problem.a.element), typed(operands.b, problem.b.element)
     return Sample(operands, *values, typed(operands.a_scale, problem.a.scale), typed(operands.b_scale, problem.b.scale))
+
+
+def dequantized_linear(layer):
+    """What a `blocktune.nn.Linear` stands for, from its state alone, with an fp32 product in plain torch."""
+    pair, state = DTYPES[layer.dtype], layer.state_dict()
+    weight = dequantize(state["weight"], state["weight_scale_inv"], pair.b, pair.group_n)
+    weight *= state.get("weight_tensor_scale", 1.0)
+
+    def forward(x):
+        a = x.reshape(-1, x.shape[-1]).bfloat16().float()
+        if pair.a.scale:
+            whole = a.abs().max() / (448 * 6) if pair.a.name == "nvfp4" else None
+            a = dequantize(*blocktune.quantize(a, pair.a.name, tensor_scale=whole), pair.a) * (whole or 1.0)
+        out = (a @ weight.T).bfloat16().to(x.dtype).reshape(*x.shape[:-1], -1)
+        return out + state["bias"].to(x.dtype) if "bias" in state else out
+
+    return forward
 
 
 def record(problem, config, us=10.0, source=MEASURED, gpu=H100, versions=None):

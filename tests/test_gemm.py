@@ -209,12 +209,16 @@ def test_a_recording_that_cannot_be_written_warns_once_and_harms_nothing(tmp_pat
     assert len(caplog.messages) == 1
 
 
-def test_gemm_and_lookup_load_neither_optuna_nor_pandas():
+def test_serving_loads_neither_optuna_nor_pandas():
     program = """
 import sys, torch, blocktune
 a, scale = blocktune.quantize(torch.ones(4, 128), "fp8")
 assert blocktune.gemm(a, a, scale, scale).tolist() == [[128] * 4] * 4
 blocktune.lookup(4, 4, 128)
+model = torch.nn.Sequential(torch.nn.Linear(128, 4))
+blocktune.nn.convert(model)
+model(torch.ones(4, 128))
+assert blocktune.warmup(model, m=4) == 2
 print([name for name in ("optuna", "pandas") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

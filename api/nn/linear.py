@@ -1,0 +1,150 @@
+"""`Linear`."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import torch
+
+from blocktune.kernels.arguments import checked_weight, require_no_gradient
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.problem import Problem, checked_size
+from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape
+from blocktune.nn.weights import SCALE_NAME, is_linear, plain_weight, tensor_scale_of
+from blocktune.runtime import gemm, prepare, quantize
+
+
+class Linear(torch.nn.Module):
+    """`torch.nn.Linear` for inference, with a block-scaled weight. `dtype` is one of `gemm`'s.
+
+    It multiplies in bf16: an input of another type is rounded to that, and the result is given the input's type.
+    """
+
+    # The prepared weight's tensors. As buffers, they are known to CUDA graphs to stay where they are.
+    _values: torch.Tensor
+    _scale: torch.Tensor
+    weight_tensor_scale: torch.Tensor | None
+    bias: torch.nn.Parameter | None
+
+    def __init__(
+        self, in_features: int, out_features: int, bias: bool = True,
+        *, dtype: str = "fp8", device: torch.device | str | None = None,
+    ) -> None:  # fmt: skip
+        """The weight is random, as torch's is, until `load_state_dict` replaces it."""
+        n, k = checked_size("out_features", out_features, least=1), checked_size("in_features", in_features, least=1)
+        self._start(torch.nn.Linear(k, n, bias, device, torch.bfloat16), dtype)
+
+    @classmethod
+    def from_linear(cls, linear: torch.nn.Module, dtype: str = "fp8") -> Self:
+        """Quantizes a layer's weight. One that is block-FP8 of this dtype already is taken as it is."""
+        if not is_linear(linear):
+            raise InputError(f"linear is {type(linear).__name__}, expected a torch.nn.Linear or a block-FP8 layer.")
+        layer = cls.__new__(cls)
+        layer._start(linear, dtype)
+        return layer
+
+    def _start(self, linear: torch.nn.Module, dtype: str) -> None:
+        super().__init__()
+        values, scale, tensor_scale = plain_weight(linear, dtype)
+        self.dtype, self.training = dtype, linear.training
+        self._hold(prepare(values, scale, dtype=dtype))
+        self.register_buffer("weight_tensor_scale", tensor_scale)
+        bias = getattr(linear, "bias", None)
+        self.register_parameter("bias", None if bias is None else torch.nn.Parameter(bias.detach().clone(), False))
+
+    def _hold(self, weight: PreparedWeight) -> None:
+        checked = checked_weight(weight, None, self.dtype)
+        assert weight.scale is not None
+        self.out_features, self.in_features = checked.rows, checked.k
+        self._problem = Problem.of(
+            1, checked.rows, checked.k, self.dtype,
+            group_n=checked.group_rows, group_k=checked.group_k, fnuz=checked.fnuz, out_dtype="bf16", prepared=True,
+        )  # fmt: skip
+        self._input_format = self._problem.a
+        self._form = weight.shape, weight.layout, weight.layout_version
+        # Bytes, since plain pickle cannot bring torch's float8 tensors back.
+        self._types = weight.values.dtype, weight.scale.dtype
+        self.register_buffer("_values", as_bytes(weight.values), persistent=False)
+        self.register_buffer("_scale", as_bytes(weight.scale), persistent=False)
+
+    @property
+    def weight(self) -> PreparedWeight:
+        values, scale = self._values.view(self._types[0]), self._scale.view(self._types[1])
+        return PreparedWeight(values, scale, self.dtype, *self._form)
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if not (isinstance(input, torch.Tensor) and input.is_floating_point()):
+            found = input.dtype if isinstance(input, torch.Tensor) else type(input).__name__
+            raise InputError(f"input is {found}, expected a floating-point tensor.")
+        require_shape("input", input, (*input.shape[:-1], self.in_features))
+        require_no_gradient(input=input)
+        a = input.reshape(-1, self.in_features).to(torch.bfloat16).contiguous()
+        a_scale, alpha, format = None, self.weight_tensor_scale, self._input_format
+        if format.scale is not None:
+            whole = None
+            if alpha is not None and a.numel() > 0:
+                whole = tensor_scale_of(a, format.element.largest)
+                alpha = alpha * whole
+            a, a_scale = quantize(a, format.name, (1, format.group_k), whole)
+        out = gemm(a, self.weight, a_scale, None, dtype=self.dtype, out_dtype="bf16", alpha=alpha).to(input.dtype)
+        if self.bias is not None:
+            out = out + self.bias.to(out.dtype)
+        return out.view(*input.shape[:-1], self.out_features)
+
+    def extra_repr(self) -> str:
+        sizes = f"in_features={self.in_features}, out_features={self.out_features}"
+        return f"{sizes}, bias={self.bias is not None}, dtype={self.dtype}"
+
+    def _follow_tables(self) -> None:
+        """Lays the weight out anew if a search has chosen another layout for it."""
+        weight = prepare(*self.weight.plain(), dtype=self.dtype)
+        if weight.layout != self.weight.layout:
+            self._hold(weight)
+
+    def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
+        """All of `.to()`, `.half()` and their like come here. Only the bias may change its type."""
+
+        def keeping_type(tensor: torch.Tensor) -> torch.Tensor:
+            wanted = fn(tensor.new_empty(0))
+            return fn(tensor) if tensor is self.bias or wanted.dtype == tensor.dtype else tensor.to(wanted.device)
+
+        return super()._apply(keeping_type, recurse)
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        for name, tensor in zip(("weight", SCALE_NAME), self.weight.plain(), strict=True):
+            assert tensor is not None
+            destination[prefix + name] = as_bytes(tensor).contiguous().view(tensor.dtype)
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, local_metadata: dict[str, Any], strict: bool,
+        missing_keys: list[str], unexpected_keys: list[str], error_msgs: list[str],
+    ) -> None:  # fmt: skip
+        keys, others = (prefix + "weight", prefix + SCALE_NAME), dict(state_dict)
+        if others.keys().isdisjoint(keys):
+            missing_keys += keys
+        else:
+            values, scale = (others.pop(key, None) for key in keys)
+            try:
+                self._load(values, scale, local_metadata.get("assign_to_params_buffers"))
+            except InputError as error:
+                error_msgs.append(f"In {keys[0]} (b) and {keys[1]} (b_scale), {error}")
+                return
+        super()._load_from_state_dict(others, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+
+    def _load(self, values: Any, scale: Any, assign: bool | None) -> None:
+        old = self.weight
+        require_matrix("b_scale", scale)
+        checked_weight(values, scale, self.dtype)
+        require_shape("b", values, old.shape)
+        if not assign:
+            values, scale = values.to(self._values.device), scale.to(self._values.device)
+        new = PreparedWeight.of(values, scale, self.dtype, old.layout)
+        assert new.scale is not None
+        held = self._values, self._scale
+        self._hold(new)
+        if not assign:
+            # Where they fit, the new bytes go into the old memory, which a captured graph goes on reading.
+            for name, room in zip(("_values", "_scale"), held, strict=True):
+                loaded = getattr(self, name)
+                setattr(self, name, room.copy_(loaded) if room.shape == loaded.shape else loaded.clone())
