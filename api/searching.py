@@ -1,23 +1,27 @@
 """`search`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from blocktune.asking import asked_problems, follow_tables
 from blocktune.results.export import flat_row
 from blocktune.spaces.models import ModelSource, TokenCounts
 from blocktune.spaces.space import Space, SpaceSource
-from blocktune.spaces.workloads import ShapeSources, requested_problems
+from blocktune.spaces.workloads import ShapeSources
 from blocktune.tuner.run import Options, judge_for, parse_seconds, run_search
 from blocktune.tuner.tune import Tuned
 from blocktune.tuner.workshop import Workshop
 
+if TYPE_CHECKING:
+    from torch.nn import Module
+
 
 def search(
-    shapes: ShapeSources = (),
+    shapes: "ShapeSources | Module" = (),
     dtype: str | None = None,
     *,
-    model: ModelSource | None = None,
+    model: "ModelSource | Module | None" = None,
     tp: int | None = None,
     m: TokenCounts | None = None,
     task: str | None = None,
@@ -31,6 +35,7 @@ def search(
 ) -> pd.DataFrame:
     """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
 
+    A model that `blocktune.nn.convert` has converted stands for its layers, at each token count in `m`.
     A shape is (m, n, k) or "m,n,k"; the path of a CSV or YAML file stands for the shapes in it. `model` is a Hugging
     Face config.json, its folder or a hub name, and adds its layers, split over `tp` GPUs, at each token count in `m`.
     `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
@@ -38,10 +43,12 @@ def search(
     search; `tier` tries a spread of the legal points. The other keywords are those of `lookup`.
     """
     options = Options(Space.of(space), trials, parse_seconds(time), seed, tier)
-    problems = options.space.problems(requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
+    problems = options.space.problems(asked_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
     with Workshop() as workshop:
         judge = judge_for(workshop, gpu, options.space, problems[0].kind)
-        return pd.DataFrame([_row(tuned) for tuned in run_search(problems, options, judge)])
+        rows = [_row(tuned) for tuned in run_search(problems, options, judge)]
+    follow_tables(shapes, model)
+    return pd.DataFrame(rows)
 
 
 def _row(tuned: Tuned) -> dict[str, Any]:
