@@ -1,6 +1,7 @@
 """Checks what a caller passes to `gemm` and `prepare`, and reads the problem off the tensors."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 
 import torch
@@ -19,6 +20,9 @@ from blocktune.kernels.tensors import (
     stored_dtype,
     torch_dtype,
 )
+
+_known_problem = lru_cache(maxsize=16384)(Problem.of)
+_OUT_DTYPE_KINDS = (type(None), str, torch.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +78,9 @@ def checked_operands(
         out_dtype = out.dtype
     a_bytes, a_order = _in_an_order(left.values)
     b_bytes, b_order = _in_an_order(right.values)
-    problem = Problem.of(
+    # Values of other types may have no hash, and are refused or rare.
+    usual = type(exact) is bool and isinstance(out_dtype, _OUT_DTYPE_KINDS)
+    problem = (_known_problem if usual else Problem.of)(
         left.rows, right.rows, left.k, dtype,
         batch=left.batch[0] if left.batch else 1,
         quant="a" * (left.scale is not None) + "b" * (right.scale is not None),

@@ -167,6 +167,8 @@ WEIGHT = blocktune.prepare(CASE.b, CASE.b_scale, dtype="fp8", config=Config())
         (CASE, {"out": torch.empty(8, 200).bfloat16().requires_grad_()}, "out requires a gradient"),
         (CASE, {"out": INFERENCE_OUT}, "out was made in inference mode"),
         (CASE, {"out_dtype": torch.float32}, "out_dtype is 'float32', expected one of bf16, fp16"),
+        (CASE, {"out_dtype": ["bf16"]}, "out_dtype is .*, expected one of bf16, fp16"),
+        (CASE, {"exact": 0}, "exact for fp8 is 0"),
         (CASE, {"alpha": torch.ones(2)}, "alpha is a tensor of shape"),
         (CASE, {"b": WEIGHT}, "b_scale is given, expected None"),
         (CASE, {"config": {"tile_q": 1}}, "'tile_q' is not an axis"),
