@@ -11,16 +11,18 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from blocktune.eager import eager_gemm
 from blocktune.kernels.arguments import checked_alpha, require_out, require_own_scales
 from blocktune.kernels.config import AXES, Config, WeightLayout
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import ceil_div
-from blocktune.kernels.quantize import checked_format, quantize
+from blocktune.kernels.quantize import checked_format, checked_tensor_scale, quantize
 from blocktune.kernels.scratch import forget_counters
 from blocktune.kernels.tensors import as_bytes, packing, require_matrix, stored_dtype, torch_dtype
 
@@ -79,6 +81,7 @@ def traced_gemm(
         None if config is None else _axes(config),
         prepared,
     )
+    alpha = _as_traced(alpha)
     factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
     stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
     result = gemm_op(*stored, *factors, list(b_shape), _spelled(settings))
@@ -86,17 +89,13 @@ def traced_gemm(
 
 
 @torch.library.custom_op("blocktune::quantize", mutates_args=())
-def quantize_op(
-    x: Tensor, fmt: str, group: list[int], scale_tensor: Tensor | None, scale: float | None
-) -> tuple[Tensor, Tensor]:
-    values, scales = quantize(x, fmt, (group[0], group[1]), scale if scale_tensor is None else scale_tensor)
+def quantize_op(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None) -> tuple[Tensor, Tensor]:
+    values, scales = quantize(x, fmt, (group[0], group[1]), tensor_scale)
     return as_bytes(values), as_bytes(scales).contiguous()
 
 
 @quantize_op.register_fake
-def _quantize_result(
-    x: Tensor, fmt: str, group: list[int], scale_tensor: Tensor | None, scale: float | None
-) -> tuple[Tensor, Tensor]:
+def _quantize_result(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None) -> tuple[Tensor, Tensor]:
     format, (*batch, rows, k) = FORMATS[fmt], x.shape
     values = x.new_empty((*batch, rows, k // packing(format)), dtype=torch.uint8)
     scale_shape = (*batch, ceil_div(rows, group[0]), ceil_div(k, group[1]))
@@ -108,9 +107,15 @@ def traced_quantize(
 ) -> tuple[Tensor, Tensor]:
     format, group_rows = checked_format(x, fmt, group)
     assert format.scale is not None
-    whole = (tensor_scale.detach(), None) if isinstance(tensor_scale, Tensor) else (None, tensor_scale)
-    values, scales = quantize_op(x.detach(), fmt, [group_rows, format.group_k], *whole)
+    whole = _as_traced(tensor_scale)
+    whole = whole.detach() if isinstance(whole, Tensor) else checked_tensor_scale(whole, format, x)
+    values, scales = quantize_op(x.detach(), fmt, [group_rows, format.group_k], whole)
     return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+
+
+def _as_traced(number: object) -> object:
+    """The compiler holds a numpy number as an array."""
+    return torch.as_tensor(number) if isinstance(number, np.ndarray) else number
 
 
 def _typed(stored: Tensor | None, name: str | None) -> Any:
@@ -129,4 +134,6 @@ def _spelled(value: object) -> str:
     """Like `repr`. The compiler may hold a whole number as a symbol, and `index` makes it take the value."""
     if isinstance(value, tuple):
         return "(" + "".join([_spelled(item) + "," for item in value]) + ")"
+    if value is not None and not isinstance(value, (str, int)):
+        raise InputError(f"a setting is {value!r}, expected a name, a whole number, true or false.")
     return repr(operator.index(value) if type(value) is int else value)

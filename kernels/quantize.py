@@ -22,7 +22,7 @@ def quantize(
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """What `blocktune.quantize` does outside the compiler."""
     format, group_rows = checked_format(x, fmt, group)
-    whole = _checked_tensor_scale(tensor_scale, format, x)
+    whole = checked_tensor_scale(tensor_scale, format, x)
     assert format.scale is not None
 
     *batch, rows, k = x.shape
@@ -96,7 +96,7 @@ def _grouped(format: Format, group: object) -> tuple[Format, int]:
     return replace(format, group_k=group[1]), group[0]
 
 
-def _checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
+def checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
     if tensor_scale is None:
         return None
     if format.scale != E4M3:

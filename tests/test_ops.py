@@ -4,6 +4,7 @@ import subprocess
 import sys
 from itertools import cycle
 
+import numpy as np
 import pytest
 import torch
 from support import sample
@@ -128,6 +129,7 @@ def test_quantize_gives_the_same_bytes_when_compiled(fmt, options):
         ({"out": torch.empty(2, 5, 24).bfloat16()}, InputError, r"out has shape \[2, 5, 24\]"),
         ({"alpha": torch.ones((), requires_grad=True)}, InputError, "alpha requires a gradient"),
         ({"config": {"pad_k": False}}, ConfigError, "tile_k does not divide k"),
+        ({"config": {"stages": float("nan")}}, ConfigError, "stages is nan"),
         ({"config": "fast"}, ConfigError, "config is 'fast'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -136,6 +138,16 @@ def test_errors_keep_their_class_when_compiled(change, error, message):
     arguments = dict(zip(("a", "b", "a_scale", "b_scale"), sample(5, 24, 160).arguments, strict=True)) | change
     with pytest.raises(error, match=message):
         compiled(lambda: blocktune.gemm(**arguments), fullgraph=False)()
+
+
+def test_numpy_numbers_are_taken_when_compiled():
+    x, half = torch.randn(5, 160), np.float32(0.5)
+
+    def square():
+        a, scale = blocktune.quantize(x, "nvfp4", tensor_scale=half)
+        return blocktune.gemm(a, a, scale, scale, dtype="nvfp4", alpha=half)
+
+    assert torch.equal(compiled(square, fullgraph=False)(), square())
 
 
 @pytest.mark.parametrize("name", ["a", "b", "a_scale", "b_scale", "alpha"])

@@ -11,7 +11,7 @@ from blocktune.configs.tables import publish
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import Nursery, Worker
 
-SMALL = Config(tile_m=16, tile_n=32, tile_k=64, stages=2)
+SMALL = Config(tile_n=32, tile_k=64, stages=2)
 
 
 @pytest.fixture
@@ -21,11 +21,13 @@ def binaries(tmp_path, monkeypatch):
     return lambda: sorted((tmp_path / "triton").rglob("*.cubin"))
 
 
-def test_a_model_then_compiles_nothing_more(binaries):
+def test_a_model_then_compiles_nothing_more(binaries, caplog):
     model = torch.nn.Sequential(blocktune.nn.Linear(256, 64, dtype="nvfp4"), blocktune.nn.Linear(64, 32))
     for problem in blocktune.nn.problems(model, [1, 40]):
         publish(record(Problem.of(**problem), SMALL))
+    blocktune.reload()
     assert blocktune.warmup(model, m=[1, 40], gpu="h100") == len(binaries()) == 4
+    assert caplog.messages == []
     compiled, nursery = binaries(), Nursery("blocktune.tuner.jobs:warm_up")
     try:
         launches = Worker(nursery).run("compile_jobs:compile_forward", model, torch.ones(40, 256), H100, timeout=300)
@@ -42,8 +44,9 @@ def test_shapes_that_share_a_binary_compile_it_once_and_nothing_is_stored(binari
 @pytest.mark.gpu
 def test_calls_on_the_gpu_then_compile_nothing_more(binaries):
     # A config that no other test has left in this process.
-    config = Config(tile_m=16, tile_n=32, tile_k=32, stages=5, split_k=2)
+    config = Config(tile_n=32, tile_k=64, stages=5, split_k=2)
     publish(record(Problem.of(9, 64, 256, "nvfp4"), config, gpu=gpu_named(None)))
+    assert blocktune.lookup(9, 64, 256, "nvfp4").config == config
     assert blocktune.warmup("9,64,256", "nvfp4") == 4
     files, case = set(binaries()[0].parents[1].rglob("*")), sample(9, 64, 256, "nvfp4", "cuda")
     assert case.mismatch(case.gemm()) is None
