@@ -24,6 +24,12 @@ def test_the_python_example_runs(page):
     assert names["out"].shape == (len(names["a"]), len(names["b"]))
 
 
+def test_the_example_model_is_converted_and_runs():
+    names = {}
+    exec(first_example("docs/layers.md", "python"), names)
+    assert (names["report"].converted, names["out"].shape) == (("0", "2"), (2, 8, 64))
+
+
 def test_the_example_table_loads():
     path = table_path(H100, "fp8")
     path.parent.mkdir(parents=True)
