@@ -1,5 +1,6 @@
 """Finds the config for a problem: measured, else the nearest measured, else predicted. It never tunes."""
 
+import logging
 import math
 import os
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from blocktune.configs.cost_model import CostModel
-from blocktune.configs.home import HOME_VARIABLE
+from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.tables import read_table, table_paths
 from blocktune.configs.untuned import untuned_config
@@ -23,6 +24,7 @@ from blocktune.kernels.versions import current_versions
 # on a large m.
 NEAREST_SLOWDOWN = 1.25
 NEIGHBOURS = 16
+log = logging.getLogger("blocktune")
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,12 @@ def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
 
 @cache
 def _records(dtype: str, _home: str | None) -> tuple[Record, ...]:
-    return tuple(record for path in table_paths(dtype) for record in read_table(path))
+    try:
+        paths = table_paths(dtype)
+    except OSError as error:  # As when a server runs as a user who may not enter the folder.
+        log.warning("Cannot read the tables in %s: %s.", home(), error.strerror)
+        return ()
+    return tuple(record for path in paths for record in read_table(path))
 
 
 @lru_cache(maxsize=16384)

@@ -142,6 +142,13 @@ def test_a_home_that_cannot_be_made_serves_predictions(home):
     assert lookup(DECODE).source == "predicted"
 
 
+def test_a_home_that_cannot_be_entered_is_named_once_and_serves_predictions(home, monkeypatch, caplog):
+    # Unlike a lack of permission, a name that is too long stops root too.
+    monkeypatch.setenv("BLOCKTUNE_HOME", str(home.with_name("x" * 300)))
+    assert [blocktune.lookup(m, 8, 8, gpu="h100").source for m in (1, 2)] == ["predicted"] * 2
+    assert ["x" * 300 in warning for warning in caplog.messages] == [True]
+
+
 def test_writers_at_once_lose_nothing():
     with ThreadPoolExecutor(8) as writers:
         list(writers.map(publish, [record(replace(DECODE, m=m), TUNED) for m in range(1, 25)]))
