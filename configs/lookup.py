@@ -1,12 +1,14 @@
 """Finds the config for a problem: measured, else the nearest measured, else predicted. It never tunes."""
 
+import logging
 import math
 import os
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
 from blocktune.configs.cost_model import CostModel
-from blocktune.configs.home import HOME_VARIABLE
+from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.tables import read_table, table_paths
 from blocktune.configs.untuned import untuned_config
@@ -22,6 +24,7 @@ from blocktune.kernels.versions import current_versions
 # on a large m.
 NEAREST_SLOWDOWN = 1.25
 NEIGHBOURS = 16
+log = logging.getLogger("blocktune")
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,19 @@ def choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None = None) -> Ch
     return _choose(problem, gpu, layout, os.environ.get(HOME_VARIABLE))
 
 
+@lru_cache(maxsize=16384, typed=True)
+def choose_by_arguments(
+    m: int, n: int, k: int, dtype: str, gpu: str | None, _home: object, /, **settings: Any
+) -> Choice:
+    """Keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
+    return choose(Problem.of(m, n, k, dtype, **settings), gpu_named(gpu))
+
+
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     _records.cache_clear()
     _choose.cache_clear()
+    choose_by_arguments.cache_clear()
 
 
 def stored_records(dtype: str) -> tuple[Record, ...]:
@@ -80,7 +92,12 @@ def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
 
 @cache
 def _records(dtype: str, _home: str | None) -> tuple[Record, ...]:
-    return tuple(record for path in table_paths(dtype) for record in read_table(path))
+    try:
+        paths = table_paths(dtype)
+    except OSError as error:  # As when a server runs as a user who may not enter the folder.
+        log.warning("Cannot read the tables in %s: %s.", home(), error.strerror)
+        return ()
+    return tuple(record for path in paths for record in read_table(path))
 
 
 @lru_cache(maxsize=16384)

@@ -14,24 +14,15 @@ from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize_torch import quantize_in_torch
 from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
 
-_FLOATS = [torch.bfloat16, torch.float16, torch.float32]
+FLOATS = [torch.bfloat16, torch.float16, torch.float32]
 
 
 def quantize(
     x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """Returns the values and the scales of x[rows, k], or of a batch of such.
-
-    `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
-    (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
-    """
-    require_choice("fmt", fmt, FORMATS)
-    require_matrix("x", x, _FLOATS, "quantizing")
-    require_one_device(x=x)
-    format, group_rows = _grouped(FORMATS[fmt], group)
-    if x.shape[-1] % packing(format):
-        raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
-    whole = _checked_tensor_scale(tensor_scale, format, x)
+    """What `blocktune.quantize` does outside the compiler."""
+    format, group_rows = checked_format(x, fmt, group)
+    whole = checked_tensor_scale(tensor_scale, format, x)
     assert format.scale is not None
 
     *batch, rows, k = x.shape
@@ -40,7 +31,7 @@ def quantize(
     if batch and rows % group_rows:  # No group may span two matrices.
         x = torch.nn.functional.pad(x, (0, 0, 0, -rows % group_rows))
     if x.numel() == 0:
-        values, scales = _empty_result(x.flatten(0, -2), format, group_rows)
+        values, scales = empty_result(x.flatten(0, -2), format, group_rows)
     elif x.is_cuda:
         with torch.cuda.device(x.device):
             values, scales = quantize_in_triton(x.flatten(0, -2), format, group_rows, whole)
@@ -51,11 +42,22 @@ def quantize(
     return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
 
 
+def checked_format(x: torch.Tensor, fmt: str, group: object) -> tuple[Format, int]:
+    """The format with the group's k, and the group's rows."""
+    require_choice("fmt", fmt, FORMATS)
+    require_matrix("x", x, FLOATS, "quantizing")
+    require_one_device(x=x)
+    format, group_rows = _grouped(FORMATS[fmt], group)
+    if x.shape[-1] % packing(format):
+        raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
+    return format, group_rows
+
+
 def quantize_in_triton(
     x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """x[rows, k] as bytes of values, and scales."""
-    values, scales = _empty_result(x, format, group_rows)
+    values, scales = empty_result(x, format, group_rows)
     quantize_call(x if x.stride(1) == 1 else x.contiguous(), values, scales, format, group_rows, tensor_scale).run()
     return values, scales
 
@@ -77,7 +79,7 @@ def quantize_call(
     return Call(quantize_groups, grid, arguments, {"num_warps": warps})
 
 
-def _empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
+def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
     rows, k = x.shape
     scale_type = torch.float32 if format.free_groups else torch.uint8
     values = x.new_empty((rows, k // packing(format)), dtype=torch.uint8)
@@ -94,7 +96,7 @@ def _grouped(format: Format, group: object) -> tuple[Format, int]:
     return replace(format, group_k=group[1]), group[0]
 
 
-def _checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
+def checked_tensor_scale(tensor_scale: object, format: Format, x: torch.Tensor) -> torch.Tensor | None:
     if tensor_scale is None:
         return None
     if format.scale != E4M3:

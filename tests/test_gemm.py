@@ -167,6 +167,8 @@ WEIGHT = blocktune.prepare(CASE.b, CASE.b_scale, dtype="fp8", config=Config())
         (CASE, {"out": torch.empty(8, 200).bfloat16().requires_grad_()}, "out requires a gradient"),
         (CASE, {"out": INFERENCE_OUT}, "out was made in inference mode"),
         (CASE, {"out_dtype": torch.float32}, "out_dtype is 'float32', expected one of bf16, fp16"),
+        (CASE, {"out_dtype": ["bf16"]}, "out_dtype is .*, expected one of bf16, fp16"),
+        (CASE, {"exact": 0}, "exact for fp8 is 0"),
         (CASE, {"alpha": torch.ones(2)}, "alpha is a tensor of shape"),
         (CASE, {"b": WEIGHT}, "b_scale is given, expected None"),
         (CASE, {"config": {"tile_q": 1}}, "'tile_q' is not an axis"),
@@ -209,12 +211,16 @@ def test_a_recording_that_cannot_be_written_warns_once_and_harms_nothing(tmp_pat
     assert len(caplog.messages) == 1
 
 
-def test_gemm_and_lookup_load_neither_optuna_nor_pandas():
+def test_serving_loads_neither_optuna_nor_pandas():
     program = """
 import sys, torch, blocktune
 a, scale = blocktune.quantize(torch.ones(4, 128), "fp8")
 assert blocktune.gemm(a, a, scale, scale).tolist() == [[128] * 4] * 4
 blocktune.lookup(4, 4, 128)
+model = torch.nn.Sequential(torch.nn.Linear(128, 4))
+blocktune.nn.convert(model)
+model(torch.ones(4, 128))
+assert blocktune.warmup(model, m=4) == 2
 print([name for name in ("optuna", "pandas") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
