@@ -7,8 +7,9 @@ import numpy as np
 
 from blocktune.kernels.config import PIPELINES, Config
 from blocktune.kernels.gpus import MIB, Gpu
-from blocktune.kernels.plan import Mma, mma_element_bytes, mma_of, repacked_operands
+from blocktune.kernels.plan import Mma, expands_in_loop, mma_element_bytes, mma_of, repacked_operands
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.specialized_plan import WIDEST_MMA
 from blocktune.spaces.normalize import axis_columns
 
 
@@ -29,13 +30,38 @@ class Costs(NamedTuple):
     meet: float  # of the parts of a tile
     partial: float  # of parking or fetching 1024 sums
     stream_factor: float = 1  # on a step, when neighbouring blocks are at different places along k
+    overlap_factor: float = 1  # on what a warpgroup waits for in a step, when its next MMA is running already
+    fragments: float = 0  # of expanding 1024 FP4 weights in the loop, from fragments
+    plain: float = 0  # from plain rows
+    lone_expansion: float = 1  # the factor on those for a warpgroup that has no other to fill its waits
+    late_trigger: float = 0  # of the next launch
+    scatter_factor: float = 1  # on L2's time, when an early trigger has put the blocks on the SMs in no order
 
 
 COSTS = {
     "pointer": Costs(5.14, 1.18, 0.00348, 0.0152, 0.0293, 0.814, 0.5, 0.00088, 0.0019, 0.115, 0.164, 1.51, 0.0554),
     "tma": Costs(4.54, 0.8, 0.00092, 0.0145, 0.03, 0.78, 0.426, 0.00046, 0.0019, 0.306, 0.104, 1.69, 0.0517),
     "specialized": Costs(
-        2.26, 0.8, 0.00641, 0.00809, 0.0832, 0.616, 0.03, 0.0005, 0.043, 0.04, 0.0511, 1.45, 0.08, 1.09
+        1.8,
+        0.9,
+        0.00641,
+        0.00809,
+        0.07,
+        0.616,
+        0.06,
+        0.004,
+        0.03,
+        0.04,
+        0.0511,
+        1.3,
+        0.06,
+        1.09,
+        0.3,
+        0.02,
+        0.029,
+        1.3,
+        0.5,
+        1.15,
     ),
 }
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
@@ -64,7 +90,10 @@ class CostModel:
 
         mma_bytes = mma_element_bytes(kind, gpu)
         stored = (tile_m * kind.a.element.bits + tile_n * kind.b.element.bits) / 8
-        self._stage_kib = np.where(self._specialized, (tile_m + tile_n) * mma_bytes, stored) * tile_k / 1024
+        swapped = Config(pipeline="specialized", swap=True)
+        in_loop = self._specialized & axes["swap"] & expands_in_loop(kind, swapped)
+        staged = tile_m * mma_bytes + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
+        self._stage_kib = np.where(self._specialized, staged, stored) * tile_k / 1024
         warps = axes["warp_m"] * axes["warp_n"]
         threads = warps * gpu.chip.warp_size
         registers = np.minimum(255, 64 + 2048 * self._sums / threads) * threads
@@ -77,15 +106,17 @@ class CostModel:
         self._in_turns = axes["scheduler"] == "pingpong"
         costs, team = self._costs, np.where(self._in_turns, 1, np.maximum(1, warps / 4))
         rows, columns = np.where(axes["swap"], tile_n, tile_m), np.where(axes["swap"], tile_m, tile_n)
-        spans = np.where((columns > 128) | (columns % 3 == 0), 2, 1)
-        read_kib = rows / 64 * (64 * spans + columns) * tile_k * mma_bytes / 1024
+        pieces = np.ceil(columns / np.where(axes["warp_tile_n"], axes["warp_tile_n"], WIDEST_MMA))
+        read_kib = rows / 64 * (64 * pieces * ~in_loop + columns) * tile_k * mma_bytes / 1024
         peak = 2048 * self._sums * tile_k / _mma_rate(kind, gpu)
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
         self._convert = np.where(self._specialized, 0, _conversion_us(kind, gpu, tile_m, tile_n) * tile_k)
+        self._expand = in_loop * np.where(axes["fragments"], costs.fragments, costs.plain) * tile_n * tile_k / 1024
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        self._chain = dots * (costs.step + promote / team) + self._mma / team + self._convert
+        waits = dots * (costs.step + promote / team) * np.where(axes["unroll"] > 1, costs.overlap_factor, 1)
+        self._chain = waits + (self._mma + costs.lone_expansion * self._expand) / team + self._convert
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
     def microseconds(self, problem: Problem) -> np.ndarray:
@@ -95,7 +126,7 @@ class CostModel:
         items, steps, parts = self._busiest_sm(tiles, tile_steps)
         together = np.minimum(items, self._resident)
 
-        busy = _slowest(self._mma + self._convert, costs.load * self._stage_kib)
+        busy = _slowest(self._mma + self._convert, self._expand, costs.load * self._stage_kib)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1)
         ending = costs.tile + costs.store * self._sums
@@ -107,9 +138,12 @@ class CostModel:
         # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
         endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
+        l2 *= np.where(axes["early_trigger"], costs.scatter_factor, 1)
         memory = problem.bytes_moved / (gpu.chip.memory_bytes * gpu.sms)
-        passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * _repack_us(problem, gpu)
-        return costs.launch + passes + ending + reduction + _slowest(steps * step + endings, l2, memory)
+        repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
+        passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * repack
+        launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
+        return launch + passes + ending + reduction + _slowest(steps * step + endings, l2, memory)
 
     def _busiest_sm(self, tiles: np.ndarray, tile_steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Its work items, its steps, and the parts of a tile that it shares."""
@@ -143,7 +177,7 @@ def _conversion_us(kind: Problem, gpu: Gpu, tile_m: np.ndarray, tile_n: np.ndarr
     return (a * tile_m + b * tile_n) / 1024
 
 
-def _repack_us(problem: Problem, gpu: Gpu) -> float:
-    repacked = repacked_operands(problem, Config(pipeline="specialized"), gpu)
+def _repack_us(problem: Problem, gpu: Gpu, swap: bool) -> float:
+    repacked = repacked_operands(problem, Config(pipeline="specialized", swap=swap), gpu)
     per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.chip.memory_bytes * gpu.sms)
     return sum(EXTRA_PASS_US + rows * per_row for rows, needed in zip(problem.shape, repacked, strict=False) if needed)

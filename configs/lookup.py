@@ -86,7 +86,8 @@ def weight_records(problem: Problem, gpu: Gpu) -> list[Record]:
 
 def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
     records = weight_records(problem, gpu) if problem.prepared else []
-    layout = records[0].config.weight_layout if records else WeightLayout()
+    usual = WeightLayout(fragments=problem.prepared and problem.b.element.bits == 4 and gpu.chip.wgmma)
+    layout = records[0].config.weight_layout if records else usual
     return layout if problem.b.scale else layout._replace(b_preshuffle_quant=False)
 
 

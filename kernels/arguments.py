@@ -50,6 +50,8 @@ def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None =
     if b.layout_version != LAYOUT_VERSION:
         raise InputError(f"b was prepared in layout version {b.layout_version}, expected {LAYOUT_VERSION}.")
     require_own_scales(b_scale)
+    if b.layout.fragments:  # Its scales have no plain shape to check, and its format fixes their groups.
+        return Side(b.values, b.scale, b.shape[:-2], b.shape[-2], 2 * b.shape[-1], False, 1, pair.b.group_k)
     return _checked_side("b", b.values, b.shape, b.scale, pair.b, groups, group_k)
 
 

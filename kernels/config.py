@@ -22,7 +22,7 @@ class WeightLayout(NamedTuple):
 
     preshuffle: bool = False
     b_preshuffle_quant: bool = False
-    fragments: bool = False
+    fragments: bool = False  # an FP4 weight and its scales both in panels, whatever the others say
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +94,10 @@ class Config:
     def shares_tiles(self) -> bool:
         """Whether several blocks may each sum a part of one tile's k."""
         return self.split_k > 1 or self.stream_k > 0
+
+    @property
+    def in_panels(self) -> bool:
+        return self.preshuffle or self.fragments
 
     @property
     def weight_layout(self) -> WeightLayout:

@@ -7,7 +7,6 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.plan import PANEL_BYTES
 from blocktune.kernels.problem import ceil_div
 
-FRAGMENT_BYTES = 16
 # Where the bits of a half word's four values go, from the mantissa up to the sign. A shift and a mask make bf16 of each
 # of the first three, and the fourth has the bits that are left.
 _FRAGMENT_BITS = ((6, 7, 8, 15), (3, 4, 5, 12), (0, 1, 2, 9), (13, 10, 11, 14))
@@ -22,23 +21,28 @@ def from_panels(panels: torch.Tensor, row_bytes: int) -> torch.Tensor:
     return panels.view(torch.uint8).transpose(-3, -2).flatten(-2)[..., :row_bytes].contiguous().view(panels.dtype)
 
 
-def to_fragments(values: torch.Tensor) -> torch.Tensor:
-    """Our FP4 weights: each 16 bytes of a row as four words, one for each thread of a quad, in `_FRAGMENT_BITS`."""
-    # [..., units, i, c]: byte 4i + c goes to word c, and its two values to that word's two halves.
-    codes = _padded(values, 1, FRAGMENT_BYTES).unflatten(-1, (-1, 4, 4))
+def to_fragments(panels: torch.Tensor) -> torch.Tensor:
+    """Our FP4 weights: each 16 bytes of a row as four words, one for each thread of a quad."""
+    if panels.is_meta:  # torch takes seconds to load its arithmetic for such tensors.
+        return panels
+    # [..., i, c]: byte 4i + c goes to word c, and its two values to that word's two halves.
+    codes = panels.view(torch.uint8).unflatten(-1, (-1, 4, 4))
     halves = codes.new_zeros((*codes.shape[:-2], 4, 2), dtype=torch.int16)
     for i, places in enumerate(_FRAGMENT_BITS):
         pair = torch.stack((codes[..., i, :], codes[..., i, :] >> 4), -1).short()
         for bit, place in enumerate(places):
             halves |= (pair >> bit & 1) << place
-    return halves.flatten(-3).view(values.dtype)
+    return halves.flatten(-3).view(panels.dtype)
 
 
-def from_fragments(fragments: torch.Tensor, row_bytes: int) -> torch.Tensor:
+def from_fragments(fragments: torch.Tensor) -> torch.Tensor:
     halves = fragments.view(torch.int16).unflatten(-1, (-1, 4, 2))
-    pairs = [sum((halves >> place & 1) << bit for bit, place in enumerate(places)) for places in _FRAGMENT_BITS]
-    codes = torch.stack([pair[..., 0] | pair[..., 1] << 4 for pair in pairs], -2).to(torch.uint8)
-    return codes.flatten(-3)[..., :row_bytes].contiguous().view(fragments.dtype)
+    codes = halves.new_zeros((*halves.shape[:-2], 4, 4), dtype=torch.uint8)
+    for i, places in enumerate(_FRAGMENT_BITS):
+        for bit, place in enumerate(places):
+            low, high = (halves >> place & 1).byte().unbind(-1)
+            codes[..., i, :] |= (low | high << 4) << bit
+    return codes.flatten(-3).view(fragments.dtype)
 
 
 def with_rows_aligned(scales: torch.Tensor) -> torch.Tensor:
@@ -88,11 +92,15 @@ def to_aiter_scales(scales: torch.Tensor) -> torch.Tensor:
 
 
 def from_aiter_scales(shuffled: torch.Tensor, rows: int, columns: int) -> torch.Tensor:
-    padded_rows, padded_columns = ceil_div(rows, 256) * 256, ceil_div(columns, 8) * 8
+    padded_rows, padded_columns = aiter_scales_shape(rows, columns)
     batch = shuffled.shape[:-2]
     blocks = _reshaped(shuffled, "AITER scales", (*batch, padded_rows // 32, padded_columns // 8, 4, 16, 2, 2))
     padded = _permuted(blocks, (0, 5, 3, 1, 4, 2)).reshape(*batch, padded_rows, padded_columns)
     return padded[..., :rows, :columns].view(shuffled.dtype)
+
+
+def aiter_scales_shape(rows: int, columns: int) -> tuple[int, int]:
+    return ceil_div(rows, 256) * 256, ceil_div(columns, 8) * 8
 
 
 def _aiter_weight_shape(values: torch.Tensor) -> torch.Size:

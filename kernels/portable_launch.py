@@ -16,11 +16,12 @@ from blocktune.kernels.tensors import packing, torch_dtype
 _ORDERS = {"r": "rows", "c": "columns", "p": "panels"}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
+def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) -> list[Call]:
+    """`mma` is for a baseline that wants another than the GPU's own."""
     problem, out = operands.problem, operands.out
-    mma, step = mma_of(problem, gpu), portable_step(problem, config)
+    mma, step = mma or mma_of(problem, gpu), portable_step(problem, config)
     a_side = side_of(problem.a, config.tile_m, problem.layout[0], 1)
-    b_order = "p" if config.preshuffle else problem.layout[1]
+    b_order = "p" if config.in_panels else problem.layout[1]
     b_side = side_of(problem.b, config.tile_n, b_order, problem.group_n, config.fragments)
     how = How(
         TILE_K=config.tile_k,

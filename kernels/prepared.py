@@ -6,8 +6,8 @@ from typing import Any
 import torch
 
 from blocktune.kernels.config import WeightLayout
-from blocktune.kernels.formats import DTYPES
-from blocktune.kernels.layouts import FRAGMENT_BYTES, from_fragments, from_panels, to_fragments, to_panels
+from blocktune.kernels.formats import DTYPES, E2M1
+from blocktune.kernels.layouts import from_fragments, from_panels, to_fragments, to_panels
 from blocktune.kernels.plan import FRAGMENT_PANEL_K
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.tensors import as_bytes, column_major
@@ -28,18 +28,18 @@ class PreparedWeight:
 
     @classmethod
     def of(cls, b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> "PreparedWeight":
-        values = as_bytes(b).contiguous().view(b.dtype)
-        values = to_fragments(values) if layout.fragments else values
-        values = to_panels(values) if layout.preshuffle else values
-        if b_scale is not None and layout.fragments:
-            b_scale = to_panels(b_scale, FRAGMENT_PANEL_K // _group_k(dtype))
-        elif b_scale is not None:
+        format = DTYPES[dtype].b
+        if layout.fragments and format.element == E2M1 and b_scale is not None:
+            scale = to_panels(b_scale, FRAGMENT_PANEL_K // format.group_k)
+            return cls(to_fragments(to_panels(b)), scale, dtype, tuple(b.shape), WeightLayout(fragments=True))
+        values = to_panels(b) if layout.preshuffle else as_bytes(b).contiguous().view(b.dtype)
+        if b_scale is not None:
             b_scale = (
                 column_major(b_scale)
                 if layout.b_preshuffle_quant
                 else as_bytes(b_scale).contiguous().view(b_scale.dtype)
             )
-        return cls(values, b_scale, dtype, tuple(b.shape), layout)
+        return cls(values, b_scale, dtype, tuple(b.shape), layout._replace(fragments=False))
 
     def __getstate__(self) -> dict[str, Any]:
         """One-byte types go as bytes, since plain pickle cannot bring torch's float8 tensors back."""
@@ -55,19 +55,14 @@ class PreparedWeight:
 
     def plain(self) -> tuple[torch.Tensor, torch.Tensor | None]:
         """The weight and scales that this was prepared from."""
-        values, scale, row_bytes = self.values, self.scale, self.shape[-1]
-        if self.layout.preshuffle:
-            values = from_panels(values, row_bytes + -row_bytes % FRAGMENT_BYTES * self.layout.fragments)
-        if self.layout.fragments and scale is not None:
-            return from_fragments(values, row_bytes), from_panels(scale, ceil_div(2 * row_bytes, _group_k(self.dtype)))
-        return values, scale
+        row_bytes = self.shape[-1]
+        if self.layout.fragments and self.scale is not None:
+            groups = ceil_div(2 * row_bytes, DTYPES[self.dtype].b.group_k)
+            return from_panels(from_fragments(self.values), row_bytes), from_panels(self.scale, groups)
+        return from_panels(self.values, row_bytes) if self.layout.preshuffle else self.values, self.scale
 
     def to(self, device: torch.device | str) -> "PreparedWeight":
         return replace(self, values=self.values.to(device), scale=None if self.scale is None else self.scale.to(device))
-
-
-def _group_k(dtype: str) -> int:
-    return DTYPES[dtype].b.group_k
 
 
 torch.serialization.add_safe_globals([PreparedWeight])

@@ -38,6 +38,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "this GPU has no dependent launch"
     if config.pipeline != "pointer" and not gpu.chip.tma:
         return "this GPU has no TMA"
+    if config.fragments and config.preshuffle:
+        return "a weight in fragments is in panels already"
     kernel = specialized_rules if config.pipeline == "specialized" else portable_rules
     return kernel.why_unbuildable(problem, config, gpu)
 
@@ -67,6 +69,8 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     """Reasons that a legal config is not worth a trial at these sizes."""
+    if not config.early_trigger and (problem.m <= config.tile_m or problem.n <= config.tile_n):
+        return "a late trigger pays only where tiles share both operands"
     if config.stream_k or config.scheduler == "pingpong":
         waves, rest = divmod(tile_count(problem, config) * config.split_k, resident_blocks(config, gpu))
         if config.stream_k and (rest == 0 or waves < config.stream_k - 1):
@@ -80,7 +84,7 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
     a_repacked, b_repacked = repacked_operands(problem, config, gpu)
     row_bits = [
         0 if a_repacked else problem.k * problem.a.element.bits,
-        0 if b_repacked or config.preshuffle or config.fragments else problem.k * problem.b.element.bits,
+        0 if b_repacked or config.in_panels else problem.k * problem.b.element.bits,
         problem.n * 16 if config.pipeline == "specialized" else 0,
     ]
     return all(bits % (8 * TMA_ALIGNMENT) == 0 for bits in row_bits)

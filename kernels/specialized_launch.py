@@ -38,7 +38,8 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
             stored[side], call = _repacked(stored[side][0], scales[side], format, order, problem, gpu)
             passes.append(call)
 
-    (x, y), (x_scale, y_scale) = (pair[::-1] if config.swap else pair for pair in (stored, scales))
+    x, y = stored[::-1] if config.swap else stored
+    x_scale, y_scale = scales[::-1] if config.swap else scales
     tiling = tiling_of(problem.kind, config, gpu)
     blocks, work = _work(problem, config, gpu)
     tensors = {"x": x, "y": y, "out": out}

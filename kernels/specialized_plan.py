@@ -1,7 +1,9 @@
 """How the specialized kernel cuts a tile into MMAs, and what it keeps in registers and in shared memory."""
 
 import math
+from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from blocktune.kernels.config import Config
@@ -12,8 +14,9 @@ from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_o
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.versions import current_versions
 
-# The driver keeps this much of an SM's shared memory for each block, and Triton some for itself.
-RESERVED_BYTES, TRITON_BYTES = KIB, 384
+# The driver keeps this much of an SM's shared memory for each block.
+RESERVED_BYTES = KIB
+# Steps whose scales are copied together, where shared memory has room.
 SCALE_BATCH = 4
 WIDEST_BUFFER = 64
 # ptxas wants an instruction to fit the 128 registers that a thread starts with.
@@ -56,8 +59,7 @@ def pieces(problem: Problem, config: Config) -> tuple[Piece, ...]:
 @cache
 def _pieces(rows: int, columns: int, count: int) -> tuple[Piece, ...]:
     edges = [16 * ceil_div(columns // 16 * cut, count) for cut in range(count + 1)]
-    spans = list(zip(edges, edges[1:], strict=False))
-    return tuple(Piece(row, start, end - start) for row in range(0, rows, 64) for start, end in spans)
+    return tuple(Piece(row, start, end - start) for row in range(0, rows, 64) for start, end in pairwise(edges))
 
 
 def spare_registers(problem: Problem, config: Config, partial_sums: int = 1) -> int:
@@ -107,14 +109,14 @@ def _side(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: in
         element, bits = format.element.name, format.element.bits
     rows = config.tile_m if of_a else config.tile_n
     scales = _scales(problem, config, of_a, rows, aligned_to)
-    return Side(element, rows, config.tile_k * bits // 8, not of_a and config.preshuffle, scales)
+    return Side(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales)
 
 
 def memory_of(problem: Problem, config: Config, gpu: Gpu) -> Memory | None:
     """With as many buffers for the output as there is room for, or None if the block does not fit."""
     rows, columns = config.mma_tile
     x, y = _side(problem, config, gpu, not config.swap, 64), _side(problem, config, gpu, config.swap, columns)
-    room = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES - TRITON_BYTES
+    room = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
     width = min(config.warp_tile_n or WIDEST_BUFFER, WIDEST_BUFFER, 1 << columns.bit_length() - 1)
     least, most = (0, 0) if config.epilogue == "default" else (1, rows // config.team // 64 * ceil_div(columns, width))
     for batch in (SCALE_BATCH, 1):
@@ -122,7 +124,7 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> Memory | None:
         bare = Memory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
         buffers = min(most, (room - bare.bytes) // (bare.consumers * bare.buffer_bytes))
         if buffers >= least:
-            return Memory(**vars(bare) | {"buffers": buffers})
+            return replace(bare, buffers=buffers)
     return None
 
 

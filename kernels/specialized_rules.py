@@ -26,7 +26,7 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return reason
     if (config.warps // 4, config.blocks_per_sm) not in REGISTERS or spare_registers(problem, config) < 0:
         return "the accumulators do not fit the registers"
-    if (config.preshuffle or config.fragments) and repacked_operands(problem, config, gpu)[1]:
+    if config.in_panels and repacked_operands(problem, config, gpu)[1]:
         return "the pass that widens a weight takes it plain"
     if config.stages < 3:
         return "the specialized kernel needs three stages"

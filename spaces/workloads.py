@@ -91,6 +91,17 @@ TASKS = {
 }
 
 
+FP4_DTYPES = ("bf16xmxfp4", "bf16xnvfp4", "mxfp4", "nvfp4")
+_FP4_SHAPES = (
+    _shapes("16,7168,16384 4096,4096,7168") + TASKS["nvfp4_gemm"].timed_shapes + TASKS["mxfp4_mm"].timed_shapes
+)
+# The benchmark runs these only when they are named.
+OTHER_SHAPE_SETS = {
+    "qwen": _crossed((1, 48, 384, 3000), "10240,5120 5120,8192 51200,5120 5120,25600"),
+    "fp4": tuple(sorted(_FP4_SHAPES)),
+}
+
+
 def task_named(name: str) -> Task:
     require_choice("task", name, TASKS)
     return TASKS[name]

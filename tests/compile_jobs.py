@@ -10,6 +10,7 @@ from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.launch import calls
 from blocktune.kernels.offline import compile_call, compile_config, spilled_bytes
 from blocktune.kernels.quantize import quantize_call, quantize_in_triton
+from blocktune.tuner.scaled_dot import build as scaled_dot_fits  # noqa: F401
 
 
 def inspect(problem, config, gpu):
@@ -19,6 +20,7 @@ def inspect(problem, config, gpu):
         "assembly": assembly,
         "spilled": spilled_bytes(kernel),
         "shared": kernel.metadata.shared,
+        "sass": kernel.asm["sass"] if config.pipeline == "specialized" else "",
         "hash": kernel.hash,
     }
 

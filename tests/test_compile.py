@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import H100
 
 import blocktune
@@ -11,11 +13,13 @@ from blocktune import Config
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels import specialized_plan
 from blocktune.kernels.config import PIPELINES, WeightLayout
+from blocktune.kernels.device.specialized_work import reciprocal
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import Nursery, Worker
 from blocktune.spaces.workloads import SHAPE_SETS
+from blocktune.tuner import scaled_dot
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +37,38 @@ def test_the_default_configs_fit_an_h100_with_no_spills(compiler, shapes):
         kernel = compiler(problem, config, H100)
         assert kernel["spilled"] == 0, str(config)
         if config.pipeline == "specialized":
-            buffers = specialized_plan.output_buffers(problem, config, H100)
-            assert kernel["shared"] <= specialized_plan.shared_bytes(problem, config, H100, buffers), str(config)
+            assert kernel["shared"] == specialized_plan.memory_of(problem, config, H100).bytes, str(config)
+
+
+@pytest.mark.parametrize(
+    ("settings", "axes"),
+    [
+        ({}, {"tile_m": 128, "tile_n": 112, "unroll": 4, "stream_k": 1}),
+        ({}, {"tile_m": 192, "tile_n": 144, "warp_m": 12}),
+        ({}, {"tile_m": 256, "tile_n": 128}),
+        ({"dtype": "bf16xmxfp4", "prepared": True}, {"tile_m": 256, "tile_n": 128, "tile_k": 64, "fragments": True}),
+        ({"dtype": "nvfp4"}, {"tile_m": 16, "tile_n": 128, "tile_k": 256, "split_k": 2}),
+    ],
+    ids=str,
+)
+def test_the_specialized_kernel_gets_from_triton_what_its_ptx_relies_on(compiler, settings, axes):
+    problem = Problem.of(512, 2048, 4096, **settings)
+    config = Config(**{"pipeline": "specialized", "warp_m": 8, "swap": bool(settings)} | axes)
+    kernel, tiling = compiler(problem, config, H100), specialized_plan.tiling_of(problem.kind, config, H100)
+    assembly = kernel["assembly"]
+    tensor_maps = set(re.findall(r"\.b8 (specialized_gemm_param_\d+)\[128\]", assembly))
+    assert tensor_maps == set(re.findall(r"mov\.b64 \S+ (specialized_gemm_param_\d+);", assembly))
+    assert (kernel["shared"], kernel["spilled"]) == (tiling.bytes, 0)
+    # One of Triton's own would wait for the feeders, which never come.
+    assert not re.search(r"bar\.sync\s+0;", assembly)
+    # Where ptxas cannot follow which MMAs are in flight, it waits for each instruction.
+    assert 2 * kernel["sass"].count("WARPGROUP.DEPBAR") <= kernel["sass"].count("GMMA.")
+
+
+@given(st.integers(0, 2**31 - 1), st.integers(1, 2**31 - 1))
+def test_multiplying_by_a_reciprocal_divides(number, divisor):
+    for dividend in (number, number - number % divisor, max(number - number % divisor - 1, 0)):
+        assert 4 * dividend * reciprocal(divisor) >> 64 == dividend // divisor
 
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
@@ -92,6 +126,12 @@ def test_each_chip_gets_its_native_instruction(compiler, gpu, dtype, settings, i
     kernel = compiler(problem, blocktune.lookup(gpu=gpu, **problem.as_dict()).config, GPUS[gpu])
     assert re.search(instruction, kernel["assembly"])
     assert kernel["shared"] <= GPUS[gpu].chip.shared_bytes
+
+
+@pytest.mark.parametrize("dtype", ["bf16xnvfp4", "mxfp4"])
+def test_the_dot_scaled_baseline_compiles(compiler, dtype):
+    twin = scaled_dot.mx_twin(Problem.of(64, 512, 1024, dtype))
+    assert compiler(twin, scaled_dot.sweep_points(twin, H100)[-1], H100, job="scaled_dot_fits")
 
 
 @pytest.mark.parametrize("gpu", ["a100", "h100", "mi300x"])

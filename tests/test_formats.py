@@ -15,6 +15,8 @@ SWAPPED = Config(tile_m=16, swap=True, split_k=2)
 TMA = Config(pipeline="tma", tile_k=256, stages=2)
 SHUFFLED = Config(preshuffle=True, a_preshuffle_quant=True, b_preshuffle_quant=True)
 SHUFFLED_TMA = Config(pipeline="tma", tile_k=64, preshuffle=True, split_k=3)
+FP4_DTYPES = [dtype for dtype in DTYPES if "fp4" in dtype]
+FRAGMENTS = [Config(fragments=True, tile_k=64, split_k=2), Config(pipeline="tma", fragments=True, swap=True)]
 
 RAGGED, ALIGNED = (67, 141, 334), (67, 136, 416)
 CASES = [
@@ -23,6 +25,9 @@ CASES = [
     *((dtype, RAGGED, {"batch": 3, "layout": "cc", "exact": True}, POINTER) for dtype in DTYPES),
     *((dtype, RAGGED, {"prepared": True}, SHUFFLED) for dtype in DTYPES),
     *((dtype, ALIGNED, {"prepared": True, "batch": 2}, SHUFFLED_TMA) for dtype in DTYPES),
+    *((dtype, RAGGED, {"prepared": True}, FRAGMENTS[0]) for dtype in FP4_DTYPES),
+    *((dtype, ALIGNED, {"prepared": True, "batch": 2}, FRAGMENTS[1]) for dtype in FP4_DTYPES),
+    *((dtype, (67, 136, 328), {"prepared": True}, None) for dtype in FP4_DTYPES),
     *(
         (dtype, ALIGNED, {"quant": quant, "group_n": group_n, "out_dtype": "fp16"}, None)
         for dtype in ("fp8", "bf8")

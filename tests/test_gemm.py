@@ -103,15 +103,35 @@ def through_torch_save(weight):
 
 
 @pytest.mark.parametrize("trip", [lambda weight: pickle.loads(pickle.dumps(weight)), through_torch_save])
-@pytest.mark.parametrize("dtype", DTYPES)
-def test_a_prepared_weight_survives_being_stored_and_gives_back_the_plain_one(dtype, trip):
+@pytest.mark.parametrize(
+    ("dtype", "shuffled"),
+    [(dtype, Config(preshuffle=True, b_preshuffle_quant=True)) for dtype in DTYPES]
+    + [(dtype, Config(fragments=True)) for dtype in ("fp8", "mxfp4", "bf16xnvfp4")],
+    ids=str,
+)
+def test_a_prepared_weight_survives_being_stored_and_gives_back_the_plain_one(dtype, shuffled, trip):
     case = sample(8, 70, 300, dtype)
-    shuffled = Config(preshuffle=True, b_preshuffle_quant=True)
     weight = trip(blocktune.prepare(case.b, case.b_scale, dtype=dtype, config=shuffled))
     for found, plain in zip(weight.plain(), (case.b, case.b_scale), strict=True):
         assert found.dtype == plain.dtype
         assert torch.equal(found.float(), plain.float())
     assert case.mismatch(blocktune.gemm(case.a, weight, case.a_scale, None, dtype=dtype)) is None
+
+
+def test_a_weight_that_was_stored_with_two_layout_flags_still_loads():
+    case = sample(8, 70, 300, "mxfp4")
+    state = blocktune.prepare(case.b, case.b_scale, dtype="mxfp4", config=Config(preshuffle=True)).__getstate__()
+    weight = object.__new__(blocktune.PreparedWeight)
+    weight.__setstate__(state | {"layout": (True, False)})
+    assert case.mismatch(blocktune.gemm(case.a, weight, case.a_scale, None, dtype="mxfp4")) is None
+
+
+@pytest.mark.parametrize("dtype", ["bf16xmxfp4", "nvfp4"])
+def test_fp4_is_prepared_in_fragments_that_take_no_more_memory(dtype):
+    case = sample(1, 24, 512, dtype)
+    weight = blocktune.prepare(case.b, case.b_scale, dtype=dtype)
+    assert weight.layout.fragments
+    assert (weight.values.nbytes, weight.scale.nbytes) == (case.b.nbytes, case.b_scale.nbytes)
 
 
 @given(

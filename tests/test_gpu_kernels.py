@@ -2,6 +2,7 @@
 
 import logging
 import random
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,8 +10,9 @@ from support import H100, sample
 
 import blocktune
 from blocktune import Config
+from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.reference import Reference
+from blocktune.kernels.reference import Reference, dequantize
 from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
@@ -47,6 +49,18 @@ ONE_OF_EACH_KIND = [
     specialized(128, 128, 8, warp_tile_n=64, epilogue="default", persistent=False),
     specialized(32, 64, swap=True, epilogue="default"),
     Config(pipeline="tma", tile_m=16, swap=True, split_k=2),
+    specialized(128, 112, 8, unroll=4, early_trigger=False),
+    specialized(192, 144, 12),
+    specialized(80, 128, 8, swap=True, unroll=4, split_k=2),
+    specialized(64, 240, 8, scheduler="pingpong", epilogue="default"),
+    specialized(64, 128, stages=9, unroll=4),  # No room for batches of scales.
+]
+FP4_KINDS = [
+    specialized(16, 128, 8, swap=True, tile_k=256, split_k=2, blocks_per_sm=2),
+    specialized(48, 64, swap=True, tile_k=64, epilogue="default"),
+    specialized(240, 128, 8, swap=True, tile_k=64, stream_k=1),
+    specialized(64, 128, 8, swap=True, scheduler="pingpong"),
+    specialized(32, 192, 12, swap=True, split_k=3, reduction_strategy="tree"),
 ]
 
 
@@ -56,6 +70,36 @@ def test_ragged_shapes(config):
         case = sample(*shape)  # Made and checked on the CPU, so that this is quick under compute-sanitizer.
         out = blocktune.gemm(*(tensor.cuda() for tensor in case.arguments), config=config)
         assert case.mismatch(out.cpu()) is None, shape
+
+
+@pytest.mark.parametrize("layout", [{}, {"fragments": True}], ids=str)
+@pytest.mark.parametrize("dtype", ["bf16xmxfp4", "nvfp4"])
+@pytest.mark.parametrize("config", FP4_KINDS, ids=str)
+def test_ragged_shapes_with_fp4_weights(config, dtype, layout):
+    config = replace(config, **layout)
+    for shape in [(1, 8, 544), (301, 584, 800), (1311, 2120, 544)]:
+        case = sample(*shape, dtype)
+        a, a_scale = (None if tensor is None else tensor.cuda() for tensor in (case.a, case.a_scale))
+        weight = blocktune.prepare(case.b, case.b_scale, dtype=dtype, config=config).to("cuda")
+        assert case.mismatch(blocktune.gemm(a, weight, a_scale, None, dtype=dtype, config=config).cpu()) is None, shape
+
+
+@pytest.mark.parametrize("layout", [{}, {"fragments": True}], ids=str)
+@pytest.mark.parametrize("dtype", ["bf16xmxfp4", "bf16xnvfp4"])
+def test_every_fp4_code_with_every_scale_byte_is_exact(dtype, layout):
+    # A row has one scale byte and one code, in a place of its own, and so do its neighbours in a warp.
+    format, row = DTYPES[dtype].b, torch.arange(4096, device="cuda")
+    codes, scales = row.new_zeros((4096, 256)), row.new_full((4096, 256 // format.group_k), 0x38)
+    place = row * 7 % 256
+    codes[row, place], scales[row, place // format.group_k] = row // 256, row % 256
+    b, scales = (codes[:, 0::2] | codes[:, 1::2] << 4).byte(), scales.byte()
+    config = replace(specialized(16, 64, swap=True), **layout)
+    weight = blocktune.prepare(b, scales, dtype=dtype, config=config)
+    out = blocktune.gemm(
+        torch.ones((1, 256), dtype=torch.bfloat16, device="cuda"), weight, None, None, dtype=dtype, config=config
+    )
+    expected = dequantize(b, scales, format).sum(1).bfloat16()
+    torch.testing.assert_close(out[0], expected, rtol=0, atol=0, equal_nan=True)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +112,7 @@ def test_ragged_shapes_with_the_untuned_config(shape, settings):
     assert case.mismatch(blocktune.gemm(*on_gpu, dtype=case.operands.problem.dtype).cpu()) is None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "settings",
     [
@@ -79,14 +123,17 @@ def test_ragged_shapes_with_the_untuned_config(shape, settings):
         {"group_n": 16, "group_k": 32},
         {"group_n": 64, "group_k": 256, "layout": "cr"},
         {"fnuz": True, "layout": "cc", "exact": True},
+        {"dtype": "bf16xnvfp4", "prepared": True},
+        {"dtype": "mxfp4"},
+        {"dtype": "mxfp8", "layout": "cc"},
     ],
     ids=str,
 )
 def test_random_points_of_the_specialized_space(settings, seed):
-    shape = 1301, 1448, 2064
+    shape = 1301, 1448, 2080
     points = legal_points(Space.of({"pipeline": "specialized"}), Problem.of(*shape, **settings), H100).legal
     case = sample(*shape, device="cuda", **settings)
-    for config in random.Random(seed).sample(points, 2):
+    for config in random.Random(seed).sample(points, 5):
         assert case.mismatch(case.gemm(config)) is None, str(config)
 
 

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blocktune import InputError, layouts
-from blocktune.kernels.layouts import from_panels, to_panels
+from blocktune.kernels.formats import E2M1
+from blocktune.kernels.layouts import from_fragments, from_panels, to_fragments, to_panels
+from blocktune.kernels.reference import decode
 
 
 def bytes_and_places(rows, columns):
@@ -48,6 +50,18 @@ def test_our_panels(rows, columns):
     panels = to_panels(plain)
     assert torch.equal(panels[j // 128, n, j % 128], plain)
     assert torch.equal(from_panels(panels, columns), plain)
+
+
+@given(st.integers(1, 20), st.integers(1, 9))
+def test_our_fragments_give_each_thread_its_pairs_of_bf16(rows, chunks):
+    plain, _, _ = bytes_and_places(rows, 16 * chunks)
+    fragments = to_fragments(plain)
+    assert torch.equal(from_fragments(fragments), plain)
+
+    word = fragments.view(torch.int32).view(rows, chunks, 1, 4)
+    last = word << 1 & -0x7FFF8000 | word >> 3 & 0x01800180 | word >> 7 & 0x00400040
+    placed = torch.cat([*(word << shift & -0x7E3F7E40 for shift in (0, 3, 6)), last], 2)
+    assert torch.equal(placed.view(torch.bfloat16).float().view(rows, -1) * 2.0**126, decode(plain, E2M1))
 
 
 def test_a_batch_and_a_float8_type_are_kept():

@@ -1,8 +1,14 @@
 import pytest
 import torch
+from support import H100
 
 import blocktune
 from blocktune import InputError
+from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.gpus import INTERPRETER
+from blocktune.kernels.interpreter import interpret
+from blocktune.kernels.mxfp4_task import readying
+from blocktune.kernels.reference import dequantize
 from blocktune.spaces.workloads import TASKS
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
 
@@ -42,3 +48,25 @@ def test_bad_tuples_are_named():
         blocktune.tasks.fp8_mm(data)
     with pytest.raises(InputError, match="sfa and sfa_permuted are both None"):
         blocktune.tasks.nvfp4_gemm((*data[:2], None, data[3], None, *data[5:]))
+
+
+def ready_in_the_interpreter(a, shuffled, columns):
+    call, rounded, scales = readying(a.float(), shuffled, columns, INTERPRETER)
+    call.run()
+    return rounded, scales
+
+
+def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
+    sizes = torch.logspace(-42, 37, 40, dtype=torch.float64)[:, None]
+    a = (torch.randn((40, 96), generator=torch.Generator().manual_seed(0)) * sizes).bfloat16()
+    a[3, 40], a[5, 7], a[7], a[9, :32] = torch.nan, torch.inf, 0, torch.arange(32) / 4 - 4
+    scales = torch.randint(256, (300, 11), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
+    shuffled = blocktune.layouts.to_aiter_scales(scales)
+    if device == "cpu":
+        rounded, plain = interpret("test_tasks:ready_in_the_interpreter", a, shuffled, 11)
+    else:
+        call, rounded, plain = readying(a.cuda(), shuffled.cuda(), 11, H100)
+        call.run()
+    expected = dequantize(*blocktune.quantize(a, "mxfp4"), FORMATS["mxfp4"])
+    torch.testing.assert_close(rounded.float().cpu(), expected, rtol=0, atol=0, equal_nan=True)
+    assert torch.equal(plain[:300, :11].cpu(), scales)

@@ -1,21 +1,24 @@
 """Times tuned `gemm` beside its peers, shape by shape."""
 
-import importlib.util
 import statistics
 from collections.abc import Iterator, Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from typing import cast
 
+from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.workloads import TASKS, problems_of
+from blocktune.tuner.compile_pool import binary_key
+from blocktune.tuner.scaled_dot import mx_twin, sweep_points
 from blocktune.tuner.serving_knobs import depth_sweep, tile_sweep
 from blocktune.tuner.workshop import Workshop
 
 OURS = "blocktune"
 JOB_SECONDS = 600.0
-SERVING_TILES, SERVING_FINALISTS = 2, 3
+SERVING_TILES, FINALISTS = 2, 3
 _JOBS = "blocktune.tuner.bench_jobs"
 
 
@@ -24,30 +27,61 @@ class Contest:
     problem: Problem
     us: dict[str, float]
     left_out: dict[str, str] = field(default_factory=dict)
+    imprecise: dict[str, str] = field(default_factory=dict)  # peers that are timed, though they miss our check
     outside: int = 0  # elements beyond a task's tolerance
 
 
 def bench_gemm(problems: Sequence[Problem], workshop: Workshop, gpu: Gpu) -> Iterator[Contest]:
-    if importlib.util.find_spec("deep_gemm"):
-        # What it refuses here, it refuses again in the contest, which says so.
-        wait([workshop.pool.submit("blocktune.tuner.peers:warm_deepgemm", problem) for problem in problems])
-        workshop.pool.renew()  # Those workers now hold a GPU context each.
+    # What a peer refuses here, it refuses again in the contest, which says so.
+    wait([workshop.pool.submit("blocktune.tuner.peers:warm", problem) for problem in problems])
+    workshop.pool.renew()  # Those workers may hold a GPU context each.
+    baselines = Baselines(problems, workshop, gpu)
     for problem in problems:
-        tiles = _sweep(problem, tile_sweep(problem.m), workshop, gpu)[:SERVING_TILES]
-        finalists = _sweep(problem, [point for tile in tiles for point in depth_sweep(tile)], workshop, gpu)
-        job = f"{_JOBS}:contest"
-        yield Contest(
-            problem, *workshop.gpu_worker.run(job, problem, finalists[:SERVING_FINALISTS], timeout=JOB_SECONDS)
-        )
+        finalists = baselines.finalists(problem)
+        yield Contest(problem, *workshop.gpu_worker.run(f"{_JOBS}:contest", problem, finalists, timeout=JOB_SECONDS))
 
 
 def bench_task(task: str, function: str, workshop: Workshop, gpu: Gpu) -> Iterator[Contest]:
     """Checks `function` on the task's test shapes and timed shapes, and times it on the latter."""
     spec = TASKS[task]
+    timed = problems_of(spec.timed_shapes, spec.dtype, **spec.settings)
+    baselines = Baselines(timed, workshop, gpu)
     for problem in problems_of(spec.test_shapes + spec.timed_shapes, spec.dtype, **spec.settings):
-        arguments = task, function, problem, gpu, problem.shape in spec.timed_shapes
+        finalists = baselines.finalists(problem) if problem in timed and problem.dtype != "fp8" else []
+        arguments = task, function, problem, gpu, problem in timed, finalists
         us, outside = workshop.gpu_worker.run(f"{_JOBS}:task_contest", *arguments, timeout=JOB_SECONDS)
         yield Contest(problem, us, outside=outside)
+
+
+class Baselines:
+    """Tunes the Triton kernel that stands beside the peers: vLLM's design for FP8, and `tl.dot_scaled` for FP4."""
+
+    def __init__(self, problems: Sequence[Problem], workshop: Workshop, gpu: Gpu) -> None:
+        self._workshop, self._gpu = workshop, gpu
+        self._builds: dict[object, Future[bool]] = {}
+        for twin in (mx_twin(problem) for problem in problems if problem.dtype != "fp8"):
+            for config in sweep_points(twin, gpu):
+                self._build(twin, config)
+        wait(self._builds.values())
+
+    def finalists(self, problem: Problem) -> list[Config]:
+        if problem.dtype != "fp8":
+            return self._sweep(mx_twin(problem), sweep_points(mx_twin(problem), self._gpu))[:FINALISTS]
+        tiles = self._sweep(problem, tile_sweep(problem.m))[:SERVING_TILES]
+        return self._sweep(problem, [point for tile in tiles for point in depth_sweep(cast(Knobs, tile))])[:FINALISTS]
+
+    def _build(self, problem: Problem, config: Config) -> Future[bool]:
+        key, module = binary_key(problem, config), "serving_design" if isinstance(config, Knobs) else "scaled_dot"
+        if key not in self._builds:
+            self._builds[key] = self._workshop.pool.submit(
+                f"blocktune.tuner.{module}:build", problem, config, self._gpu
+            )
+        return self._builds[key]
+
+    def _sweep(self, problem: Problem, points: Sequence[Config]) -> list[Config]:
+        builds = {config: self._build(problem, config) for config in points}
+        fitting = [config for config, build in builds.items() if build.result()]
+        return self._workshop.gpu_worker.run(f"{_JOBS}:sweep_baseline", problem, fitting, timeout=JOB_SECONDS)
 
 
 def geometric_means(contests: Sequence[Contest]) -> dict[str, dict[str, float]]:
@@ -61,12 +95,3 @@ def geometric_means(contests: Sequence[Contest]) -> dict[str, dict[str, float]]:
             "shapes": len(ran),
         }
     return means
-
-
-def _sweep(problem: Problem, points: list[Knobs], workshop: Workshop, gpu: Gpu) -> list[Knobs]:
-    binaries = dict.fromkeys(knobs.binary for knobs in points)
-    fits = {
-        knobs: workshop.pool.submit("blocktune.tuner.serving_design:build", problem, knobs, gpu) for knobs in binaries
-    }
-    fitting = [knobs for knobs in points if fits[knobs.binary].result()]
-    return workshop.gpu_worker.run(f"{_JOBS}:sweep_serving_design", problem, fitting, timeout=JOB_SECONDS)

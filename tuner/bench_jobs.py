@@ -7,54 +7,65 @@ from functools import partial
 
 from blocktune.configs.cost_model import floor_us
 from blocktune.configs.dispatch import multiply
-from blocktune.configs.lookup import reload
-from blocktune.kernels.config import WeightLayout
+from blocktune.configs.lookup import reload, settled_layout
+from blocktune.kernels.config import Config
 from blocktune.kernels.errors import SearchError
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import Knobs
 from blocktune.tuner.jobs import RACE_ROUNDS, rig_for
 from blocktune.tuner.peers import installed_peers
 from blocktune.tuner.rig import Rig
+from blocktune.tuner.scaled_dot import mx_twin, scaled_dot_call
 from blocktune.tuner.serving_design import serving_call
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
 from blocktune.tuner.timing import GraphTimer, Rotation, take_turns
 
+# A peer whose error is within this share of the result's norm computes our product, only with coarser sums.
+SAME_PRODUCT = 0.01
+# By contender, and by the number of its setting.
+Timers = dict[tuple[str, int], GraphTimer]
 
-def sweep_serving_design(problem: Problem, points: Sequence[Knobs]) -> list[Knobs]:
+
+def sweep_baseline(problem: Problem, points: Sequence[Config]) -> list[Config]:
     """Fastest first."""
     rig = rig_for(problem)
-    return sorted(points, key=lambda knobs: _serving_timer(rig, knobs).microseconds())
+    return sorted(points, key=lambda config: _baseline_timer(rig, config).microseconds())
 
 
-def contest(problem: Problem, serving_finalists: Sequence[Knobs]) -> tuple[dict[str, float], dict[str, str]]:
-    """Each contender's time, and why those that have none are left out."""
+def contest(problem: Problem, finalists: Sequence[Config]) -> tuple[dict[str, float], dict[str, str], dict[str, str]]:
+    """Each contender's time, why those that have none are left out, and what the imprecise ones get wrong."""
     reload()
     rig = rig_for(problem)
-    ours = partial(multiply, layout=WeightLayout())
-    if wrong := rig.mismatch(rig.plain_sets[0], partial(ours, rig.plain_sets[0])):
+    layout = settled_layout(problem, rig.gpu)
+    ours, sets = partial(multiply, layout=layout), rig.operand_sets(layout)
+    if wrong := rig.mismatch(sets[0], partial(ours, sets[0])):
         raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
-    timers = {("blocktune", 0): rig.rotation.timer(ours, rig.plain_sets)}
-    timers |= {("vllm_design", rank): _serving_timer(rig, knobs) for rank, knobs in enumerate(serving_finalists)}
-    left_out = {}
-    for name, settings in installed_peers().items():
+    timers = {("blocktune", 0): rig.rotation.timer(ours, sets)}
+    timers |= _baseline_timers(rig if problem.dtype == "fp8" else Rig(mx_twin(problem), rig.gpu), finalists)
+    left_out, imprecise = {}, {}
+    for name, settings in installed_peers(problem).items():
         for number, peer in enumerate(settings):
             try:
                 calls = [peer(operands) for operands in rig.plain_sets]
                 result = calls[0]()
-            except (RuntimeError, ValueError) as error:
-                left_out[name] = f"refused: {str(error).splitlines()[0]}"
+            except (RuntimeError, ValueError, AssertionError) as error:
+                left_out[name] = "refused: " + str(error).partition("\n")[0]
                 continue
             if name != "unscaled_cublas" and (wrong := rig.reference.mismatch(result[None])):
-                left_out[name] = wrong
-            else:
-                timers[name, number] = rig.rotation.timer(operator.call, calls)
-    slowest_first = sorted(take_turns(timers, RACE_ROUNDS).items(), key=lambda item: -item[1])
-    return {name: us for (name, _), us in slowest_first}, left_out
+                if not (result - rig.reference.result).norm() <= SAME_PRODUCT * rig.reference.result.norm():
+                    left_out[name] = wrong
+                    continue
+                imprecise[name] = wrong
+            timers[name, number] = rig.rotation.timer(operator.call, calls)
+    return _best_times(timers), left_out, imprecise
 
 
-def task_contest(task: str, function: str, problem: Problem, gpu: Gpu, timed: bool) -> tuple[dict[str, float], int]:
-    """The times of a task's function and of plain torch, and the elements that the function leaves outside."""
+def task_contest(
+    task: str, function: str, problem: Problem, gpu: Gpu, timed: bool, finalists: Sequence[Config]
+) -> tuple[dict[str, float], int]:
+    """The times of a task's function and of its baseline, and the elements that the function leaves outside."""
     reload()
     ours, plain = pkgutil.resolve_name(function), partial(task_answer, task)
     rotation = Rotation(problem.bytes_moved, floor_us(problem, gpu), gpu)
@@ -62,14 +73,37 @@ def task_contest(task: str, function: str, problem: Problem, gpu: Gpu, timed: bo
     outside = elements_outside(task, ours(sets[0]), plain(sets[0]))
     if not timed:
         return {}, outside
-    timers = {"blocktune": rotation.timer(ours, sets)}
-    if task == "fp8_mm":  # The others' answers read tables from the host, which a graph cannot capture.
-        timers["torch_fp32"] = rotation.timer(plain, sets)
-    return take_turns(timers, RACE_ROUNDS), outside
+    timers = {("blocktune", 0): rotation.timer(ours, sets)}
+    if finalists:
+        timers |= _baseline_timers(rig_for(mx_twin(problem)), finalists)
+    else:
+        timers["torch_fp32", 0] = rotation.timer(plain, sets)
+    return _best_times(timers), outside
 
 
-def _serving_timer(rig: Rig, knobs: Knobs) -> GraphTimer:
-    calls = [serving_call(operands.with_a_scale_by_column(), knobs).run for operands in rig.plain_sets]
-    if wrong := rig.mismatch(rig.plain_sets[0], calls[0]):
-        raise SearchError(f"The baseline kernel is wrong with {knobs}: {wrong}.")
-    return rig.rotation.timer(operator.call, calls)
+def _best_times(timers: Timers) -> dict[str, float]:
+    slowest_first = sorted(take_turns(timers, RACE_ROUNDS).items(), key=lambda item: -item[1])
+    return {name: us for (name, _), us in slowest_first}
+
+
+def _baseline_timers(rig: Rig, finalists: Sequence[Config]) -> Timers:
+    return {
+        ("vllm_design" if isinstance(config, Knobs) else "dot_scaled", rank): _baseline_timer(rig, config)
+        for rank, config in enumerate(finalists)
+    }
+
+
+def _baseline_timer(rig: Rig, config: Config) -> GraphTimer:
+    def run(operands: Operands) -> None:
+        (
+            serving_call(operands, config) if isinstance(config, Knobs) else scaled_dot_call(operands, config, rig.gpu)
+        ).run()
+
+    sets = (
+        [operands.with_a_scale_by_column() for operands in rig.plain_sets]
+        if isinstance(config, Knobs)
+        else rig.plain_sets
+    )
+    if wrong := rig.mismatch(sets[0], partial(run, sets[0])):
+        raise SearchError(f"The baseline kernel is wrong with {config}: {wrong}.")
+    return rig.rotation.timer(run, sets)

@@ -1,6 +1,5 @@
 """Other libraries' ways to multiply by FP4 weights. They take bf16 activations, so FP4 ones are expanded untimed."""
 
-import importlib.util
 from collections.abc import Callable
 from functools import partial
 
@@ -25,7 +24,7 @@ def dense_cublas(operands: Operands) -> Callable[[], torch.Tensor]:
     return partial(torch.mm, a, b.T, out=operands.out[0])
 
 
-def humming(operands: Operands, dependent_launch: bool) -> Callable[[], torch.Tensor]:
+def humming(operands: Operands) -> Callable[[], torch.Tensor]:
     from humming.layer import HummingLayer
     from humming.tune import get_heuristics_config
 
@@ -34,20 +33,13 @@ def humming(operands: Operands, dependent_launch: bool) -> Callable[[], torch.Te
     weight = {"dtype": "float4e2m1", "scale_dtype": f"float8{problem.b.scale.name}", "group_size": problem.group_k}
     scales = operands.b_scale[0].view(torch_dtype(problem.b.scale))
     tensors = {"weight": operands.b[0].view(torch.int32), "weight_scale": scales}
-    if problem.b.scale != E8M0:
-        weight["scale_2_type"] = "tensor"
+    has_tensor_scale = problem.b.scale != E8M0
+    weight |= {"scale_2_type": "tensor"} if has_tensor_scale else {}
     layer = HummingLayer(problem.n, problem.k, weight, pad_n_to_multiple=128, torch_dtype=a.dtype).cuda()
-    if problem.b.scale != E8M0:
+    if has_tensor_scale:
         layer.weight_scale_2.fill_(1)
     layer.load_from_tensors(tensors)
     layer.transform()
     # Its own choice for this m. Left to itself, it would first compile its choices for every m.
-    tuning = get_heuristics_config(layer.humming_config, shape_m=problem.m) | {"use_pdl": dependent_launch}
+    tuning = get_heuristics_config(layer.humming_config, shape_m=problem.m) | {"use_pdl": True}
     return partial(layer, a, tuning_config=tuning)
-
-
-def installed_fp4_peers() -> dict[str, list[Callable[[Operands], Callable[[], torch.Tensor]]]]:
-    peers = {"dense_cublas": [dense_cublas]}
-    if importlib.util.find_spec("humming"):
-        peers["humming"] = [partial(humming, dependent_launch=setting) for setting in (False, True)]
-    return peers

@@ -1,8 +1,8 @@
 """Other libraries' FP8 kernels, each with the layouts that it prefers. Work done once per weight is done here."""
 
-import importlib.util
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 
 import torch
 import torch.nn.functional as F
@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.samples import random_operands
+from blocktune.tuner.fp4_peers import dense_cublas, humming
 
 # Makes one set of operands ready, and returns the call that multiplies them and returns the result.
 Peer = Callable[[Operands], Callable[[], torch.Tensor]]
@@ -49,15 +50,19 @@ def deepgemm(operands: Operands, dependent_launch: bool) -> Callable[[], torch.T
     return call
 
 
-def installed_peers() -> dict[str, list[Peer]]:
+def installed_peers(problem: Problem) -> dict[str, list[Peer]]:
     """Each with its settings, of which the fastest counts."""
+    if problem.dtype != "fp8":
+        return {"dense_cublas": [dense_cublas], **({"humming": [humming]} if find_spec("humming") else {})}
     peers: dict[str, list[Peer]] = {"cublas": [cublas], "unscaled_cublas": [unscaled_cublas]}
-    if importlib.util.find_spec("deep_gemm"):
+    if find_spec("deep_gemm"):
         peers["deepgemm"] = [partial(deepgemm, dependent_launch=setting) for setting in (False, True)]
     return peers
 
 
-def warm_deepgemm(problem: Problem) -> None:
-    """DeepGEMM compiles for seconds for each shape, and keeps the result on disk."""
-    deepgemm(random_operands(problem, "cuda"), dependent_launch=True)()
-    torch.cuda.synchronize()
+def warm(problem: Problem) -> None:
+    """DeepGEMM and Humming compile for seconds for each shape, and keep the result on disk."""
+    for name, settings in installed_peers(problem).items():
+        if name in ("deepgemm", "humming"):
+            settings[-1](random_operands(problem, "cuda"))()
+            torch.cuda.synchronize()

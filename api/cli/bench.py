@@ -10,25 +10,32 @@ from blocktune.cli.display import note, print_table
 from blocktune.cli.options import Json, Shapes, Trials
 from blocktune.cli.search import tune_with_progress
 from blocktune.kernels.errors import GpuError, InputError, require_choice
+from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import SHAPE_SETS, TASKS, problems_of, requested_problems
+from blocktune.spaces.workloads import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS, problems_of, requested_problems
 
 if TYPE_CHECKING:
     from blocktune.tuner.bench import Contest
 
+_SETS, _DTYPES = SHAPE_SETS | OTHER_SHAPE_SETS, ("fp8", *FP4_DTYPES)
+
 
 def bench(
     sets: Annotated[
-        list[str] | None, Option("--set", help=f"{', '.join(SHAPE_SETS)}. Repeatable. Default: all.")
+        list[str] | None, Option("--set", help=f"{', '.join(_SETS)}. Repeatable. Default: the first three.")
     ] = None,
     shapes: Shapes = None,
+    dtypes: Annotated[
+        list[str] | None,
+        Option("--dtype", help=f"{', '.join(_DTYPES)}. Repeatable. Default: fp8, or for the fp4 set all the others."),
+    ] = None,
     task: Annotated[str | None, Option(help=f"Check and time a leaderboard task: {', '.join(TASKS)}.")] = None,
     tune: Annotated[bool, Option(help="Search the shapes first, resuming from the store.")] = True,
     trials: Trials = None,
     as_json: Json = False,
 ) -> None:
-    """Time FP8 gemm beside cuBLAS, vLLM's design and, where installed, DeepGEMM.
+    """Time gemm beside cuBLAS, a tuned Triton baseline and, where installed, DeepGEMM or Humming.
 
     Example: blocktune bench --set decode
     """
@@ -37,13 +44,9 @@ def bench(
     from blocktune.tuner.run import Options, judge_for, require_tunable
     from blocktune.tuner.workshop import Workshop
 
-    if task and (sets or shapes):
-        raise InputError("--task has shapes of its own, expected no --set or --shape beside it.")
-    for name in sets or ():
-        require_choice("set", name, SHAPE_SETS)
-    groups = {name: problems_of(SHAPE_SETS[name], "fp8") for name in sets or (() if shapes or task else SHAPE_SETS)}
-    if shapes or task:
-        groups[task or "given"] = requested_problems(shapes or (), None, task)
+    if task and (sets or shapes or dtypes):
+        raise InputError("--task has shapes of its own, expected no --set, --shape or --dtype beside it.")
+    groups = {task: requested_problems((), None, task)} if task else _groups(sets or [], shapes or [], dtypes or [])
     problems = list(dict.fromkeys(problem for group in groups.values() for problem in group))
     options = Options(Space.of(), trials)
 
@@ -66,7 +69,7 @@ def bench(
             note(f"{contest.problem}: {times or 'checked'}")
 
     by_group = {name: [contest for contest in contests if contest.problem in group] for name, group in groups.items()}
-    if len(groups) > 1:
+    if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
         by_group["all"] = contests
     (_print_json if as_json else _print_tables)(judge.gpu.name, contests, by_group, bool(task))
     if any(contest.outside for contest in contests):
@@ -74,11 +77,34 @@ def bench(
         raise Exit(1)
 
 
+def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, list[Problem]]:
+    """FP4 weights are prepared, as their peer's are."""
+    for name in sets:
+        require_choice("set", name, _SETS)
+    for dtype in dtypes:
+        require_choice("dtype", dtype, _DTYPES)
+    listed = {name: _SETS[name] for name in sets or (() if shapes else SHAPE_SETS)} | (
+        {"given": shapes} if shapes else {}
+    )
+    return {
+        name if dtype == "fp8" else f"{name} {dtype}": problems_of(found, dtype, prepared=dtype != "fp8")
+        for name, found in listed.items()
+        for dtype in dtypes or (FP4_DTYPES if name == "fp4" else ["fp8"])
+    }
+
+
 def _print_json(gpu: str, contests: Sequence["Contest"], groups: Mapping[str, list["Contest"]], checked: bool) -> None:
     from blocktune.tuner.bench import geometric_means
 
     shapes = [
-        {"shape": c.problem.shape, "us": c.us, "left_out": c.left_out} | ({"outside": c.outside} if checked else {})
+        {
+            "shape": c.problem.shape,
+            "dtype": c.problem.dtype,
+            "us": c.us,
+            "left_out": c.left_out,
+            "imprecise": c.imprecise,
+        }
+        | ({"outside": c.outside} if checked else {})
         for c in contests
     ]
     means = {name: geometric_means(group) for name, group in groups.items()}
@@ -94,7 +120,8 @@ def _print_tables(
 
     def shape_cells(contest: "Contest") -> list[str]:
         times = (f"{contest.us[name]:.1f}" if name in contest.us else "-" for name in names)
-        return [",".join(map(str, contest.problem.shape)), *times, *[str(contest.outside)] * checked]
+        dtype = "" if contest.problem.dtype == "fp8" else f" {contest.problem.dtype}"
+        return [",".join(map(str, contest.problem.shape)) + dtype, *times, *[str(contest.outside)] * checked]
 
     def mean_cells(group: str) -> list[str]:
         means = geometric_means(groups[group])
@@ -108,3 +135,5 @@ def _print_tables(
     for contest in contests:
         for name, reason in contest.left_out.items():
             note(f"{name} is left out of {contest.problem}: {reason}")
+        for name, reason in contest.imprecise.items():
+            note(f"{name} is timed on {contest.problem}, though by our check {reason}")

@@ -24,11 +24,11 @@ def placed_from_fragment(ptx: Ptx, word: Register) -> list[Register]:
 
 
 def placed_from_row(ptx: Ptx, words: list[Register], selector: Register) -> list[Register]:
-    """From all 16 bytes of a plain row, in 18 instructions. `selector` picks this thread's byte from each of two words."""
+    """From all 16 bytes of a plain row, in 18 instructions. `selector` picks this thread's byte of two words."""
     halves = [ptx("prmt.b32", *words[at : at + 2], selector) for at in (0, 2)]
     own = ptx("prmt.b32", *halves, 0x5410)
     low, high = (ptx("and.b32", codes, 0x0F0F0F0F) for codes in (own, ptx("shr.b32", own, 4)))
-    # A selector of 8 copies a byte's top bit, which is zero. The product has each code twice, for its size and its sign.
+    # A selector of 8 copies a byte's top bit, a zero. The product has each code twice: for its size, and its sign.
     pairs = (ptx("prmt.b32", low, high, 0x8480 + 0x0101 * byte) for byte in range(4))
     return [ptx("and.b32", ptx("mul.lo.u32", pair, 0x1040), PLACED_BITS) for pair in pairs]
 

@@ -33,7 +33,7 @@ def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, 
     """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are dropped."""
     batch, first_row, rows, batch_stride, stride = at
     first = first_k // SIDE.PACKING
-    if SIDE.FRAGMENTS:
+    if SIDE.FRAGMENTS:  # The last 32 values are spread over all of their 16 bytes.
         k = (k + 31) // 32 * 32
     if TMA:
         # A descriptor sees the batch, and the panels, as more rows.
@@ -122,8 +122,8 @@ def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y:
             y = load_values(y_source, y_at, k, first_k, Y, HOW.STEP, HOW.TMA, HOW.PAD_K)
             x, y = from_fragments(x) if X.FRAGMENTS else x, from_fragments(y) if Y.FRAGMENTS else y
             if HOW.MMA == "scaled":
-                x_blocks = load_block_scales(x_scales, x_at, k, first_k, X, HOW.STEP)
-                y_blocks = load_block_scales(y_scales, y_at, k, first_k, Y, HOW.STEP)
+                x_blocks = None if X.SCALE == "none" else load_block_scales(x_scales, x_at, k, first_k, X, HOW.STEP)
+                y_blocks = None if Y.SCALE == "none" else load_block_scales(y_scales, y_at, k, first_k, Y, HOW.STEP)
                 total = tl.dot_scaled(x, x_blocks, X.ELEMENT, y.T, y_blocks, Y.ELEMENT, total)
             elif HOW.MMA == "expanded":
                 # The interpreter's bf16 dot is wrong.

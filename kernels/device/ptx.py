@@ -94,3 +94,13 @@ def _for_python(value: Any) -> Any:
 
 def _for_gluon(value: Any) -> Any:
     return core.tuple([_for_gluon(item) for item in value]) if isinstance(value, list | tuple) else value
+
+
+@emitter
+def run(ptx: Ptx, opcode: str, *operands: Any) -> None:
+    ptx.do(opcode, *operands)
+
+
+@emitter
+def run_if(ptx: Ptx, when: Register, opcode: str, *operands: Any) -> None:
+    ptx.do(opcode, *operands, when=when)

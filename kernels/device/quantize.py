@@ -24,6 +24,11 @@ class Target(NamedTuple):
 
 
 @triton.jit
+def e2m1_scale_code(amax_bits):
+    return tl.maximum(((amax_bits + 0x200000) >> 23) - 2, 0)
+
+
+@triton.jit
 def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
     """A group's scale as it is stored, and the number that its values are divided by."""
     if T.SCALE == "fp32":
@@ -35,7 +40,7 @@ def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
         return code, decode(code, "e4m3").to(tl.float32) * tensor_scale
     else:
         if T.BITS == 4:
-            exponent = tl.maximum(((amax.to(tl.int32, bitcast=True) + 0x200000) >> 23) - 2, 0)
+            exponent = e2m1_scale_code(amax.to(tl.int32, bitcast=True))
         else:
             # The next power of two at or above; for a subnormal, that may be the smallest scale, 2^-127.
             bits = tl.math.div_rn(amax, T.LARGEST).to(tl.int32, bitcast=True)

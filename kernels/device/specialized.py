@@ -1,7 +1,7 @@
 """The warp-specialized kernel for Hopper, in Gluon: out = alpha · (X ∘ X's scales) · (Y ∘ Y's scales)ᵀ.
 
 X is the operand on the MMA's rows: A, or B when the operands are swapped. One warp feeds tiles by TMA, and one feeds
-scales by cp.async, into a ring of stages in shared memory. One to three consumer warpgroups share each tile's rows, or
+scales by cp.async, into rings in shared memory. One to three consumer warpgroups share each tile's rows, or
 two take whole tiles in turns.
 """
 
@@ -10,6 +10,7 @@ from triton.experimental.gluon import language as gl
 from triton.experimental.gluon.language.nvidia.hopper import mbarrier
 from triton.language.extra.cuda import gdc_wait
 
+from blocktune.kernels.device.ptx import run, run_if
 from blocktune.kernels.device.specialized_feed import feed_scales, feed_tiles
 from blocktune.kernels.device.specialized_fp4 import expand_and_multiply
 from blocktune.kernels.device.specialized_mma import multiply_and_promote
@@ -19,8 +20,6 @@ from blocktune.kernels.device.specialized_ring import (
     arrive,
     first_cursor,
     meet,
-    run,
-    run_if,
     skip,
     sync_warpgroup,
     this_thread,

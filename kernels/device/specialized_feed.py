@@ -1,4 +1,4 @@
-"""The warps that fill the specialized kernel's ring: one for tiles, and one for scales.
+"""The warps that fill the specialized kernel's rings: one for tiles, and one for scales.
 
 Scales come through shared memory too, because loading them from global memory in the loop costs 0.4 µs a step.
 """
@@ -6,15 +6,13 @@ Scales come through shared memory too, because loading them from global memory i
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, run_if
 from blocktune.kernels.device.specialized_ring import (
     advance,
     elected,
     first_cursor,
     full_at,
     meet,
-    run_at,
-    run_if,
     set_up_ring,
     slot_at,
     wait_until_empty,
@@ -32,6 +30,11 @@ def expect_bytes(ptx: Ptx, barrier: Register, count: int, when: Register) -> Non
 def copy_words(ptx: Ptx, target: Register, source: Register, size: int, when: Register, *filled: Register) -> None:
     """Bytes past those that are `filled` become zero."""
     ptx.do("cp.async.ca.shared.global.L2::128B", At(target), At(source), size, *filled, when=when)
+
+
+@emitter
+def arrive_after_copies(ptx: Ptx, barrier: Register) -> None:
+    ptx.do("cp.async.mbarrier.arrive.noinc.shared::cta.b64", At(barrier))
 
 
 @emitter
@@ -116,5 +119,6 @@ def feed_scales(thread, sources, work, T: gl.constexpr):
                 copy_scales(thread, sources[0], x, work.x_rows, at, False, T)
             if T.y.scale_bytes:
                 copy_scales(thread, sources[1], y, work.y_rows, at, True, T)
-            run_at(None, "cp.async.mbarrier.arrive.noinc.shared::cta.b64", full_at(thread, cursor, RING))
+            arrive_after_copies(full_at(thread, cursor, RING))
             cursor = advance(cursor, RING)
+    run("cp.async.wait_all")

@@ -7,9 +7,16 @@ from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device import e2m1, wgmma
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
-from blocktune.kernels.device.specialized_mma import return_scales, take_scales
-from blocktune.kernels.device.specialized_ring import advance, origin_of, release, slot_at, wait_until_full
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
+from blocktune.kernels.device.specialized_ring import (
+    advance,
+    origin_of,
+    release,
+    return_scales,
+    slot_at,
+    take_scales,
+    wait_until_full,
+)
 from blocktune.kernels.device.tiling import Tiling
 from blocktune.kernels.device.wgmma import finish
 
@@ -73,11 +80,6 @@ def start_unit(
     return [*totals[count:], *sums]
 
 
-@emitter
-def wait_for_units(ptx: Ptx, in_flight: int) -> None:
-    ptx.do("wgmma.wait_group.sync.aligned", in_flight)
-
-
 @gluon.jit
 def release_previous(thread, cursor, wanted, T: gl.constexpr):
     RING: gl.constexpr = T.stage_ring
@@ -108,10 +110,10 @@ def expand_step(totals, thread, member, cursor, scales, step, is_first, T: gl.co
         totals = start_unit(totals, pairs, origin_of(thread, cursor, RING) + T.x.bytes // 16, unit, T)
         # An MMA reads its registers as it runs, so a lone unit cannot overlap the next step's, which reuses them.
         if UNITS == 1:
-            wait_for_units(0)
+            run("wgmma.wait_group.sync.aligned", 0)
             release(thread, cursor.slot, RING)
         else:
-            wait_for_units(1)
+            run("wgmma.wait_group.sync.aligned", 1)
             if unit == 0:
                 release_previous(thread, cursor, not is_first, T)
     return totals, advance(cursor, RING)
@@ -119,6 +121,7 @@ def expand_step(totals, thread, member, cursor, scales, step, is_first, T: gl.co
 
 @gluon.jit
 def expand_and_multiply(totals, thread, member, cursors, first_step, last_step, T: gl.constexpr):
+    """Each piece's sums over these steps, and the places in both rings after them."""
     cursor, scale_cursor = cursors
     for first in range(first_step, last_step, T.scale_batch):
         scales = take_scales(thread, scale_cursor, T)

@@ -13,8 +13,9 @@ from blocktune.kernels.device.specialized_ring import (
     has_passed,
     origin_of,
     release,
-    slot_at,
-    wait_unless,
+    return_scales,
+    take_scales,
+    wait,
     wait_until_full,
 )
 from blocktune.kernels.device.tiling import Tiling
@@ -34,16 +35,16 @@ def _factors(ptx: Ptx, x_at: Register, y_at: Register, number: int, tiling: Tili
         return ptx(f"ld.shared.v{count}.f32", At(y_at, 4 * first), result=[gl.float32] * count)
 
     @cache
-    def factor(row: int, column: int) -> list[Register]:
+    def factor(row: int, column: int) -> Register:
         # A thread's own columns come in pairs; granules are the same for all threads.
         together = 2 if y and y.granule == 1 else 4
         scales = [x_scale(row)] if x else []
         scales += [y_scales(column - column % together, together)[column % together]] if y else []
-        return scales
+        return ptx("mul.f32", *scales) if scales[1:] else scales[0]
 
     places = ((piece.row + at // 2 % 2 * 8, piece.column + at // 4 * 8 + at % 2) for at in range(piece.width // 2))
     if not (x or y):
-        return [[ptx("mov.f32", "0f3F800000")]] * (piece.width // 2)
+        return [ptx("mov.f32", "0f3F800000")] * (piece.width // 2)
     return [factor(row // x.granule if x else 0, column // y.granule if y else 0) for row, column in places]
 
 
@@ -57,15 +58,6 @@ def load_factors(thread, member, scales, PIECE: gl.constexpr, T: gl.constexpr):
         if T.y.scales.granule == 1:
             y_at += 8 * (thread.lane & 3)
     return _factors(x_at, y_at, PIECE, T)
-
-
-@emitter
-def multiplied(ptx: Ptx, scales: list[list[Register]]) -> list[Register]:
-    products: dict[tuple[int, ...], Register] = {}
-    for pair in scales:
-        if tuple(map(id, pair)) not in products:
-            products[tuple(map(id, pair))] = ptx("mul.f32", *pair) if len(pair) == 2 else pair[0]
-    return [products[tuple(map(id, pair))] for pair in scales]
 
 
 @emitter
@@ -89,12 +81,11 @@ def start_piece(partial, thread, member, cursor, PIECE: gl.constexpr, T: gl.cons
 def promote_step(totals, partial, thread, member, cursor, ready, scales, T: gl.constexpr):
     """`ready` says that the stage is known to be full."""
     RING: gl.constexpr = T.stage_ring
-    wait_unless(ready, full_at(thread, cursor, RING), cursor.phase)
+    wait(full_at(thread, cursor, RING), cursor.phase, ready)
     following = advance(cursor, RING)
     for piece in gl.static_range(len(T.pieces)):
-        loaded = load_factors(thread, member, scales, piece, T)
+        factors = load_factors(thread, member, scales, piece, T)
         partial = start_piece(partial, thread, member, cursor, piece, T)
-        factors = multiplied(loaded)
         partial = finish(partial, 0)
         if piece + 1 == len(T.pieces):
             release(thread, cursor.slot, RING)
@@ -113,11 +104,11 @@ def promote_batch(totals, partials, thread, member, cursor, scales, is_last, T: 
     COUNT: gl.constexpr = len(T.pieces)
     running, idle = partials
     for mma in gl.static_range(T.scale_batch * COUNT):
-        slot, loaded = cursor.slot, load_factors(thread, member, scales, mma % COUNT, T)
+        slot, factors = cursor.slot, load_factors(thread, member, scales, mma % COUNT, T)
         if (mma + 1) % COUNT == 0:
             cursor, scales = advance(cursor, RING), scales + T.step_scale_bytes
             if mma + 1 == T.scale_batch * COUNT:
-                wait_unless(is_last, full_at(thread, cursor, RING), cursor.phase)
+                wait(full_at(thread, cursor, RING), cursor.phase, is_last)
             else:
                 wait_until_full(thread, cursor, RING)
         # ptxas loses count of the MMAs in flight at the top of a loop, and would serialize them all.
@@ -129,28 +120,13 @@ def promote_batch(totals, partials, thread, member, cursor, scales, is_last, T: 
             done, running = finish(running, 1), following
         if (mma + 1) % COUNT == 0:
             release(thread, slot, RING)
-        totals, idle = promote(totals, done, multiplied(loaded)), done
+        totals, idle = promote(totals, done, factors), done
     return totals, (running, idle), cursor
 
 
 @gluon.jit
-def take_scales(thread, cursor, T: gl.constexpr):
-    RING: gl.constexpr = T.scale_ring
-    if T.has_scales:
-        wait_until_full(thread, cursor, RING)
-    return slot_at(thread, cursor, RING)
-
-
-@gluon.jit
-def return_scales(thread, cursor, T: gl.constexpr):
-    RING: gl.constexpr = T.scale_ring
-    if T.has_scales:
-        release(thread, cursor.slot, RING)
-    return advance(cursor, RING)
-
-
-@gluon.jit
 def multiply_and_promote(totals, thread, member, cursors, steps, T: gl.constexpr):
+    """Each piece's sums over the next steps, and the places in both rings after them."""
     RING: gl.constexpr = T.stage_ring
     cursor, scale_cursor = cursors
     partials = blank_partials(T)

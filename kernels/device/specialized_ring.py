@@ -1,11 +1,11 @@
 """The rings of stages and of scales, and the barriers that guard them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
 from blocktune.kernels.device.tiling import Ring
 
 # Named barriers: the block's, one for each consumer's own warps, and one that lets each start its MMA.
@@ -42,21 +42,6 @@ def this_thread(T: gl.constexpr):
 
 
 @emitter
-def run(ptx: Ptx, opcode: str, *operands: Any) -> None:
-    ptx.do(opcode, *operands)
-
-
-@emitter
-def run_if(ptx: Ptx, when: Register, opcode: str, *operands: Any) -> None:
-    ptx.do(opcode, *operands, when=when)
-
-
-@emitter
-def run_at(ptx: Ptx, when: Register, opcode: str, address: Register, *operands: Any) -> None:
-    ptx.do(opcode, At(address), *operands, when=when)
-
-
-@emitter
 def elected(ptx: Ptx) -> Register:
     """True in one lane of the warp."""
     return ptx.block("elect.sync _|{results}, -1;", results=[gl.int1])[0]
@@ -72,18 +57,11 @@ def has_passed(ptx: Ptx, barrier: Register, phase: Register) -> Register:
     return ptx("mbarrier.test_wait.parity.shared::cta.b64", At(barrier), phase, result=gl.int1)
 
 
-_WAIT = ".reg .pred passed; again: mbarrier.try_wait.parity.shared::cta.b64 passed, {}, {}; @!passed bra again;"
-
-
 @emitter
-def wait(ptx: Ptx, barrier: Register, phase: Register) -> None:
-    ptx.block("{{ " + _WAIT + " }}", At(barrier), phase)
-
-
-@emitter
-def wait_unless(ptx: Ptx, known: Register, barrier: Register, phase: Register) -> None:
-    text = _WAIT.replace("again: ", "mov.pred passed, {}; again: @!passed ")
-    ptx.block("{{ " + text + " }}", known, At(barrier), phase)
+def wait(ptx: Ptx, barrier: Register, phase: Register, *unless: Register) -> None:
+    attempt = "mbarrier.try_wait.parity.shared::cta.b64 passed, {}, {}; @!passed bra again;"
+    start = "mov.pred passed, {}; again: @!passed " if unless else "again: "
+    ptx.block("{{ .reg .pred passed; " + start + attempt + " }}", *unless, At(barrier), phase)
 
 
 @gluon.jit
@@ -128,8 +106,8 @@ def slot_at(thread, cursor, RING: gl.constexpr):
 
 @gluon.jit
 def origin_of(thread, cursor, RING: gl.constexpr):
-    """A slot's address as an MMA's descriptor has it: in sixteens, without the bits that name the block."""
-    return ((thread.shared & 0x3FFFF) >> 4) + RING.at // 16 + cursor.slot * (RING.slot_bytes // 16)
+    """A slot's address as an MMA's descriptor has it: in sixteens."""
+    return (thread.shared >> 4) + RING.at // 16 + cursor.slot * (RING.slot_bytes // 16)
 
 
 @gluon.jit
@@ -150,3 +128,19 @@ def wait_until_empty(thread, cursor, RING: gl.constexpr):
 @gluon.jit
 def release(thread, slot, RING: gl.constexpr, wanted=True):
     arrive(thread.shared + RING.barriers_at + 8 * (RING.slots + slot), wanted & (thread.lane == 0))
+
+
+@gluon.jit
+def take_scales(thread, cursor, T: gl.constexpr):
+    RING: gl.constexpr = T.scale_ring
+    if T.has_scales:
+        wait_until_full(thread, cursor, RING)
+    return slot_at(thread, cursor, RING)
+
+
+@gluon.jit
+def return_scales(thread, cursor, T: gl.constexpr):
+    RING: gl.constexpr = T.scale_ring
+    if T.has_scales:
+        release(thread, cursor.slot, RING)
+    return advance(cursor, RING)

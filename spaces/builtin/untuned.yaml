@@ -7,6 +7,5 @@ stream_k: [0]
 reduction_strategy: [linear]
 group_m: [8]
 a_preshuffle_quant: [false]
-# Three warpgroups, and two pieces of rows for each, spill with newer Triton.
-warp_m: [4, 8]
-tile_m: [16, 32, 48, 64, 96, 128]
+# Few, so that a server compiles few kernels as m varies.
+tile_m: [16, 32, 48, 64, 96, 128, 192, 256]

@@ -1,0 +1,47 @@
+"""All that `mxfp4_mm` does before it multiplies, in one launch: it rounds A to MXFP4, and reorders B's scales."""
+
+import triton
+import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
+
+from blocktune.kernels.device.elements import decode_scale, to_fp32
+from blocktune.kernels.device.quantize import e2m1_scale_code
+
+# Of A, and of the scales, for each program. Both hold whole groups.
+VALUES, SCALES = tl.constexpr(512), tl.constexpr(2048)
+
+
+@triton.jit
+def rounded_to_mxfp4(groups):
+    """[groups, 32] fp32 values as what they stand for once they are quantized."""
+    bits = groups.to(tl.int32, bitcast=True)
+    amax_bits = tl.max(bits & 0x7FFFFFFF, 1, keep_dims=True)
+    scale = decode_scale(tl.where(amax_bits < 0x7F800000, e2m1_scale_code(amax_bits), 0xFF), "e8m0")
+    size = tl.minimum(tl.math.div_rn(tl.abs(groups), scale), 6.0)
+    # Added to a power of two whose last place is e2m1's, the value is rounded by the adder.
+    anchor = ((tl.maximum(size.to(tl.int32, bitcast=True) >> 23, 127) + 22) << 23).to(tl.float32, bitcast=True)
+    return ((size + anchor) - anchor) * tl.where(bits < 0, -scale, scale)
+
+
+@triton.jit(do_not_specialize=["a_programs"])
+def ready_operands(
+    a, rounded, count: tl.int64, shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32,
+    DEPENDENT_LAUNCH: tl.constexpr,
+):  # fmt: skip
+    """A is contiguous, with whole groups in each row. Both forms of the scales have this many `columns`."""
+    program = tl.program_id(0).to(tl.int64)
+    if DEPENDENT_LAUNCH:
+        gdc_wait()
+        gdc_launch_dependents()
+    if program < a_programs:
+        at = program * VALUES + tl.arange(0, VALUES).reshape(VALUES // 32, 32)
+        tl.store(rounded + at, rounded_to_mxfp4(to_fp32(tl.load(a + at, at < count, 0.0))), at < count)
+    else:
+        # AITER's layout has blocks of 32 rows by 8 columns.
+        first = (program - a_programs) * SCALES
+        block = first // 256 + tl.arange(0, SCALES // 256)[:, None, None]
+        row, column = tl.arange(0, 32)[None, :, None], tl.arange(0, 8)[None, None, :]
+        inside = block * 256 < scale_count
+        codes = tl.load(shuffled + block * 256 + (column % 4 * 64 + row % 16 * 4 + column // 4 * 2 + row // 16), inside)
+        across = columns // 8
+        tl.store(scales + (block // across * 32 + row) * columns + block % across * 8 + column, codes, inside)
