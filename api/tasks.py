@@ -42,7 +42,7 @@ def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
         gpu = gpu_at(a.device.index)
         config = choose(Problem.of(len(a), len(b), a.shape[1], "mxfp4"), gpu).config
         if config.pipeline == "specialized":
-            call, rounded, b_scale = readying(a, as_bytes(shuffled), groups, gpu)
+            call, rounded, b_scale = readying(a, as_bytes(b), as_bytes(shuffled), groups, gpu)
             with torch.cuda.device(a.device):
                 call.run()
             return gemm(rounded, b, None, b_scale[: len(b), :groups], dtype="bf16xmxfp4", config=config)

@@ -33,37 +33,19 @@ class Costs(NamedTuple):
     overlap_factor: float = 1  # on what a warpgroup waits for in a step, when its next MMA is running already
     fragments: float = 0  # of expanding 1024 FP4 weights in the loop, from fragments
     plain: float = 0  # from plain rows
-    lone_expansion: float = 1  # the factor on those for a warpgroup that has no other to fill its waits
     late_trigger: float = 0  # of the next launch
-    scatter_factor: float = 1  # on L2's time, when an early trigger has put the blocks on the SMs in no order
+    scatter_factor: float = 1  # on loads, when an early trigger has put the blocks on the SMs in no order
 
 
 COSTS = {
     "pointer": Costs(5.14, 1.18, 0.00348, 0.0152, 0.0293, 0.814, 0.5, 0.00088, 0.0019, 0.115, 0.164, 1.51, 0.0554),
     "tma": Costs(4.54, 0.8, 0.00092, 0.0145, 0.03, 0.78, 0.426, 0.00046, 0.0019, 0.306, 0.104, 1.69, 0.0517),
     "specialized": Costs(
-        1.8,
-        0.9,
-        0.00641,
-        0.00809,
-        0.07,
-        0.616,
-        0.06,
-        0.004,
-        0.03,
-        0.04,
-        0.0511,
-        1.3,
-        0.06,
-        1.09,
-        0.3,
-        0.02,
-        0.029,
-        1.3,
-        0.5,
-        1.15,
+        1.99, 1.05, 0.00554, 0.00766, 0.0716, 0.576, 0.0159, 0.00492, 0.0218, 0.04, 0.0437, 0.767, 0.0659,
+        stream_factor=1.1, overlap_factor=0.412, fragments=0.0245, plain=0.0344,
+        late_trigger=0.283, scatter_factor=1.07,
     ),
-}
+}  # fmt: skip
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
 DECODE_US = {Mma.FP8: 0.0, Mma.SCALED: 0.0, Mma.WIDENED: 0.015, Mma.EXPANDED: 0.04}
 TRANSPOSE_US = 0.02
@@ -115,8 +97,9 @@ class CostModel:
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        waits = dots * (costs.step + promote / team) * np.where(axes["unroll"] > 1, costs.overlap_factor, 1)
-        self._chain = waits + (self._mma + costs.lone_expansion * self._expand) / team + self._convert
+        waited = dots * (costs.step + promote / team) + (self._mma + self._expand) / team + self._convert
+        self._chain = waited * np.where((axes["unroll"] > 1) | in_loop, costs.overlap_factor, 1)
+        self._promote = self._specialized * promote
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
     def microseconds(self, problem: Problem) -> np.ndarray:
@@ -126,7 +109,8 @@ class CostModel:
         items, steps, parts = self._busiest_sm(tiles, tile_steps)
         together = np.minimum(items, self._resident)
 
-        busy = _slowest(self._mma + self._convert, self._expand, costs.load * self._stage_kib)
+        load = costs.load * self._stage_kib * np.where(axes["early_trigger"], costs.scatter_factor, 1)
+        busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1)
         ending = costs.tile + costs.store * self._sums
@@ -138,7 +122,6 @@ class CostModel:
         # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
         endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
-        l2 *= np.where(axes["early_trigger"], costs.scatter_factor, 1)
         memory = problem.bytes_moved / (gpu.chip.memory_bytes * gpu.sms)
         repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
         passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * repack

@@ -55,7 +55,6 @@ class Config:
     b_preshuffle_quant: bool = False
     fragments: bool = False
     early_trigger: bool = True
-    lab: int = 0
 
     @classmethod
     def of(cls, values: "Config | Mapping[str, Any]") -> "Config":

@@ -145,6 +145,5 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
         stream=config.stream_k > 0,
         reduction=config.reduction_strategy if config.shares_tiles else "none",
         registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
-        lab=config.lab,
         source=current_versions().kernel,
     )

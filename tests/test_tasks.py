@@ -51,7 +51,7 @@ def test_bad_tuples_are_named():
 
 
 def ready_in_the_interpreter(a, shuffled, columns):
-    call, rounded, scales = readying(a.float(), shuffled, columns, INTERPRETER)
+    call, rounded, scales = readying(a.float(), shuffled, shuffled, columns, INTERPRETER)
     call.run()
     return rounded, scales
 
@@ -65,7 +65,7 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
     if device == "cpu":
         rounded, plain = interpret("test_tasks:ready_in_the_interpreter", a, shuffled, 11)
     else:
-        call, rounded, plain = readying(a.cuda(), shuffled.cuda(), 11, H100)
+        call, rounded, plain = readying(a.cuda(), shuffled.cuda(), shuffled.cuda(), 11, H100)
         call.run()
     expected = dequantize(*blocktune.quantize(a, "mxfp4"), FORMATS["mxfp4"])
     torch.testing.assert_close(rounded.float().cpu(), expected, rtol=0, atol=0, equal_nan=True)

@@ -1,6 +1,7 @@
 """Times calls in CUDA graphs, as serving engines run them. Eager timing would measure the host instead."""
 
 import math
+import random
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -62,10 +63,11 @@ class Rotation:
 
 
 def take_turns(timers: Mapping[T, GraphTimer], rounds: int, hopeless_us: float = math.inf) -> dict[T, float]:
-    """Each contender's median. They take turns, so that a drifting clock hits all alike."""
+    """Each contender's median. They take turns in a changing order, so that a throttled clock hits all alike."""
     laps: list[dict[T, float]] = []
-    for _ in range(rounds):
-        laps.append({name: timer.microseconds() for name, timer in timers.items()})
+    for lap in range(rounds):
+        order = random.Random(lap).sample(list(timers), len(timers))
+        laps.append({name: timers[name].microseconds() for name in order})
         if all(us > hopeless_us for us in laps[0].values()):
             break
     return {name: round(statistics.median(lap[name] for lap in laps), 3) for name in timers}

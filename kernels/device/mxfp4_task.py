@@ -25,23 +25,34 @@ def rounded_to_mxfp4(groups):
 
 @triton.jit(do_not_specialize=["a_programs"])
 def ready_operands(
-    a, rounded, count: tl.int64, shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32,
+    a, rounded, count: tl.int64, b, ahead: tl.int64, shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32,
     DEPENDENT_LAUNCH: tl.constexpr,
 ):  # fmt: skip
-    """A is contiguous, with whole groups in each row. Both forms of the scales have this many `columns`."""
+    """A is contiguous, with whole groups in each row. Both forms of the scales have this many `columns`.
+
+    The first `ahead` bytes of B are prefetched.
+    """
     program = tl.program_id(0).to(tl.int64)
     if DEPENDENT_LAUNCH:
-        gdc_wait()
         gdc_launch_dependents()
+        if program >= a_programs:
+            # The weights of these scales are on their way to L2 while A is rounded.
+            line = tl.minimum((program - a_programs) * SCALES * 16 + tl.arange(0, SCALES // 8) * 128, ahead - 1)
+            if (program - a_programs) * SCALES * 16 < ahead:
+                tl.inline_asm_elementwise("prefetch.global.L2 [$1];", "=r,l", [b + line], tl.int32, False, 1)
+        gdc_wait()
     if program < a_programs:
-        at = program * VALUES + tl.arange(0, VALUES).reshape(VALUES // 32, 32)
-        tl.store(rounded + at, rounded_to_mxfp4(to_fp32(tl.load(a + at, at < count, 0.0))), at < count)
+        first = program * VALUES + 32 * tl.arange(0, VALUES // 32)[:, None]
+        at = first + tl.arange(0, 32)[None, :]
+        tl.store(rounded + at, rounded_to_mxfp4(to_fp32(tl.load(a + at, first < count, 0.0))), first < count)
     else:
         # AITER's layout has blocks of 32 rows by 8 columns.
-        first = (program - a_programs) * SCALES
-        block = first // 256 + tl.arange(0, SCALES // 256)[:, None, None]
-        row, column = tl.arange(0, 32)[None, :, None], tl.arange(0, 8)[None, None, :]
+        BLOCKS: tl.constexpr = SCALES // 256
+        block = (program - a_programs) * BLOCKS + tl.arange(0, BLOCKS)
         inside = block * 256 < scale_count
-        codes = tl.load(shuffled + block * 256 + (column % 4 * 64 + row % 16 * 4 + column // 4 * 2 + row // 16), inside)
+        codes = tl.load(shuffled + block[:, None] * 256 + tl.arange(0, 256)[None, :], inside[:, None])
+        codes = codes.reshape(BLOCKS, 4, 16, 2, 2).permute(0, 4, 2, 3, 1).reshape(BLOCKS, 32, 8)
         across = columns // 8
-        tl.store(scales + (block // across * 32 + row) * columns + block % across * 8 + column, codes, inside)
+        corner = (block.to(tl.int32) // across).to(tl.int64) * 32 * columns + block.to(tl.int32) % across * 8
+        within = tl.arange(0, 32)[:, None] * across * 8 + tl.arange(0, 8)[None, :]
+        tl.store(scales + tl.multiple_of(corner, 8)[:, None, None] + within, codes, inside[:, None, None])

@@ -18,8 +18,8 @@ def repack(
     first_row, first_k = tl.program_id(0) // tiles_k * SIDE.TILE, tl.program_id(0) % tiles_k * TILE_K
     row = first_row + tl.arange(0, SIDE.TILE)[:, None]
     column = first_k + tl.arange(0, TILE_K)[None, :]
+    gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
     gdc_wait()
-    gdc_launch_dependents()
     at = (0, first_row, rows, 0, source_stride)
     values = load_values(source, at, k, first_k, SIDE, TILE_K, False, True)
     if target.dtype.element_ty == tl.float16:

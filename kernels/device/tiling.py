@@ -149,7 +149,6 @@ class Tiling(Memory):
     stream: bool
     reduction: str  # the strategy, or "none" if no tile is shared
     registers: tuple[int, int]  # of a consumer's threads, and of a feeder's
-    lab: int
     source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
 
     @property

@@ -58,8 +58,8 @@ def start_from_stage(
         for byte in range(0, tiling.y.row_bytes, STRIDE_BYTES):
             operands = matrix(ptx, x, tiling.x, piece.row, byte), matrix(ptx, y, tiling.y, piece.column, byte)
             sums = mma(ptx, sums, tiling.y.element, *operands, 1 if byte else never)
-            if tiling.in_order and byte == max(0, tiling.y.row_bytes - STRIDE_BYTES * (1 + tiling.lab)):
-                ptx.do("bar.arrive", order[1], 256)
+        if tiling.in_order:
+            ptx.do("bar.arrive", order[1], 256)
     return sums + partial[len(sums) :]
 
 
