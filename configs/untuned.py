@@ -8,8 +8,7 @@ from blocktune.configs.prior import Predictor
 from blocktune.kernels.config import PIPELINES, Config, WeightLayout
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.kernels.rules import why_unfit
-from blocktune.spaces.points import buildable_points
+from blocktune.spaces.points import buildable_points, why_not_tried
 from blocktune.spaces.space import untuned_space
 
 
@@ -18,7 +17,7 @@ def untuned_config(problem: Problem, gpu: Gpu, layout: WeightLayout, pipelines: 
     """There always is one: the pointer kernel takes every problem."""
     configs, model = _candidates(problem.kind, gpu, layout)
     ranked = (configs[index] for index in np.argsort(model.microseconds(problem), kind="stable"))
-    return next(config for config in ranked if config.pipeline in pipelines and not why_unfit(problem, config, gpu))
+    return next(config for config in ranked if config.pipeline in pipelines and not why_not_tried(problem, config, gpu))
 
 
 @lru_cache(maxsize=64)

@@ -25,8 +25,8 @@ def rounded_to_mxfp4(groups):
 
 @triton.jit(do_not_specialize=["a_programs"])
 def ready_operands(
-    a, rounded, count: tl.int64, b, ahead: tl.int64, shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32,
-    DEPENDENT_LAUNCH: tl.constexpr,
+    a, rounded, count: tl.int64, b, ahead: tl.int64,
+    shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32, DEPENDENT_LAUNCH: tl.constexpr,
 ):  # fmt: skip
     """A is contiguous, with whole groups in each row. Both forms of the scales have this many `columns`.
 
