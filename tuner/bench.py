@@ -32,6 +32,7 @@ class Contest:
 
 
 def bench_gemm(problems: Sequence[Problem], workshop: Workshop, gpu: Gpu) -> Iterator[Contest]:
+    workshop.pool.renew()  # A worker that has compiled can no longer launch.
     # What a peer refuses here, it refuses again in the contest, which says so.
     wait([workshop.pool.submit("blocktune.tuner.peers:warm", problem) for problem in problems])
     workshop.pool.renew()  # Those workers may hold a GPU context each.
