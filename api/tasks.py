@@ -6,10 +6,11 @@ from typing import Any
 import torch
 
 from blocktune.configs.lookup import choose
+from blocktune.configs.recording import record
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
-from blocktune.kernels.mxfp4_task import can_ready, readying
+from blocktune.kernels.mxfp4_task import can_ready, multiply_in_two_launches
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.tensors import as_bytes, require_shape
 from blocktune.runtime import gemm, quantize
@@ -40,12 +41,11 @@ def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
     a, shuffled, groups = _tensor("A", a, 2), _tensor("B_scale_sh", b_scale_shuffled, 2), ceil_div(2 * b.shape[1], 32)
     if a.is_cuda and not torch.compiler.is_compiling() and can_ready(a, b, shuffled):
         gpu = gpu_at(a.device.index)
-        config = choose(Problem.of(len(a), len(b), a.shape[1], "mxfp4"), gpu).config
-        if config.pipeline == "specialized":
-            call, rounded, b_scale = readying(a, as_bytes(b), as_bytes(shuffled), groups, gpu)
-            with torch.cuda.device(a.device):
-                call.run()
-            return gemm(rounded, b, None, b_scale[: len(b), :groups], dtype="bf16xmxfp4", config=config)
+        problem = Problem.of(len(a), len(b), a.shape[1], "mxfp4")
+        config = choose(problem, gpu).config
+        if config.pipeline == "specialized" and config.swap:
+            record(problem)
+            return multiply_in_two_launches(problem, a, as_bytes(b), as_bytes(shuffled), config, gpu)
     b_scale = from_aiter_scales(shuffled, len(b), groups)
     a_values, a_scale = quantize(a, "mxfp4")
     return gemm(a_values, b, a_scale, b_scale, dtype="mxfp4")

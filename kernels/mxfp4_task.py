@@ -1,14 +1,17 @@
-"""`mxfp4_mm`'s operands where FP4 is multiplied as bf16: packing A only to expand it would cost a launch."""
+"""`mxfp4_mm` on the specialized kernel, which takes A in bf16: packing it only to expand it would cost a launch."""
 
 import math
 
 import torch
 
+from blocktune.kernels import specialized_launch
 from blocktune.kernels.calls import Call
+from blocktune.kernels.config import Config
 from blocktune.kernels.device.mxfp4_task import SCALES, VALUES, ready_operands
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
-from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.operands import Operands
+from blocktune.kernels.problem import Problem, ceil_div
 
 
 def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
@@ -21,15 +24,24 @@ def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
         and shuffled.numel() == math.prod(aiter_scales_shape(n, k // 32))
     )
     typed = (
-        a.dtype == torch.bfloat16 and shuffled.dtype in (torch.uint8, torch.float8_e8m0fnu) and b.element_size() == 1
+        a.dtype == torch.bfloat16
+        and shuffled.dtype in (torch.uint8, torch.float8_e8m0fnu)
+        and b.dtype in (torch.uint8, torch.float4_e2m1fn_x2)
     )
-    return sized and typed and all(tensor.is_contiguous() and tensor.device == a.device for tensor in (a, b, shuffled))
+    return (
+        sized
+        and typed
+        and all(
+            tensor.is_contiguous() and tensor.data_ptr() % 16 == 0 and tensor.device == a.device
+            for tensor in (a, b, shuffled)
+        )
+    )
 
 
 def readying(
     a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, columns: int, gpu: Gpu
 ) -> tuple[Call, torch.Tensor, torch.Tensor]:
-    """The call, and what it fills: A rounded to MXFP4 in its own type, and plain scales with padding."""
+    """The call, and what it fills: A rounded to MXFP4 and interleaved, and plain scales with padding."""
     rounded = torch.empty_like(a)
     scales = torch.empty_like(shuffled).view(-1, aiter_scales_shape(1, columns)[1])
     a_programs, early = ceil_div(a.numel(), VALUES.value), gpu.chip.dependent_launch
@@ -37,3 +49,16 @@ def readying(
     arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, early)
     grid = (a_programs + ceil_div(scales.numel(), SCALES.value),)
     return Call(ready_operands, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
+
+
+def multiply_in_two_launches(
+    problem: Problem, a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, config: Config, gpu: Gpu
+) -> torch.Tensor:
+    """The config expands the weight in its loop."""
+    first, rounded, scales = readying(a, b, shuffled, problem.k // 32, gpu)
+    out = a.new_empty((problem.m, problem.n))
+    operands = Operands(problem, rounded[None], b[None], None, scales[None], out[None])
+    with torch.cuda.device(a.device):
+        for call in (first, *specialized_launch.calls(operands, config, gpu, a_is_repacked=True)):
+            call.run()
+    return out

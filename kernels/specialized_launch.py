@@ -13,11 +13,10 @@ from blocktune.kernels.device.repack import repack
 from blocktune.kernels.device.specialized import specialized_gemm
 from blocktune.kernels.device.specialized_work import Work, reciprocal
 from blocktune.kernels.device.tiling import Side, Tiling
-from blocktune.kernels.formats import Format
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.layouts import with_rows_aligned
 from blocktune.kernels.operands import Operands
-from blocktune.kernels.plan import TMA_ALIGNMENT, Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
+from blocktune.kernels.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
 from blocktune.kernels.portable_launch import side_of, typed
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.scratch import split_scratch
@@ -29,18 +28,17 @@ REPACK_TILES = {"c": (64, 128), "r": (8, 256)}
 _REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
+def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False) -> list[Call]:
     problem, out = operands.problem, operands.out
     stored, scales, passes = [operands.a, operands.b], (operands.a_scale, operands.b_scale), []
+    tiling = tiling_of(problem.kind, config, gpu)
     for side, needed in enumerate(repacked_operands(problem, config, gpu)):
-        if needed:
-            format, order = (problem.a, problem.b)[side], problem.layout[side]
-            stored[side], call = _repacked(stored[side][0], scales[side], format, order, problem, gpu)
+        if needed and not (side == 0 and a_is_repacked):
+            stored[side], call = _repacked(operands, side, tiling.weights == "words", gpu)
             passes.append(call)
 
     x, y = stored[::-1] if config.swap else stored
     x_scale, y_scale = scales[::-1] if config.swap else scales
-    tiling = tiling_of(problem.kind, config, gpu)
     blocks, work = _work(problem, config, gpu)
     tensors = {"x": x, "y": y, "out": out}
     descriptors = [_descriptor(tensors[name], _box(name, length, tiling)) for name, length in tiling.descriptors]
@@ -82,17 +80,18 @@ def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
     return blocks, Work(x_rows, y_rows, steps, *counts, *map(reciprocal, divisors))
 
 
-def _repacked(
-    source: torch.Tensor, scale: torch.Tensor | None, format: Format, order: str, problem: Problem, gpu: Gpu
-) -> tuple[torch.Tensor, Call]:
-    source, rows, k = typed(source, format.element, gpu), len(source), problem.k
+def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, Call]:
+    problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[side]
+    format, order, rows, k = (problem.a, problem.b)[side], problem.layout[side], problem.shape[side], problem.k
+    source = typed((operands.a, operands.b)[side][0], format.element, gpu)
     dtype = _REPACKED_TYPES.get(mma_of(problem, gpu), source.dtype)
-    target = source.new_empty((rows, k + -k % TMA_ALIGNMENT), dtype=dtype)[:, :k]
+    # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
+    target = source.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
     scales = (scale, *scale.stride()[1:]) if scale is not None and dtype == torch.bfloat16 else (None, 0, 0)
     tile_rows, tile_k = REPACK_TILES[order]
     arguments = (
         *(source, source.stride(1 if order == "c" else 0), *scales, target, target.stride(0), rows, k),
-        *(constants(side_of(format, tile_rows, order, 1)), tile_k),
+        *(constants(side_of(format, tile_rows, order, 1)), tile_k, interleave),
     )
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
     return target, Call(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True})

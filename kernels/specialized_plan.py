@@ -10,7 +10,7 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.device.tiling import Memory, Piece, Scales, Side, Tiling
 from blocktune.kernels.formats import Format
 from blocktune.kernels.gpus import KIB, Gpu
-from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of
+from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of, repacked_operands
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.versions import current_versions
 
@@ -133,6 +133,7 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
     """No size changes it, so a call does not work it out again."""
     memory = memory_of(kind, config, gpu)
     assert memory
+    interleaves = expands_in_loop(kind, config) and repacked_operands(kind, config, gpu)[0]
     return Tiling(
         **vars(memory),
         output="f16" if kind.out_dtype == "fp16" else kind.out_dtype,
@@ -140,7 +141,7 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
         pieces=pieces(kind, config),
         tile_k=config.tile_k,
         swap=config.swap,
-        fragments=config.fragments,
+        weights="fragments" if config.fragments else "words" if interleaves else "rows",
         overlap=overlaps(kind, config) and memory.scale_batch == SCALE_BATCH,
         stream=config.stream_k > 0,
         reduction=config.reduction_strategy if config.shares_tiles else "none",

@@ -58,7 +58,7 @@ def ck_space(tmp_path, request):
 
 def test_a_ck_file_maps_to_our_knobs(ck_space):
     values = legal_points(ck_space, PROBLEM, H100).values()
-    assert values["tile_m"] == [64, 96, 128]
+    assert values["tile_m"] == [64, 96, 128, 160]
     assert values["pipeline"] == ["pointer", "specialized", "tma"]
     assert (values["scheduler"], values["blocks_per_sm"], values["warp_tile_n"]) == (["cooperative"], [1], [0])
     assert "default" in values["epilogue"]

@@ -73,7 +73,7 @@ def test_ragged_shapes(config):
 
 
 @pytest.mark.parametrize("layout", [{}, {"fragments": True}], ids=str)
-@pytest.mark.parametrize("dtype", ["bf16xmxfp4", "nvfp4"])
+@pytest.mark.parametrize("dtype", ["bf16xmxfp4", "nvfp4", "mxfp4"])
 @pytest.mark.parametrize("config", FP4_KINDS, ids=str)
 def test_ragged_shapes_with_fp4_weights(config, dtype, layout):
     config = replace(config, **layout)
@@ -82,6 +82,12 @@ def test_ragged_shapes_with_fp4_weights(config, dtype, layout):
         a, a_scale = (None if tensor is None else tensor.cuda() for tensor in (case.a, case.a_scale))
         weight = blocktune.prepare(case.b, case.b_scale, dtype=dtype, config=config).to("cuda")
         assert case.mismatch(blocktune.gemm(a, weight, a_scale, None, dtype=dtype, config=config).cpu()) is None, shape
+
+
+@pytest.mark.parametrize("settings", [{"dtype": "nvfp4"}, {"dtype": "bf16xnvfp4", "layout": "cr"}], ids=str)
+def test_an_interleaved_a_may_end_within_a_group(settings):
+    case = sample(40, 136, 300, device="cuda", prepared=True, **settings)
+    assert case.mismatch(case.gemm(specialized(48, 64, swap=True, preshuffle=True))) is None
 
 
 @pytest.mark.parametrize("layout", [{}, {"fragments": True}], ids=str)

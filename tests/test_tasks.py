@@ -68,5 +68,6 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
         call, rounded, plain = readying(a.cuda(), shuffled.cuda(), shuffled.cuda(), 11, H100)
         call.run()
     expected = dequantize(*blocktune.quantize(a, "mxfp4"), FORMATS["mxfp4"])
+    expected = expected.view(40, 3, 4, 2, 4).permute(0, 1, 4, 2, 3).flatten(1)
     torch.testing.assert_close(rounded.float().cpu(), expected, rtol=0, atol=0, equal_nan=True)
     assert torch.equal(plain[:300, :11].cpu(), scales)

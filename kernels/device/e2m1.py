@@ -11,6 +11,7 @@ from blocktune.kernels.device.ptx import Ptx, Register
 PLACED_BITS = 0x81C081C0
 # An e4m3 scale has room for only this much of the missing 2¹²⁶. The rest multiplies the result.
 E4M3_EXPONENT = 119
+_TWICE = 0x1040  # A code times this is there twice: for its size, and for its sign.
 _AND_OR = 0xEA  # lop3's table for (a & b) | c
 
 
@@ -23,20 +24,33 @@ def placed_from_fragment(ptx: Ptx, word: Register) -> list[Register]:
     return [*pairs, last]
 
 
-def placed_from_row(ptx: Ptx, words: list[Register], selector: Register) -> list[Register]:
-    """From all 16 bytes of a plain row, in 18 instructions. `selector` picks this thread's byte of two words."""
+def placed_from_word(ptx: Ptx, word: Register) -> list[Register]:
+    """From a word of a plain row, in 13 instructions. Values i and i + 4 make a pair, as in `repack.interleaved`."""
+    codes = (
+        (ptx("and.b32", shifted, 0x000F000F << shift), _TWICE >> shift)
+        for shifted in (word, ptx("shr.b32", word, 8))
+        for shift in (0, 4)
+    )
+    return [ptx("and.b32", ptx("mul.lo.u32", *factors), PLACED_BITS) for factors in codes]
+
+
+def placed_from_row(ptx: Ptx, *words: Register, lane: Register) -> list[Register]:
+    """From all 16 bytes of a plain row, in 18 instructions."""
+    selector = ptx("mad.lo.u32", lane, 0x11, 0x40)
     halves = [ptx("prmt.b32", *words[at : at + 2], selector) for at in (0, 2)]
     own = ptx("prmt.b32", *halves, 0x5410)
     low, high = (ptx("and.b32", codes, 0x0F0F0F0F) for codes in (own, ptx("shr.b32", own, 4)))
-    # A selector of 8 copies a byte's top bit, a zero. The product has each code twice: for its size, and its sign.
+    # A selector of 8 copies a byte's top bit, a zero.
     pairs = (ptx("prmt.b32", low, high, 0x8480 + 0x0101 * byte) for byte in range(4))
-    return [ptx("and.b32", ptx("mul.lo.u32", pair, 0x1040), PLACED_BITS) for pair in pairs]
+    return [ptx("and.b32", ptx("mul.lo.u32", pair, _TWICE), PLACED_BITS) for pair in pairs]
 
 
-def e4m3_factors(ptx: Ptx, codes: Register) -> list[Register]:
-    """Four scale bytes, each as a pair of bf16, times 2 to the E4M3_EXPONENT."""
+def e4m3_factors(ptx: Ptx, codes: Register, lane: Register | None) -> list[Register]:
+    """Four scale bytes, or the two that cover this lane's words, as pairs of bf16 times 2 to the E4M3_EXPONENT."""
+    if lane is not None:
+        codes = ptx("prmt.b32", codes, 0, ptx("mad.lo.u32", ptx("shr.u32", lane, 1), 0x11, 0x20))
     factors = []
-    for two in ptx("mov.b32", codes, result=[gl.int16] * 2):
+    for two in ptx("mov.b32", codes, result=[gl.int16] * 2)[: 2 if lane is None else 1]:
         halves = ptx("mov.b32", ptx("cvt.rn.f16x2.e4m3x2", two), result=[gl.int16] * 2)
         low, high = (ptx("cvt.f32.f16", half) for half in halves)
         factors += _each_twice(ptx, _times_two_to(ptx, ptx("cvt.rn.bf16x2.f32", high, low), E4M3_EXPONENT))

@@ -6,6 +6,7 @@ from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.elements import decode_scale, to_fp32
 from blocktune.kernels.device.quantize import e2m1_scale_code
+from blocktune.kernels.device.repack import interleaved
 
 # Of A, and of the scales, for each program. Both hold whole groups.
 VALUES, SCALES = tl.constexpr(512), tl.constexpr(2048)
@@ -44,7 +45,8 @@ def ready_operands(
     if program < a_programs:
         first = program * VALUES + 32 * tl.arange(0, VALUES // 32)[:, None]
         at = first + tl.arange(0, 32)[None, :]
-        tl.store(rounded + at, rounded_to_mxfp4(to_fp32(tl.load(a + at, first < count, 0.0))), first < count)
+        values = rounded_to_mxfp4(to_fp32(tl.load(a + at, first < count, 0.0))).to(rounded.dtype.element_ty)
+        tl.store(rounded + at, interleaved(values), first < count)
     else:
         # AITER's layout has blocks of 32 rows by 8 columns.
         BLOCKS: tl.constexpr = SCALES // 256

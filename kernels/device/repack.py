@@ -8,10 +8,19 @@ from blocktune.kernels.device.elements import decode
 from blocktune.kernels.device.portable import expand, load_values
 
 
+@triton.jit
+def interleaved(values):
+    """Each 32 along k in the order in which an MMA meets plain FP4 weights, when each thread takes a word of them."""
+    ROWS: tl.constexpr = values.shape[0]
+    K: tl.constexpr = values.shape[1]
+    return values.reshape(ROWS, K // 32, 4, 2, 4).permute(0, 1, 4, 2, 3).reshape(ROWS, K)
+
+
 @triton.jit(do_not_specialize=["rows", "scale_row_stride", "scale_k_stride"], do_not_specialize_on_alignment=["scale"])
 def repack(
     source, source_stride: tl.int64, scale, scale_row_stride: tl.int64, scale_k_stride: tl.int64,
-    target, target_stride: tl.int64, rows: tl.int32, k: tl.int32, SIDE: tl.constexpr, TILE_K: tl.constexpr,
+    target, target_stride: tl.int64, rows: tl.int32, k: tl.int32,
+    SIDE: tl.constexpr, TILE_K: tl.constexpr, INTERLEAVE: tl.constexpr,
 ):  # fmt: skip
     """The target's type says what becomes of the values: only bf16 takes the scales in."""
     tiles_k = tl.cdiv(k, TILE_K)
@@ -26,4 +35,6 @@ def repack(
         values = decode(values, SIDE.ELEMENT)
     elif target.dtype.element_ty == tl.bfloat16:
         values = expand(values, (scale, scale_row_stride, scale_k_stride), at, k, first_k, SIDE, TILE_K, tl.bfloat16)
+    if INTERLEAVE:
+        values, k = interleaved(values), (k + 31) // 32 * 32
     tl.store(target + row * target_stride + column, values, (row < rows) & (column < k))

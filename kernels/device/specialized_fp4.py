@@ -3,6 +3,8 @@
 The loop goes by units of 64 rows and 64 elements. One unit is expanded while the MMAs of the last one run.
 """
 
+from functools import partial
+
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
@@ -35,7 +37,7 @@ def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, til
         return At(ptx("xor.b32", values_at, within), (panel * x.rows + row) * x.swizzle)
 
     size, rows = 2 if x.scales.element == "e8m0" else 4, (64 * band, 64 * band + 8)
-    if tiling.fragments:
+    if tiling.weights != "rows":
         loaded = ptx("ldmatrix.sync.aligned.m8n8.x4.shared.b16", values(rows[0], 2 * along), result=[gl.int32] * 4)
         words = [[loaded[at]] for at in (0, 2, 1, 3)]
     else:
@@ -48,17 +50,19 @@ def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, til
 
 
 @emitter
-def expand_unit(ptx: Ptx, loaded: list[list[Register]], selector: Register, tiling: Tiling) -> list[Register]:
-    """Pairs of bf16, in the order in which they were loaded."""
+def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: Tiling) -> list[Register]:
+    """Pairs of bf16, in the order in which they were loaded. `lane` is the thread's place in its quad."""
     assert tiling.x.scales
     chunks, codes = loaded
-    placed = []
-    for words in chunks:
-        placed += (
-            e2m1.placed_from_fragment(ptx, *words) if tiling.fragments else e2m1.placed_from_row(ptx, words, selector)
-        )
+    place = {
+        "fragments": e2m1.placed_from_fragment,
+        "words": e2m1.placed_from_word,
+        "rows": partial(e2m1.placed_from_row, lane=lane),
+    }[tiling.weights]
+    placed = [pair for words in chunks for pair in place(ptx, *words)]
     if tiling.x.scales.element == "e4m3":
-        factors = [factor for four in codes for factor in e2m1.e4m3_factors(ptx, four)]
+        own = lane if tiling.weights == "words" else None
+        factors = [factor for four in codes for factor in e2m1.e4m3_factors(ptx, four, own)]
     else:
         placed, factors = e2m1.with_e8m0_factors(ptx, placed, codes)
     return [ptx("mul.rn.bf16x2", pair, factors[at * len(factors) // len(placed)]) for at, pair in enumerate(placed)]
@@ -93,20 +97,19 @@ def expand_step(totals, thread, member, cursor, scales, step, is_first, T: gl.co
     UNITS: gl.constexpr = T.tile_k // UNIT_K * T.bands
     first_row = member * T.rows + 16 * thread.warp
     own_row = first_row + (thread.lane >> 2)
-    if T.fragments:
+    if T.weights != "rows":
         within = (first_row + (thread.lane & 15)) * T.x.swizzle + (thread.lane & 16)
     else:
         within = own_row * T.x.swizzle
     values = slot_at(thread, cursor, RING) + (within ^ (within >> 3 & T.x.swizzle - 16))
     scales += 4 * T.x.scales.words * own_row + 2 * (step & T.x.scales.steps - 1)
-    selector = 0x40 + 0x11 * (thread.lane & 3)
     wait_until_full(thread, cursor, RING)
     loaded = load_unit(values, scales, 0, T)
     for unit in gl.static_range(UNITS):
         current = loaded
         if unit + 1 < UNITS:
             loaded = load_unit(values, scales, unit + 1, T)
-        pairs = expand_unit(current, selector, T)
+        pairs = expand_unit(current, thread.lane & 3, T)
         totals = start_unit(totals, pairs, origin_of(thread, cursor, RING) + T.x.bytes // 16, unit, T)
         # An MMA reads its registers as it runs, so a lone unit cannot overlap the next step's, which reuses them.
         if UNITS == 1:

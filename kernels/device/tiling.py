@@ -144,7 +144,9 @@ class Tiling(Memory):
     pieces: tuple[Piece, ...]
     tile_k: int
     swap: bool
-    fragments: bool  # whether FP4 weights have their bits placed already
+    # How a thread comes by its FP4 weights: as "fragments" that have their bits placed, as plain "words" where a pass
+    # has interleaved Y to suit them, or else by picking its bytes from whole "rows".
+    weights: str
     overlap: bool  # whether a warpgroup promotes one MMA while its next one runs
     stream: bool
     reduction: str  # the strategy, or "none" if no tile is shared
