@@ -24,6 +24,9 @@ from blocktune.tuner.timing import GraphTimer, Rotation, take_turns
 
 # A peer whose error is within this share of the result's norm computes our product, only with coarser sums.
 SAME_PRODUCT = 0.01
+# An H100 under full load hits its power limit after about 70 ms and slows by a sixth. Without rests, a contender's
+# median would depend on how many of its turns came after that.
+REST = 2
 # By contender, and by the number of its setting.
 Timers = dict[tuple[str, int], GraphTimer]
 
@@ -82,7 +85,7 @@ def task_contest(
 
 
 def _best_times(timers: Timers) -> dict[str, float]:
-    slowest_first = sorted(take_turns(timers, RACE_ROUNDS).items(), key=lambda item: -item[1])
+    slowest_first = sorted(take_turns(timers, RACE_ROUNDS, rest=REST).items(), key=lambda item: -item[1])
     return {name: us for (name, _), us in slowest_first}
 
 

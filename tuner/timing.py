@@ -3,6 +3,7 @@
 import math
 import random
 import statistics
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TypeVar
@@ -62,15 +63,27 @@ class Rotation:
         return GraphTimer(run, list(copies) * math.ceil(self._launches / len(copies)), self._flush)
 
 
-def take_turns(timers: Mapping[T, GraphTimer], rounds: int, hopeless_us: float = math.inf) -> dict[T, float]:
-    """Each contender's median. They take turns in a changing order, so that a throttled clock hits all alike."""
+def take_turns(
+    timers: Mapping[T, GraphTimer], rounds: int, hopeless_us: float = math.inf, rest: float = 0
+) -> dict[T, float]:
+    """Each contender's median. They take turns in a changing order, so that a throttled clock hits all alike.
+
+    After each timing the GPU stands idle for `rest` times as long.
+    """
     laps: list[dict[T, float]] = []
     for lap in range(rounds):
         order = random.Random(lap).sample(list(timers), len(timers))
-        laps.append({name: timers[name].microseconds() for name in order})
+        laps.append({name: _rested(timers[name], rest) for name in order})
         if all(us > hopeless_us for us in laps[0].values()):
             break
     return {name: round(statistics.median(lap[name] for lap in laps), 3) for name in timers}
+
+
+def _rested(timer: GraphTimer, rest: float) -> float:
+    started = time.monotonic()
+    microseconds = timer.microseconds()
+    time.sleep(rest * (time.monotonic() - started))
+    return microseconds
 
 
 @cache
