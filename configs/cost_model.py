@@ -73,7 +73,7 @@ class CostModel:
         mma_bytes = mma_element_bytes(kind, gpu)
         stored = (tile_m * kind.a.element.bits + tile_n * kind.b.element.bits) / 8
         swapped = Config(pipeline="specialized", swap=True)
-        in_loop = self._specialized & axes["swap"] & expands_in_loop(kind, swapped)
+        self._in_loop = in_loop = self._specialized & axes["swap"] & expands_in_loop(kind, swapped)
         staged = tile_m * mma_bytes + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
         self._stage_kib = np.where(self._specialized, staged, stored) * tile_k / 1024
         warps = axes["warp_m"] * axes["warp_n"]
@@ -124,7 +124,9 @@ class CostModel:
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.chip.memory_bytes * gpu.sms)
         repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
-        passes = EXTRA_PASS_US * axes["a_preshuffle_quant"] + self._specialized * repack
+        # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
+        padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
+        passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
         return launch + passes + ending + reduction + _slowest(steps * step + endings, l2, memory)
 

@@ -3,11 +3,12 @@
 from enum import StrEnum
 
 from blocktune.kernels.config import Config
+from blocktune.kernels.device.tiling import SWIZZLE_BYTES
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem, ceil_div
 
-# The width of a preshuffled weight's panels, and of the widest shared-memory swizzle.
-PANEL_BYTES = 128
+# The width of a preshuffled weight's panels.
+PANEL_BYTES = SWIZZLE_BYTES
 # The FP4 values of such a panel. The scales of a weight in fragments are in panels of as many.
 FRAGMENT_PANEL_K = 2 * PANEL_BYTES
 TMA_ALIGNMENT = 16

@@ -19,7 +19,7 @@ RESERVED_BYTES = KIB
 # Steps whose scales are copied together, where shared memory has room.
 SCALE_BATCH = 4
 WIDEST_BUFFER = 64
-# ptxas wants an instruction to fit the 128 registers that a thread starts with.
+# ptxas wants an instruction to fit the registers that a thread starts with, which are 128 in the widest tiles.
 WIDEST_MMA = 192
 
 

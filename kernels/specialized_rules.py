@@ -27,7 +27,7 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     if (config.warps // 4, config.blocks_per_sm) not in REGISTERS or spare_registers(problem, config) < 0:
         return "the accumulators do not fit the registers"
     if config.in_panels and repacked_operands(problem, config, gpu)[1]:
-        return "the pass that widens a weight takes it plain"
+        return "a weight in panels cannot go through the pass that widens it, which FP4 avoids with swap"
     if config.stages < 3:
         return "the specialized kernel needs three stages"
     if memory_of(problem, config, gpu) is None:

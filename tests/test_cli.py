@@ -12,6 +12,7 @@ from support import H100, record, run_cli, sample
 
 import blocktune
 from blocktune import Config
+from blocktune.cli.bench import _groups
 from blocktune.configs.records import Outcome, Status
 from blocktune.configs.tables import publish
 from blocktune.kernels.config import AXES
@@ -137,3 +138,16 @@ def test_gemm_uses_what_the_search_measured(caplog):
     case = sample(24, 1032, 1040, device="cuda")
     assert case.mismatch(case.gemm()) is None
     assert caplog.messages == []
+
+
+def test_the_benchmark_takes_sets_shapes_and_files_for_each_dtype(tmp_path):
+    (tmp_path / "shapes.csv").write_text("m,n,k\n8,64,128\n")
+    groups = _groups(["fp4"], ["4,64,128", str(tmp_path / "shapes.csv")], [])
+    assert list(groups) == ["fp4 bf16xmxfp4", "fp4 bf16xnvfp4", "fp4 mxfp4", "fp4 nvfp4", "given"]
+    assert [str(problem) for problem in groups["given"]] == ["4,64,128 fp8", "8,64,128 fp8"]
+    assert {(problem.dtype, problem.prepared) for problem in groups["fp4 nvfp4"]} == {("nvfp4", True)}
+    assert {name: len(problems) for name, problems in _groups([], [], []).items()} == {
+        "prefill": 18,
+        "mid": 9,
+        "decode": 12,
+    }

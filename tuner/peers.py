@@ -1,4 +1,4 @@
-"""Other libraries' FP8 kernels, each with the layouts that it prefers. Work done once per weight is done here."""
+"""The benchmark's peers. The FP8 ones are here, each with the layouts that it prefers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.samples import random_operands
 from blocktune.tuner.fp4_peers import dense_cublas, humming
 
-# Makes one set of operands ready, and returns the call that multiplies them and returns the result.
+# Does the work that is needed once for a weight, and returns the call that multiplies them and returns the result.
 Peer = Callable[[Operands], Callable[[], torch.Tensor]]
 
 

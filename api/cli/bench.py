@@ -13,7 +13,7 @@ from blocktune.kernels.errors import GpuError, InputError, require_choice
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS, problems_of, requested_problems
+from blocktune.spaces.workloads import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS, requested_problems
 
 if TYPE_CHECKING:
     from blocktune.tuner.bench import Contest
@@ -87,7 +87,7 @@ def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, 
         {"given": shapes} if shapes else {}
     )
     return {
-        name if dtype == "fp8" else f"{name} {dtype}": problems_of(found, dtype, prepared=dtype != "fp8")
+        name if dtype == "fp8" else f"{name} {dtype}": requested_problems(found, dtype, None, prepared=dtype != "fp8")
         for name, found in listed.items()
         for dtype in dtypes or (FP4_DTYPES if name == "fp4" else ["fp8"])
     }

@@ -1,4 +1,4 @@
-"""Which tile, and which part of k, a work item is. Scalar code, so Triton and Gluon kernels both call it."""
+"""Which tile, and which part of k, a work item is."""
 
 import triton
 import triton.language as tl
