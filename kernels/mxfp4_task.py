@@ -17,24 +17,12 @@ from blocktune.kernels.problem import Problem, ceil_div
 def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
     """Whether they are as the leaderboard gives them."""
     (m, k), (n, row_bytes) = a.shape, b.shape
-    sized = (
-        m * n * k > 0
-        and k % 32 == 0
-        and k == 2 * row_bytes
-        and shuffled.numel() == math.prod(aiter_scales_shape(n, k // 32))
-    )
-    typed = (
-        a.dtype == torch.bfloat16
-        and shuffled.dtype in (torch.uint8, torch.float8_e8m0fnu)
-        and b.dtype in (torch.uint8, torch.float4_e2m1fn_x2)
-    )
-    return (
-        sized
-        and typed
-        and all(
-            tensor.is_contiguous() and tensor.data_ptr() % 16 == 0 and tensor.device == a.device
-            for tensor in (a, b, shuffled)
-        )
+    if m * n * k == 0 or k % 32 or k != 2 * row_bytes or shuffled.numel() != math.prod(aiter_scales_shape(n, k // 32)):
+        return False
+    types = (torch.bfloat16,), (torch.uint8, torch.float4_e2m1fn_x2), (torch.uint8, torch.float8_e8m0fnu)
+    return all(
+        tensor.dtype in allowed and tensor.is_contiguous() and tensor.data_ptr() % 16 == 0 and tensor.device == a.device
+        for tensor, allowed in zip((a, b, shuffled), types, strict=True)
     )
 
 

@@ -38,11 +38,9 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
     if config.pipeline != "specialized":
         return False, False
     converted = mma_of(problem, gpu) is not Mma.FP8
-    a_as_stored, b_as_stored = (
-        not converted or problem.a.element.bits == 16,
-        not converted or expands_in_loop(problem, config),
-    )
-    return problem.layout[0] == "c" or not a_as_stored, problem.layout[1] == "c" or not b_as_stored
+    a_converted = converted and problem.a.element.bits < 16
+    b_converted = converted and not expands_in_loop(problem, config)
+    return a_converted or problem.layout[0] == "c", b_converted or problem.layout[1] == "c"
 
 
 def expands_in_loop(problem: Problem, config: Config) -> bool:

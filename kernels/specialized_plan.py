@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from blocktune.kernels.config import Config
 from blocktune.kernels.device.tiling import Memory, Piece, Scales, Side, Tiling
-from blocktune.kernels.formats import Format
 from blocktune.kernels.gpus import KIB, Gpu
 from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of, repacked_operands
 from blocktune.kernels.problem import Problem, ceil_div
@@ -41,6 +40,7 @@ REGISTERS = {
 }
 # For two units of expanded weights, and for the next on its way in, which is larger in a plain weight.
 EXPANSION_REGISTERS = {True: 44, False: 64}
+_WIDE_ELEMENTS = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}
 
 
 def pieces(problem: Problem, config: Config) -> tuple[Piece, ...]:
@@ -89,22 +89,13 @@ def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to:
     granule = math.gcd(group, aligned_to) if group >= 16 else 1
     word_k = format.group_k * 32 // format.scale.bits
     words, steps = ceil_div(config.tile_k, word_k), ceil_div(word_k, config.tile_k)
-    return Scales(
-        format.scale.name,
-        group,
-        granule,
-        rows // granule,
-        words,
-        steps,
-        FRAGMENT_PANEL_K // word_k if config.fragments else 1,
-    )
+    panel = FRAGMENT_PANEL_K // word_k if config.fragments else 1
+    return Scales(format.scale.name, group, granule, rows // granule, words, steps, panel)
 
 
 def _side(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: int) -> Side:
-    format: Format = problem.a if of_a else problem.b
-    element, bits = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}.get(
-        mma_of(problem, gpu), (format.element.name, 8)
-    )
+    format = problem.a if of_a else problem.b
+    element, bits = _WIDE_ELEMENTS.get(mma_of(problem, gpu), (format.element.name, 8))
     if not of_a and expands_in_loop(problem, config):
         element, bits = format.element.name, format.element.bits
     rows = config.tile_m if of_a else config.tile_n

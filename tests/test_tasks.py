@@ -7,7 +7,7 @@ from blocktune import InputError
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.interpreter import interpret
-from blocktune.kernels.mxfp4_task import readying
+from blocktune.kernels.mxfp4_task import can_ready, readying
 from blocktune.kernels.reference import dequantize
 from blocktune.spaces.workloads import TASKS
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
@@ -71,3 +71,10 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
     expected = expected.view(40, 3, 4, 2, 4).permute(0, 1, 4, 2, 3).flatten(1)
     torch.testing.assert_close(rounded.float().cpu(), expected, rtol=0, atol=0, equal_nan=True)
     assert torch.equal(plain[:300, :11].cpu(), scales)
+
+
+def test_only_the_leaderboards_own_tensors_take_that_pass():
+    a, _, b, _, scales = task_data("mxfp4_mm", (4, 32, 128), "cpu")
+    assert can_ready(a, b, scales)
+    others = [(a.float(), b, scales), (a[:0], b, scales), (a.T.contiguous().T, b, scales), (a, b, scales[:8])]
+    assert not any(can_ready(*tensors) for tensors in [*others, (a[:, :96].contiguous(), b, scales)])

@@ -92,7 +92,7 @@ def specialized_gemm(
         per_part, per_steps, per_band, per_height, per_last_height,
     )  # fmt: skip
     thread = this_thread(T)
-    # The roles are plain branches: `gl.warp_specialize` would hold the first load back by a microsecond.
+    # The roles are plain branches: `gl.warp_specialize` has a start of its own, which holds the first load back.
     if thread.group < 0:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])

@@ -77,7 +77,7 @@ def zero_totals(ptx: Ptx, tiling: Tiling) -> list[list[Register]]:
 
 @emitter
 def blank_partials(ptx: Ptx, tiling: Tiling) -> list[list[Register]]:
-    """Registers for one partial sum, or for two that overlap. They hold nothing yet."""
+    """Registers for one partial sum, or for two that overlap. ptxas serializes MMAs whose sums are undefined."""
     return [
         [ptx("mov.f32", "0f00000000") for _ in range(tiling.pieces[0].width // 2)] for _ in range(1 + tiling.overlap)
     ]
