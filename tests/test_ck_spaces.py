@@ -60,7 +60,8 @@ def test_a_ck_file_maps_to_our_knobs(ck_space):
     values = legal_points(ck_space, PROBLEM, H100).values()
     assert values["tile_m"] == [64, 96, 128, 160]
     assert values["pipeline"] == ["pointer", "specialized", "tma"]
-    assert (values["scheduler"], values["blocks_per_sm"], values["warp_tile_n"]) == (["cooperative"], [1], [0])
+    assert (values["scheduler"], values["blocks_per_sm"]) == (["cooperative"], [1])
+    assert values["warp_tile_n"] == [0, 128], "the built-in values, not the file's AMD instructions"
     assert "default" in values["epilogue"]
     assert [problem.group_n for problem in ck_space.problems([PROBLEM])] == [1, 128]
 
