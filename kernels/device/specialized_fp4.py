@@ -3,6 +3,7 @@
 The loop goes by units of 64 rows and 64 elements. One unit is expanded while the MMAs of the last one run.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 from triton.experimental import gluon
@@ -54,12 +55,12 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
     """Pairs of bf16, in the order in which they were loaded. `lane` is the thread's place in its quad."""
     assert tiling.x.scales
     chunks, codes = loaded
-    place = {
+    by_layout: dict[str, Callable[..., list[Register]]] = {
         "fragments": e2m1.placed_from_fragment,
         "words": e2m1.placed_from_word,
         "rows": partial(e2m1.placed_from_row, lane=lane),
-    }[tiling.weights]
-    placed = [pair for words in chunks for pair in place(ptx, *words)]
+    }
+    placed = [pair for words in chunks for pair in by_layout[tiling.weights](ptx, *words)]
     if tiling.x.scales.element == "e4m3":
         own = lane if tiling.weights == "words" else None
         factors = [factor for four in codes for factor in e2m1.e4m3_factors(ptx, four, own)]
