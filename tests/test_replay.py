@@ -145,7 +145,7 @@ CLEAN = "m,n,k,tile_m,swap,us\n1024,1536,7168,128,True,1234.5\n"
     "text",
     [
         CLEAN,
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.encode("utf-16"),
         "Timings\r\n\r\nM;N;K;Tile M;Swap;µs\r\n1024;1536;7168;128;TRUE;1.234,5\r\n",
         ',m,n,k,BLOCK_SIZE_M,swap,us,tflops\n0,1024,1536,7168,128.0,1,"1,234.5",18.25\n',
@@ -167,7 +167,7 @@ def test_a_landscape_is_read_however_it_was_saved(tmp_path, text):
         (CLEAN.replace("1024", "many"), "line 2, m is 'many'"),
         (CLEAN.replace("swap", "tile_m"), "2 columns named tile_m"),
         (CLEAN.replace("swap", "BLOCK_SIZE_M"), "two columns stand for"),
-        (gzip.compress(CLEAN.encode())[:-12], "Cannot unpack"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "Cannot unpack"),
         ("m,n,k,pipeline,us\n8,8,8,tma,1\n8,8,8,pointr,2\n", "line 3, pipeline is 'pointr'"),
         ("", "no measured time"),
     ],
