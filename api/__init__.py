@@ -20,7 +20,7 @@ from blocktune.kernels.errors import (
 )
 
 if TYPE_CHECKING:
-    from blocktune import layouts, nn, tasks
+    from blocktune import layouts, nn, results, tasks
     from blocktune.configs.lookup import Choice, reload
     from blocktune.finding import lookup
     from blocktune.kernels.prepared import PreparedWeight
@@ -48,12 +48,13 @@ __all__ = [
     "prepare",
     "quantize",
     "reload",
+    "results",
     "search",
     "tasks",
     "warmup",
 ]
 
-_MODULES = ("layouts", "nn", "tasks")
+_MODULES = ("layouts", "nn", "results", "tasks")
 _HOMES = {
     "Choice": "configs.lookup",
     "PreparedWeight": "kernels.prepared",
