@@ -53,7 +53,8 @@ class LegalSampler(BaseSampler):
 
     def plan(self, most: int, needed: int, compiled: Iterable[Config]) -> int:
         """How many points to ask for next. Beyond `needed`, a sampler may hold back those that are unlikely to pay."""
-        allowed = (index for index in np.flatnonzero(self.candidates.open) if self.candidates.confirm([index]).size)
+        untried = np.flatnonzero(self.candidates.open).tolist()
+        allowed = (index for index in untried if self.candidates.confirm([index]).size)
         return len(list(islice(allowed, most)))
 
     @abc.abstractmethod
