@@ -7,6 +7,7 @@ import numpy as np
 from blocktune.configs.prior import Predictor
 from blocktune.kernels.config import PIPELINES, Config, WeightLayout
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.portable_rules import may_spill
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.points import buildable_points, why_not_tried
 from blocktune.spaces.space import untuned_space
@@ -22,5 +23,6 @@ def untuned_config(problem: Problem, gpu: Gpu, layout: WeightLayout, pipelines: 
 
 @lru_cache(maxsize=64)
 def _candidates(kind: Problem, gpu: Gpu, layout: WeightLayout) -> tuple[tuple[Config, ...], Predictor]:
-    configs = buildable_points(untuned_space().with_weight_layout(layout), kind, gpu).legal
+    legal = buildable_points(untuned_space().with_weight_layout(layout), kind, gpu).legal
+    configs = tuple(config for config in legal if config.pipeline == "specialized" or not may_spill(config, gpu))
     return configs, Predictor(configs, kind, gpu)

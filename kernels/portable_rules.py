@@ -40,6 +40,12 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     return None
 
 
+def may_spill(config: Config, gpu: Gpu) -> bool:
+    """A long tile_k keeps more scales and addresses live, beside accumulators that already fill their share."""
+    filled = 2 * config.tile_m * config.tile_n >= ACCUMULATOR_REGISTERS * config.warps * gpu.chip.warp_size
+    return filled and config.tile_k > 128
+
+
 def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     rows, columns = config.mma_tile
     if portable_step(problem, config) < 128:
