@@ -1,7 +1,7 @@
 """What is multiplied: out[m, n] = A[m, k] · B[n, k]ᵀ, and all else that changes the answer or the operands."""
 
 import operator
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -132,7 +132,7 @@ class Problem:
         return replace(self, m=0, n=0, k=0, batch=1)
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: getattr(self, name) for name in PROBLEM_FIELDS}
 
     def unusual_settings(self) -> dict[str, Any]:
         usual = Problem.of(*self.shape, self.dtype).as_dict()
