@@ -1,15 +1,11 @@
 """`lookup`."""
 
-import os
 from functools import cache
 from typing import Any
 
-from blocktune.configs.home import HOME_VARIABLE
+from blocktune.configs.environment import ENVIRONMENT, HOME_KEY
 from blocktune.configs.lookup import Choice, choose, choose_by_arguments, gpu_named
 from blocktune.kernels.problem import Problem
-
-# The dict behind os.environ, whose own `get` takes a microsecond to miss.
-_ENVIRONMENT, _HOME = os.environb._data, HOME_VARIABLE.encode()  # type: ignore[attr-defined]
 
 
 def lookup(m: int, n: int, k: int, dtype: str = "fp8", gpu: str | None = None, **problem: Any) -> Choice:
@@ -21,7 +17,7 @@ def lookup(m: int, n: int, k: int, dtype: str = "fp8", gpu: str | None = None, *
     # A size may also be a tensor, which can change while its hash stays.
     if type(m) is type(n) is type(k) is type(problem.get("batch", 1)) is int and (gpu or _cards_are_alike()):
         try:
-            return choose_by_arguments(m, n, k, dtype, gpu, _ENVIRONMENT.get(_HOME), **problem)
+            return choose_by_arguments(m, n, k, dtype, gpu, ENVIRONMENT.get(HOME_KEY), **problem)
         except TypeError:  # An argument has no hash, and the checks below say which.
             pass
     return choose(Problem.of(m, n, k, dtype, **problem), gpu_named(gpu))

@@ -23,7 +23,7 @@ from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtyp
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize import checked_format, checked_tensor_scale, quantize
-from blocktune.kernels.scratch import forget_counters
+from blocktune.kernels.scratch import forget_counters, reserve_counters
 from blocktune.kernels.tensors import as_bytes, packing, require_matrix, stored_dtype, torch_dtype
 
 _parsed = lru_cache(maxsize=1024)(literal_eval)
@@ -42,8 +42,11 @@ def gemm_op(
         right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
         right_scale = None
     factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
+    # The compiler's CUDA graphs refuse an operator that keeps any memory of their pool but its result.
+    reserved = a.is_cuda and reserve_counters(a.device)
     out = eager_gemm(left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact)
-    forget_counters()  # The compiler's CUDA graphs refuse an operator that keeps any memory but its result.
+    if a.is_cuda and not reserved:
+        forget_counters()
     return out
 
 

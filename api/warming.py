@@ -37,7 +37,7 @@ class Step:
         scale = new((), dtype=torch.float32) if self.tensor_scales else None
         if problem.a.scale:
             x = new((problem.m, problem.k), dtype=torch.bfloat16)
-            yield quantize_call(x, *empty_result(x, problem.a, 1), problem.a, 1, scale)
+            yield quantize_call(x, *empty_result(x, problem.a, 1), problem.a, 1, scale, gpu)
         operands = operands.with_weight_layout(self.config.weight_layout)
         yield from calls(operands if scale is None else replace(operands, alpha=scale), self.config, gpu)
 
@@ -104,7 +104,7 @@ def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
 
 
 def _load(steps: set[Step], card: int) -> None:
-    """Triton builds a binary's launcher, and hands the binary to the driver, only when it first runs."""
+    """A binary is handed to the driver only when it first runs."""
     with torch.cuda.device(card):
         for step in steps:
             for call in step.calls(random_operands(step.problem, torch.device("cuda", card)), gpu_at(card)):

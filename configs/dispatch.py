@@ -8,6 +8,7 @@ from blocktune.configs.lookup import Choice, choose
 from blocktune.configs.recording import record
 from blocktune.configs.records import MEASURED
 from blocktune.configs.untuned import untuned_config
+from blocktune.kernels.calls import Launched
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
@@ -21,24 +22,24 @@ log = logging.getLogger("blocktune")
 _reported: set[tuple[Problem, int, int]] = set()
 
 
-def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> None:
+def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[Launched | None]:
     """Fills `operands.out`. The weight's layout is what it is, whatever the config says."""
     problem, device = operands.problem, operands.out.device
     config = config and config.with_weight_layout(layout)
     if problem.is_empty:
         operands.out.zero_()
-        return
+        return []
     record(problem)
     if device.type == "cpu":
         config = _legal(problem, for_interpreter(problem, layout, config), INTERPRETER)
         operands.out.copy_(interpret("blocktune.kernels.interpreted:multiply", operands, config))
-    else:
-        gpu = gpu_at(device.index)
-        config = _legal(problem, config, gpu) if config else _reporting(problem, choose(problem, gpu, layout))
-        if not can_address(operands, config, gpu):
-            config = untuned_config(problem, gpu, layout, ("pointer",))
-        with torch.cuda.device(device):
-            launch(operands, config, gpu)
+        return []
+    gpu = gpu_at(device.index)
+    config = _legal(problem, config, gpu) if config else _reporting(problem, choose(problem, gpu, layout))
+    if not can_address(operands, config, gpu):
+        config = untuned_config(problem, gpu, layout, ("pointer",))
+    with torch.cuda.device(device):
+        return launch(operands, config, gpu)
 
 
 def search_command(problem: Problem) -> str:

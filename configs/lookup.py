@@ -25,6 +25,7 @@ from blocktune.kernels.versions import current_versions
 NEAREST_SLOWDOWN = 1.25
 NEIGHBOURS = 16
 log = logging.getLogger("blocktune")
+_dependents: list[dict[Any, Any]] = []
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,14 @@ def reload() -> None:
     _records.cache_clear()
     _choose.cache_clear()
     choose_by_arguments.cache_clear()
+    for answers in _dependents:
+        answers.clear()
+
+
+def cleared_on_reload(answers: dict[Any, Any]) -> dict[Any, Any]:
+    """For a cache of what follows from the tables."""
+    _dependents.append(answers)
+    return answers
 
 
 def stored_records(dtype: str) -> tuple[Record, ...]:

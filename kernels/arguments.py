@@ -76,7 +76,8 @@ def checked_operands(
 
     out_shape = (*left.batch, left.rows, right.rows)
     if out is not None:
-        _require_writable(require_out(out, out_shape, out_dtype))
+        require_assignable(require_out(out, out_shape, out_dtype))
+        _require_no_overlap(out)
         out_dtype = out.dtype
     a_bytes, a_order = _in_an_order(left.values)
     b_bytes, b_order = _in_an_order(right.values)
@@ -120,15 +121,23 @@ def require_out(out: torch.Tensor, shape: tuple[int, ...], out_dtype: object) ->
     allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
     require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
     require_shape("out", out, shape)
-    if out.requires_grad:
-        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
+    _require_constant(out)
     return out
 
 
-def _require_writable(out: torch.Tensor) -> None:
+def require_assignable(out: torch.Tensor) -> None:
     """A kernel writes behind torch's back, so torch's own guards do not see it."""
+    _require_constant(out)
     if out.is_inference() and not torch.is_inference_mode_enabled():
         raise InputError("out was made in inference mode, expected it to be written in that mode too.")
+
+
+def _require_constant(out: torch.Tensor) -> None:
+    if out.requires_grad:
+        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
+
+
+def _require_no_overlap(out: torch.Tensor) -> None:
     reach = 1
     for stride, size in sorted(zip(out.stride(), out.shape, strict=True)):
         if size > 1 and stride < reach and out.numel():

@@ -2,11 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import triton.language as tl
 from triton.compiler import CompiledKernel
+
+from blocktune.kernels.binding import Binding, can_bind
+from blocktune.kernels.scratch import current_stream
+
+
+class Launched(NamedTuple):
+    """What it takes to launch a call again. It holds addresses, so it keeps no tensor alive."""
+
+    binding: Binding
+    temporaries: dict[int, int]  # the bytes at each address
+    counters: int | None
 
 
 @dataclass(frozen=True)
@@ -15,9 +26,20 @@ class Call:
     grid: tuple[int, ...]
     arguments: tuple[object, ...]
     options: dict[str, object] = field(default_factory=dict)
+    # Among the arguments: memory that was allocated for this call and may hold anything, and split-K's counters.
+    temporaries: tuple[torch.Tensor | None, ...] = ()
+    counters: torch.Tensor | None = None
 
-    def run(self) -> None:
-        self._call(warmup=False)
+    def run(self) -> Launched | None:
+        """On the current device and stream. None if it went through Triton's launcher, or its interpreter."""
+        on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
+        if not (on_gpu and (kernel := self.compile()) and can_bind(kernel, device := torch.cuda.current_device())):
+            self._call(warmup=False)
+            return None
+        binding = Binding(kernel, self.arguments, self.grid, device)
+        binding.launch(current_stream(device), {address: address for address in binding.addresses})
+        sizes = {room.data_ptr(): room.untyped_storage().nbytes() for room in self.temporaries if room is not None}
+        return Launched(binding, sizes, None if self.counters is None else self.counters.data_ptr())
 
     def compile(self) -> CompiledKernel:
         return self._call(warmup=True)

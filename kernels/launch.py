@@ -1,7 +1,7 @@
 """Runs a legal config on whichever kernel it names."""
 
 from blocktune.kernels import portable_launch, specialized_launch
-from blocktune.kernels.calls import Call, tma_rows
+from blocktune.kernels.calls import Call, Launched, tma_rows
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
@@ -15,9 +15,8 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     return kernel.calls(operands, config, gpu)
 
 
-def launch(operands: Operands, config: Config, gpu: Gpu) -> None:
-    for call in calls(operands, config, gpu):
-        call.run()
+def launch(operands: Operands, config: Config, gpu: Gpu) -> list[Launched | None]:
+    return [call.run() for call in calls(operands, config, gpu)]
 
 
 def can_address(operands: Operands, config: Config, gpu: Gpu) -> bool:

@@ -48,6 +48,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) 
         strides = stored.stride() if stored.dim() == 3 else (stored.stride(0), stored.stride(2), stored.stride(1))
         return typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *strides
 
+    partials, counters = split_scratch(problem, config, gpu, out.device)
     arguments = (
         *values(operands.a, problem.a, a_side),
         *values(operands.b, problem.b, b_side),
@@ -55,11 +56,12 @@ def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) 
         *scales(operands.a_scale, problem.a),
         *scales(operands.b_scale, problem.b),
         *alpha_arguments(operands.alpha),
-        *split_scratch(problem, config, gpu, out.device),
+        *(partials, counters),
         *(*problem.shape, config.split_k, config.group_m),
         *map(constants, (a_side, b_side, how)),
     )
-    return [Call(portable_gemm, (tile_count(problem, config), config.split_k), arguments, _options(config, gpu))]
+    grid = tile_count(problem, config), config.split_k
+    return [Call(portable_gemm, grid, arguments, _options(config, gpu), (partials,), counters)]
 
 
 def side_of(format: Format, tile: int, order: str, group_rows: int, fragments: bool = False) -> Side:

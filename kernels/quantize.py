@@ -3,43 +3,68 @@
 import math
 from dataclasses import replace
 from numbers import Real
+from typing import Any
 
 import torch
 
-from blocktune.kernels.calls import Call, constants
+from blocktune.kernels.calls import Call, Launched, constants
 from blocktune.kernels.device.quantize import Target, quantize_groups
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import E4M3, FORMATS, GROUPS_K, GROUPS_N, Format
+from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize_torch import quantize_in_torch
+from blocktune.kernels.shortcut import Shortcut, describe, remember
 from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
 
 FLOATS = [torch.bfloat16, torch.float16, torch.float32]
+# By all that the checks depend on: a shortcut, and the shape, type and device of each result.
+_known: dict[tuple[object, ...], Any] = {}
 
 
 def quantize(
     x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """What `blocktune.quantize` does outside the compiler."""
+    try:
+        forms, addresses = describe(x, tensor_scale)  # type: ignore[arg-type]
+        key = (*forms, fmt, repr(group))
+        known = _known.get(key)
+    except (AttributeError, TypeError, RuntimeError):  # A number as the tensor scale, or what the checks refuse.
+        key = known = None
+    if known:
+        shortcut, results = known
+        values, scales = (torch.empty(shape, dtype=dtype, device=device) for shape, dtype, device in results)
+        shortcut.run([*addresses, values.data_ptr(), scales.data_ptr()])
+        return values, scales
+
     format, group_rows = checked_format(x, fmt, group)
     whole = checked_tensor_scale(tensor_scale, format, x)
-    assert format.scale is not None
+    values, scales, launched = _quantized(x, format, group_rows, whole)
+    if key and (shortcut := Shortcut.of([launched], (x, tensor_scale, values, scales))):  # type: ignore[arg-type]
+        remember(_known, key, (shortcut, [(tensor.shape, tensor.dtype, tensor.device) for tensor in (values, scales)]))
+    return values, scales
 
+
+def _quantized(
+    x: torch.Tensor, format: Format, group_rows: int, whole: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor, Launched | None]:
+    assert format.scale is not None
     *batch, rows, k = x.shape
     scale_rows, scale_columns = ceil_div(rows, group_rows), ceil_div(k, format.group_k)
-    x = x.detach()
+    x, launched = x.detach(), None
     if batch and rows % group_rows:  # No group may span two matrices.
         x = torch.nn.functional.pad(x, (0, 0, 0, -rows % group_rows))
     if x.numel() == 0:
         values, scales = empty_result(x.flatten(0, -2), format, group_rows)
     elif x.is_cuda:
         with torch.cuda.device(x.device):
-            values, scales = quantize_in_triton(x.flatten(0, -2), format, group_rows, whole)
+            values, scales, launched = _launched(x.flatten(0, -2), format, group_rows, whole)
     else:
         values, scales = quantize_in_torch(x.flatten(0, -2), format, group_rows, whole)
     values = values.reshape(*x.shape[:-1], k // packing(format))[..., :rows, :].contiguous()
     scales = scales.reshape(*batch, scale_rows, scale_columns)
-    return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+    return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale)), launched
 
 
 def checked_format(x: torch.Tensor, fmt: str, group: object) -> tuple[Format, int]:
@@ -57,26 +82,32 @@ def quantize_in_triton(
     x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """x[rows, k] as bytes of values, and scales."""
+    return _launched(x, format, group_rows, tensor_scale)[:2]
+
+
+def _launched(
+    x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor, Launched | None]:
+    x, gpu = x if x.stride(1) == 1 else x.contiguous(), gpu_at(x.device.index) if x.is_cuda else INTERPRETER
     values, scales = empty_result(x, format, group_rows)
-    quantize_call(x if x.stride(1) == 1 else x.contiguous(), values, scales, format, group_rows, tensor_scale).run()
-    return values, scales
+    return values, scales, quantize_call(x, values, scales, format, group_rows, tensor_scale, gpu).run()
 
 
 def quantize_call(
     x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor,
-    format: Format, group_rows: int, tensor_scale: torch.Tensor | None,
+    format: Format, group_rows: int, tensor_scale: torch.Tensor | None, gpu: Gpu = INTERPRETER,
 ) -> Call:  # fmt: skip
     element, (rows, k) = format.element, x.shape
     assert format.scale is not None
     tile_rows, tile_k = (4, 256) if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
     target = Target(
         *(element.bits, element.mantissa_bits, element.bias, element.largest, "fnuz" in element.name),
-        *(format.scale.name, group_rows, format.group_k, tile_rows, tile_k),
+        *(format.scale.name, group_rows, format.group_k, tile_rows, tile_k, gpu.chip.dependent_launch),
     )
     arguments = (x, x.stride(0), values, scales, tensor_scale, rows, k, constants(target))
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
-    warps = 4 if tile_rows * tile_k <= 4096 else 16
-    return Call(quantize_groups, grid, arguments, {"num_warps": warps})
+    options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
+    return Call(quantize_groups, grid, arguments, options | ({"launch_pdl": True} if target.DEPENDENT_LAUNCH else {}))
 
 
 def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:

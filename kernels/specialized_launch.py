@@ -45,11 +45,12 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
     alpha, alpha_pointer = alpha_arguments(operands.alpha)
     if tiling.x.scales and tiling.x.scales.element == "e4m3":
         alpha *= 2 ** (126 - E4M3_EXPONENT)
+    partials, counters = split_scratch(problem, config, gpu, out.device)
     arguments = (
         *descriptors,
         *[None] * (MOST_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
-        *(alpha, alpha_pointer, *split_scratch(problem, config, gpu, out.device)),
+        *(alpha, alpha_pointer, partials, counters),
         *(problem.k, int(config.early_trigger), *work, tiling),
     )
     options: dict[str, object] = {
@@ -57,7 +58,8 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         "maxnreg": min(255, 512 // tiling.warpgroups // config.blocks_per_sm),
         "launch_pdl": config.dependent_launch,
     }
-    return [*passes, Call(specialized_gemm, (blocks,), arguments, options)]
+    temporaries = () if config.reduction_strategy == "atomic" else (partials,)  # Those start as zeros.
+    return [*passes, Call(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
 
 
 @lru_cache(maxsize=4096)
@@ -94,7 +96,7 @@ def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tupl
         *(constants(side_of(format, tile_rows, order, 1)), tile_k, interleave),
     )
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
-    return target, Call(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True})
+    return target, Call(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
 
 
 def _scale_arguments(scale: torch.Tensor | None, side: Side) -> tuple[torch.Tensor | None, int, int]:

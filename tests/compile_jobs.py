@@ -1,14 +1,17 @@
 """Runs in a worker, since compiling without a GPU replaces Triton's driver for good."""
 
+import re
 from unittest.mock import patch
 
 import torch
 
 from blocktune.configs.lookup import choose
+from blocktune.kernels.binding import Place, parameters
 from blocktune.kernels.calls import Call
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.launch import calls
 from blocktune.kernels.offline import compile_call, compile_config, spilled_bytes
+from blocktune.kernels.operands import Operands
 from blocktune.kernels.quantize import quantize_call, quantize_in_triton
 from blocktune.tuner.scaled_dot import build as scaled_dot_fits  # noqa: F401
 
@@ -25,10 +28,31 @@ def inspect(problem, config, gpu):
     }
 
 
+def parameter_kinds(problem, config, gpu):
+    """For each launch: what we pass, and what the binary declares."""
+    operands = Operands.placeholder(problem).with_weight_layout(config.weight_layout)
+    found = []
+    for call in calls(operands, config, gpu):
+        kernel = compile_call(call, gpu)
+        ours = [
+            "number" if not isinstance(value, Place) else "map" if value.tiles else "pointer"
+            for value in parameters(kernel, call.arguments)
+        ]
+        declared = re.findall(
+            r"\.param [^,()]*_param_\d+(?:\[128\])?", kernel.asm["ptx"].split(".entry")[1].split(")")[0]
+        )
+        theirs = ["map" if "[128]" in line else "pointer" if ".ptr" in line else "number" for line in declared]
+        about = kernel.metadata
+        found.append(
+            (ours, theirs, about.instrumentation_mode or about.global_scratch_size or about.profile_scratch_size)
+        )
+    return found
+
+
 def quantizer_size(fmt, gpu):
     x, values = torch.empty((8, 256), dtype=torch.bfloat16), torch.empty((8, 256), dtype=torch.uint8)
     scales = torch.empty((8, 16), dtype=torch.float32 if FORMATS[fmt].free_groups else torch.uint8)
-    return len(compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None), gpu).kernel)
+    return len(compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None, gpu), gpu).kernel)
 
 
 def compile_forward(model, x, gpu):
@@ -44,6 +68,7 @@ def compile_forward(model, x, gpu):
         patch("blocktune.eager.multiply", multiply),
         patch("blocktune.kernels.arguments.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
         patch("blocktune.kernels.quantize.quantize_in_torch", quantize_in_triton),
+        patch("blocktune.kernels.quantize.INTERPRETER", gpu),
         patch.object(Call, "run", lambda call: compiled.append(compile_call(call, gpu))),
     ):
         model(x)

@@ -65,6 +65,16 @@ def test_the_specialized_kernel_gets_from_triton_what_its_ptx_relies_on(compiler
     assert 2 * kernel["sass"].count("WARPGROUP.DEPBAR") <= kernel["sass"].count("GMMA.")
 
 
+@pytest.mark.parametrize("pipeline", PIPELINES)
+@pytest.mark.parametrize("settings", [{}, {"dtype": "nvfp4"}], ids=str)
+def test_a_binding_passes_the_parameters_that_the_binary_declares(compiler, pipeline, settings):
+    problem, config = Problem.of(77, 576, 2304, **settings), Config(pipeline=pipeline, split_k=2)
+    for ours, theirs, needs_triton in compiler(problem, config, H100, job="parameter_kinds"):
+        assert ours[:-2] == theirs[:-2]
+        assert theirs[-2:] == ["pointer"] * 2
+        assert not needs_triton
+
+
 @given(st.integers(0, 2**31 - 1), st.integers(1, 2**31 - 1))
 def test_multiplying_by_a_reciprocal_divides(number, divisor):
     for dividend in (number, number - number % divisor, max(number - number % divisor - 1, 0)):

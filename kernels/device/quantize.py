@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 import triton
 import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.elements import decode, decode_scale, encode, to_fp32
+
+# So few programs are all on the GPU at once, with room beside them.
+FEW_PROGRAMS = tl.constexpr(512)
 
 
 class Target(NamedTuple):
@@ -21,6 +25,7 @@ class Target(NamedTuple):
     GROUP_K: tl.constexpr
     TILE_ROWS: tl.constexpr
     TILE_K: tl.constexpr
+    DEPENDENT_LAUNCH: tl.constexpr
 
 
 @triton.jit
@@ -57,6 +62,10 @@ def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: t
     tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
     row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
     column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
+    if T.DEPENDENT_LAUNCH:
+        if tl.num_programs(0) <= FEW_PROGRAMS:
+            gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
+        gdc_wait()
     tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
 
     groups = tile.reshape(T.TILE_ROWS, GROUPS, T.GROUP_K)
