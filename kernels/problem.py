@@ -126,6 +126,11 @@ class Problem:
                 total += ceil_div(rows, group) * ceil_div(self.k, self.group_k) * format.scale.bits // 8
         return self.batch * total
 
+    @property
+    def bytes_to_check(self) -> int:
+        """The operands, both in fp32 and squared, and the reference, its tolerance and a difference from it."""
+        return self.bytes_moved + self.batch * (8 * (self.m + self.n) * self.k + 13 * self.m * self.n)
+
     @cached_property
     def kind(self) -> "Problem":
         """This problem without its sizes. Problems of one kind can share configs."""

@@ -67,17 +67,34 @@ class Worker:
     def __init__(self, nursery: Nursery) -> None:
         self._nursery = nursery
         self._child: tuple[int, Connection] | None = None
+        self._unanswered = 0
 
     def run(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
         """Returns what the job returns, and raises what it raises."""
-        try:
+        if self._unanswered:  # Their answers would be taken for this one's.
+            self.stop()
+        self.send(job, *arguments)
+        return self.receive(timeout)
+
+    def send(self, job: str, *arguments: Any) -> None:
+        """The worker does its jobs in order. If it has died, `receive` says so after the answers that it did give."""
+        # Plain pickle: multiprocessing's own would move the caller's tensors to shared memory.
+        request = pickle.dumps((job, arguments))
+        self._unanswered += 1
+        with contextlib.suppress(EOFError, OSError):
             self._child = self._child or self._nursery.fork()
+            self._child[1].send_bytes(request)
+
+    def receive(self, timeout: float | None = None) -> Any:
+        """The answer to the oldest job that has none yet."""
+        try:
+            if not self._child:
+                raise EOFError
             connection = self._child[1]
-            # Plain pickle: multiprocessing's own would move the caller's tensors to shared memory.
-            connection.send_bytes(pickle.dumps((job, arguments)))
             if not connection.poll(timeout):
                 raise WorkerHung(f"The worker gave no answer in {timeout:g} s.")
             succeeded, result = pickle.loads(connection.recv_bytes())
+            self._unanswered -= 1
         except (EOFError, OSError) as error:
             self.stop()
             raise WorkerLost("The worker process died.") from error
@@ -89,6 +106,7 @@ class Worker:
         raise result
 
     def stop(self) -> None:
+        self._unanswered = 0
         if self._child:
             (pid, connection), self._child = self._child, None
             with contextlib.suppress(ProcessLookupError):

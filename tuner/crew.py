@@ -32,8 +32,10 @@ class _UntilDismissed:
         self.gpu, self.source, self._judge, self._dismissed = judge.gpu, judge.source, judge, dismissed
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
+        theirs = getattr(self._judge, method)
+
         def call(*arguments: Any) -> Any:
-            answer = None if self._dismissed.is_set() else getattr(self._judge, method)(*arguments)
+            answer = None if self._dismissed.is_set() else theirs(*arguments)
             if self._dismissed.is_set():
                 raise _Dismissed
             return answer

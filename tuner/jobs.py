@@ -1,5 +1,6 @@
 """What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
 
+import gc
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,22 +11,28 @@ from triton.compiler import CompiledKernel
 from triton.runtime.cache import triton_key
 
 from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.calls import Launched
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import TooLargeError
 from blocktune.kernels.gpus import GIB, Gpu, gpu_at, local_gpu
 from blocktune.kernels.launch import launch
 from blocktune.kernels.offline import compile_config, spilled_bytes
+from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.shortcut import Shortcut
 from blocktune.tuner.rig import Rig
 from blocktune.tuner.timing import take_turns
 
 TRIAL_ROUNDS, RACE_ROUNDS = 3, 9
-Launcher = Callable[..., None]  # of operands, a config and a GPU
+# Those of all open problems stay on the GPU, while they take at most this share of its free memory.
+MOST_RIGS, RIGS_SHARE = 10, 0.25
+Launcher = Callable[..., Sequence[Launched | None] | None]  # of operands, a config and a GPU
 _rigs: dict[Problem, Rig] = {}
 
 
 def warm_up() -> None:
     triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
+    gc.freeze()  # Or each worker's collector would go through all of torch, and copy its pages.
 
 
 def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outcome:
@@ -59,13 +66,16 @@ def open_problem(problem: Problem) -> None:
 
 
 def rig_for(problem: Problem) -> Rig:
-    """Holds one problem's tensors at a time."""
-    if problem not in _rigs:
-        _rigs.clear()
-        torch.cuda.empty_cache()
+    if (rig := _rigs.pop(problem, None)) is None:
+        room = RIGS_SHARE * _free_bytes() - problem.bytes_to_check
+        while _rigs and (len(_rigs) >= MOST_RIGS or torch.cuda.memory_allocated() > room):
+            del _rigs[next(iter(_rigs))]
+        if torch.cuda.memory_reserved() > room:
+            torch.cuda.empty_cache()
         with _within_memory(problem):
-            _rigs[problem] = Rig(problem, gpu_at(torch.cuda.current_device()))
-    return _rigs[problem]
+            rig = Rig(problem, gpu_at(torch.cuda.current_device()))
+    _rigs[problem] = rig  # The one that was used last is dropped last.
+    return rig
 
 
 def try_config(problem: Problem, config: Config, hopeless_us: float = math.inf) -> Outcome:
@@ -89,11 +99,11 @@ def _checked_times(
     """The configs are distinct. Each is checked when called, and again when its timed graph is replayed."""
     timers, faults = {}, {}
     for config in configs:
-        sets, run = rig.operand_sets(config.weight_layout), partial(launcher, config=config, gpu=rig.gpu)
+        sets, run = rig.operand_sets(config.weight_layout), _repeating(partial(launcher, config=config, gpu=rig.gpu))
         faults[config] = rig.mismatch(sets[0], partial(run, sets[0]))
         if faults[config] is None:
             timers[config] = rig.rotation.timer(run, sets)
-    times = take_turns(timers, rounds, hopeless_us)
+    times = take_turns(timers, rounds, hopeless_us, back_to_back=True)
     for config, timer in timers.items():
         faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1], timer.replay)
     return [
@@ -102,11 +112,29 @@ def _checked_times(
     ]
 
 
+def _repeating(launcher: Launcher) -> Callable[[Operands], None]:
+    """As in `gemm`, only the first call works the launch out. The copies of the operands differ in nothing else."""
+    shortcut = None
+
+    def run(operands: Operands) -> None:
+        nonlocal shortcut
+        if shortcut:
+            shortcut.run([tensor.data_ptr() for tensor in operands.tensors if tensor is not None])
+        else:
+            shortcut = Shortcut.of(launcher(operands) or (), operands.tensors)
+
+    return run
+
+
+def _free_bytes() -> int:
+    return torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
+
+
 @contextmanager
 def _within_memory(problem: Problem) -> Iterator[None]:
     """A lack of memory ends the search, since no config is to blame for it."""
     try:
         yield
     except torch.OutOfMemoryError as error:
-        free = torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()
-        raise TooLargeError(f"{problem} does not fit the {free / GIB:.1f} GiB that are free on the GPU.") from error
+        free = _free_bytes() / GIB
+        raise TooLargeError(f"{problem} does not fit the {free:.1f} GiB that are free on the GPU.") from error

@@ -30,6 +30,14 @@ class Judge(Protocol):
         """Tries configs that have passed once, under the same conditions for all."""
 
 
+def queued(judge: Judge, method: str, *arguments: object) -> bool:
+    """Calls `queue_trial` or `queue_race`, if the judge has it. It then does that call's work while we do other."""
+    queue = getattr(judge, method, None)
+    if queue:
+        queue(*arguments)
+    return queue is not None
+
+
 def failure(error: Exception, status: Status) -> Outcome:
     return Outcome(Status.TIMEOUT if isinstance(error, WorkerHung) else status, detail=brief(error))
 

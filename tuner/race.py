@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from blocktune.configs.lookup import reload
@@ -10,6 +10,7 @@ from blocktune.configs.records import Outcome, Record, Status
 from blocktune.configs.tables import withdraw
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import SearchError
+from blocktune.tuner.judge import queued
 from blocktune.tuner.study import ProblemStudy
 
 FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
@@ -38,7 +39,19 @@ class Tuned:
         return self.untuned_us and self.untuned_us / self.best.outcome.cost
 
 
-def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuned:
+# Pauses whenever it would have to wait for a compile or for the GPU.
+Tuning = Generator[None, None, Tuned]
+
+
+def without_pauses(tuning: Tuning) -> Tuned:
+    try:
+        while True:
+            next(tuning)
+    except StopIteration as end:
+        return end.value
+
+
+def racing(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuning:
     """After the study's trials. The incumbent and the rivals may win on any budget."""
     problem, judge = study.problem, study.judge
     contenders = [*([incumbent.config] if incumbent else []), *rivals]
@@ -47,7 +60,7 @@ def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, 
         config: study.outcomes.get(config) or judge.try_config(problem, config)
         for config in dict.fromkeys([untuned, *contenders])
     }
-    raced = _race(study, {config: outcome.cost for config, outcome in alone.items() if outcome.ok}, contenders)
+    raced = yield from _race(study, {config: trial.cost for config, trial in alone.items() if trial.ok}, contenders)
     standing = alone | raced
     # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
     if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
@@ -62,7 +75,13 @@ def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, 
     return Tuned(best, standing[untuned].us, len(study.outcomes), failed)
 
 
-def _race(study: ProblemStudy, guests: dict[Config, float], contenders: Sequence[Config]) -> dict[Config, Outcome]:
+def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuned:
+    return without_pauses(racing(study, untuned, incumbent, rivals))
+
+
+def _race(
+    study: ProblemStudy, guests: dict[Config, float], contenders: Sequence[Config]
+) -> Generator[None, None, dict[Config, Outcome]]:
     """It is run again while failures, or a leader that was lucky, bring further configs within reach."""
     raced: dict[Config, Outcome] = {}
     while True:
@@ -75,6 +94,8 @@ def _race(study: ProblemStudy, guests: dict[Config, float], contenders: Sequence
         entrants = [config for config, us in times.items() if us <= WITHIN_REACH * lead and us < math.inf]
         if raced.keys() >= set(entrants):
             return raced
+        if queued(study.judge, "queue_race", study.problem, entrants):
+            yield
         raced |= zip(entrants, study.judge.race(study.problem, entrants), strict=True)
         for config in entrants:
             if not raced[config].ok:

@@ -25,10 +25,10 @@ from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.predicting import PredictingJudge
 from blocktune.tuner.progress import Progress
-from blocktune.tuner.race import Tuned
+from blocktune.tuner.race import Tuned, Tuning
 from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
 from blocktune.tuner.study import Budget
-from blocktune.tuner.tune import Tuner, Tuning
+from blocktune.tuner.tune import Tuner
 from blocktune.tuner.winners import published_in_order
 from blocktune.tuner.workshop import Workshop
 
@@ -139,10 +139,7 @@ def run_search(
 def require_tunable(problem: Problem, gpu: Gpu) -> None:
     if problem.is_empty:
         raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
-    # Beside the operands: both in fp32 and squared, and the reference, its tolerance and a difference from it.
-    m, n, k = problem.shape
-    needed = problem.bytes_moved + problem.batch * (8 * (m + n) * k + 13 * m * n)
-    if needed > gpu.memory_gib * GIB:
+    if (needed := problem.bytes_to_check) > gpu.memory_gib * GIB:
         raise TooLargeError(
             f"{problem} is too large: tuning it needs {needed / GIB:,.0f} GiB, and {gpu.name} has {gpu.memory_gib} GiB."
         )

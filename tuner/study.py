@@ -18,7 +18,7 @@ from blocktune.results.studies import optuna_quiet, optuna_result
 from blocktune.tuner.catalog import Candidates, Catalog
 from blocktune.tuner.experience import Experience
 from blocktune.tuner.guided import GuidedSampler
-from blocktune.tuner.judge import Judge
+from blocktune.tuner.judge import Judge, queued
 from blocktune.tuner.sampler import Brief, GridSampler, LegalSampler, ParzenSampler, RandomSampler, SobolSampler
 
 SAMPLERS: dict[str, type[LegalSampler]] = {
@@ -90,9 +90,11 @@ class ProblemStudy:
         for _ in self.rounds(first, on_trial):
             pass
 
-    def rounds(self, first: Config | None, on_trial: Callable[[], None]) -> Iterator[None]:
-        """Pauses whenever a round needs a new binary. `first` is tried before any other, if it is one of the points."""
-        given = self._untried([first] if first else [])
+    def rounds(
+        self, first: Config | None, on_trial: Callable[[], None], shipped: Config | None = None
+    ) -> Iterator[None]:
+        """Pauses while a round compiles or runs. `shipped` and `first` are tried first, if they are points."""
+        given = self._untried(filter(None, (shipped, first)))
         while True:
             compiled = list(self.judge.compiled(self.problem))
             most, needed = self._next_round(len(given))
@@ -100,7 +102,9 @@ class ProblemStudy:
             self._start([None] * self.sampler.plan(most, needed, compiled))
             if not self._pending or self._out_of_time():
                 return
-            if len(self.judge.compiled(self.problem)) > len(compiled):
+            hopeless_us = HOPELESS * self.best_us
+            running = [queued(self.judge, "queue_trial", self.problem, c, hopeless_us) for _, c in self._pending]
+            if any(running) or len(self.judge.compiled(self.problem)) > len(compiled):
                 yield
             self._finish(on_trial)
             given = []

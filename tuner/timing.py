@@ -14,7 +14,7 @@ from blocktune.kernels.gpus import MIB, Gpu
 
 T = TypeVar("T")
 # A graph runs about this long, so that the cost of starting it is lost among its launches.
-GRAPH_US = 1000
+GRAPH_US = 500
 FEWEST_LAUNCHES, MOST_LAUNCHES = 2, 32
 # The bytes that pass between two uses of a tensor, in sizes of L2.
 COLD_TRAFFIC = 2.5
@@ -35,15 +35,22 @@ class GraphTimer:
 
     def microseconds(self) -> float:
         """Of one call."""
+        return _one_after_another([self])[0]
+
+    def start(self) -> Callable[[], float]:
+        """Queues a timing behind what the GPU is doing. The function that it returns waits for the time."""
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        self.replay()  # The GPU is busy with this one while the timed one is queued.
         if self._flush is not None:
             self._flush.sum()
         start.record()
         self.replay()
         end.record()
-        end.synchronize()
-        return 1000 * start.elapsed_time(end) / self._calls
+
+        def microseconds() -> float:
+            end.synchronize()
+            return 1000 * start.elapsed_time(end) / self._calls
+
+        return microseconds
 
 
 class Rotation:
@@ -56,7 +63,7 @@ class Rotation:
         wanted = math.ceil(cold_bytes / bytes_moved)
         self.copies = min(wanted, self._launches)
         # With too few launches to overflow L2, each has its own operands, and L2 is emptied before the graph.
-        self._flush = torch.zeros(cold_bytes // 4, device="cuda") if wanted > self._launches else None
+        self._flush = _ballast(cold_bytes) if wanted > self._launches else None
 
     def timer(self, run: Callable[[T], object], copies: Sequence[T]) -> GraphTimer:
         """`run` has been called before, so that it is compiled."""
@@ -64,19 +71,34 @@ class Rotation:
 
 
 def take_turns(
-    timers: Mapping[T, GraphTimer], rounds: int, hopeless_us: float = math.inf, rest: float = 0
+    timers: Mapping[T, GraphTimer],
+    rounds: int,
+    hopeless_us: float = math.inf,
+    rest: float = 0,
+    *,
+    back_to_back: bool = False,
 ) -> dict[T, float]:
     """Each contender's median. They take turns in a changing order, so that a throttled clock hits all alike.
 
-    After each timing the GPU stands idle for `rest` times as long.
+    After each timing the GPU stands idle for `rest` times as long. `back_to_back` is quicker: it queues all at once.
     """
-    laps: list[dict[T, float]] = []
-    for lap in range(rounds):
-        order = random.Random(lap).sample(list(timers), len(timers))
-        laps.append({name: _rested(timers[name], rest) for name in order})
-        if all(us > hopeless_us for us in laps[0].values()):
-            break
-    return {name: round(statistics.median(lap[name] for lap in laps), 3) for name in timers}
+
+    def timed(names: Sequence[T]) -> list[float]:
+        chosen = [timers[name] for name in names]
+        return _one_after_another(chosen) if back_to_back else [_rested(timer, rest) for timer in chosen]
+
+    turns = [name for lap in range(rounds) for name in random.Random(lap).sample(list(timers), len(timers))]
+    times = timed(turns[: len(timers)])
+    if any(us <= hopeless_us for us in times):
+        times += timed(turns[len(timers) :])
+    laps = list(zip(turns, times, strict=False))
+    return {name: round(statistics.median(us for turn, us in laps if turn is name), 3) for name in timers}
+
+
+def _one_after_another(timers: Sequence[GraphTimer]) -> list[float]:
+    if timers:
+        timers[0].replay()  # The GPU is busy with this one while the timed ones are queued.
+    return [finish() for finish in [timer.start() for timer in timers]]
 
 
 def _rested(timer: GraphTimer, rest: float) -> float:
@@ -84,6 +106,11 @@ def _rested(timer: GraphTimer, rest: float) -> float:
     microseconds = timer.microseconds()
     time.sleep(rest * (time.monotonic() - started))
     return microseconds
+
+
+@cache
+def _ballast(size: int) -> torch.Tensor:
+    return torch.zeros(size // 4, device="cuda")
 
 
 @cache

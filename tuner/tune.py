@@ -1,7 +1,7 @@
 """Tunes problems on blocktune's own kernels: their trials, their race, and their place in the tables."""
 
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
@@ -20,11 +20,8 @@ from blocktune.tuner.catalog import Candidates, space_catalog
 from blocktune.tuner.experience import Experience
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.progress import Progress, report_on
-from blocktune.tuner.race import Tuned, find_winner
+from blocktune.tuner.race import Tuned, Tuning, racing, without_pauses
 from blocktune.tuner.study import Budget, ProblemStudy
-
-# Pauses whenever it would have to wait for a compile.
-Tuning = Generator[None, None, Tuned]
 
 
 class Tuner:
@@ -59,7 +56,7 @@ class Tuner:
         report = partial(report_on, study, progress)
         report()
         yield from study.rounds(untuned, report)
-        tuned = find_winner(study, untuned, incumbent)
+        tuned = yield from racing(study, untuned, incumbent)
         if problem.prepared:
             self._settled.setdefault(weight_of(problem), fixed or tuned.best.config.weight_layout)
         return tuned
@@ -67,14 +64,10 @@ class Tuner:
 
 def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
     """One problem by itself."""
-    tuning = Tuner([problem], space, judge.gpu, judge.source).tuning(problem, judge, budget, progress)
-    try:
-        while True:
-            next(tuning)
-    except StopIteration as end:
-        publish(end.value.best)
-        reload()
-        return end.value
+    tuned = without_pauses(Tuner([problem], space, judge.gpu, judge.source).tuning(problem, judge, budget, progress))
+    publish(tuned.best)
+    reload()
+    return tuned
 
 
 def weight_of(problem: Problem) -> object:
