@@ -9,7 +9,8 @@ from typer import Exit, Option
 from blocktune.cli.display import note, print_table
 from blocktune.cli.options import Json, Shapes, Trials
 from blocktune.cli.search import tune_with_progress
-from blocktune.kernels.errors import GpuError, InputError, require_choice
+from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
 from blocktune.spaces.space import Space
@@ -67,6 +68,7 @@ def bench(
             contests.append(contest)
             times = ", ".join(f"{name} {us:.1f} µs" for name, us in sorted(contest.us.items()))
             note(f"{contest.problem}: {times or 'checked'}")
+            _store(contest, judge.gpu, task or "")
 
     by_group = {name: [contest for contest in contests if contest.problem in group] for name, group in groups.items()}
     if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
@@ -75,6 +77,17 @@ def bench(
     if any(contest.outside for contest in contests):
         note("Some elements are outside the task's tolerance.")
         raise Exit(1)
+
+
+def _store(contest: "Contest", gpu: Gpu, task: str) -> None:
+    """For `blocktune report`. The time of a wrong answer is not kept."""
+    from blocktune.results.contests import ContestRecord, append_contest
+
+    if contest.us and not contest.outside:
+        try:
+            append_contest(ContestRecord(contest.problem, gpu, current_versions(), contest.us, contest.imprecise, task))
+        except StoreError as error:
+            note(f"Warning: These times are not stored. {error}")
 
 
 def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, list[Problem]]:

@@ -1,0 +1,97 @@
+"""The times that `blocktune bench` stores."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from shutil import copytree
+from unittest.mock import Mock
+
+import pytest
+from support import H100
+from typer.testing import CliRunner
+
+from blocktune import StoreError
+from blocktune.cli import app
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.versions import Versions, current_versions
+from blocktune.results.contests import ContestRecord, append_contest, contests_path, every_contest
+from blocktune.spaces.workloads import TASKS
+from blocktune.tuner.bench import Contest
+from blocktune.tuner.measuring import MeasuringJudge
+
+DECODE = Problem.of(16, 7168, 2048)
+TIMES = {"cublas": 15.0, "deepgemm": 12.5, "blocktune": 10.0}
+CONTEST = ContestRecord(
+    DECODE, H100, Versions("3.6.0", "0123456789ab"), TIMES, {"deepgemm": "3 of 114688 elements are wrong"}
+)
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    """Runs the command with a stand-in for the card, on which the given contests take place."""
+
+    def run(contests, *arguments):
+        monkeypatch.setattr("blocktune.tuner.workshop.Workshop", nullcontext)
+        monkeypatch.setattr("blocktune.tuner.run.judge_for", lambda *_: Mock(MeasuringJudge, gpu=H100))
+        for name in ("bench_gemm", "bench_task"):
+            monkeypatch.setattr(f"blocktune.tuner.bench.{name}", lambda *_: contests)
+        return CliRunner().invoke(app, ["bench", "--no-tune", "--json", *arguments], catch_exceptions=False)
+
+    return run
+
+
+def test_contests_in_format_1_open(home, caplog):
+    copytree(Path(__file__).parent / "data" / "home-format-1", home)
+    assert every_contest() == [CONTEST]
+    assert caplog.messages == []
+
+
+def test_bench_stores_each_contest_as_it_ends(bench):
+    def interrupted():
+        yield Contest(DECODE, TIMES, imprecise=CONTEST.imprecise)
+        raise KeyboardInterrupt
+
+    assert bench(interrupted(), "--shape", "16,7168,2048").exit_code != 0
+    assert every_contest() == [ContestRecord(DECODE, H100, current_versions(), TIMES, CONTEST.imprecise)]
+
+
+def test_a_task_stores_only_the_times_of_right_answers(bench):
+    task = next(iter(TASKS))
+    bench([Contest(DECODE, {}), Contest(DECODE, {"blocktune": 1.0}, outside=3), Contest(DECODE, TIMES)], "--task", task)
+    assert [(contest.task, contest.us) for contest in every_contest()] == [(task, TIMES)]
+
+
+def test_bench_prints_what_it_cannot_store(bench, home):
+    home.write_text("a file, where the folder should be")
+    result = bench([Contest(DECODE, TIMES)], "--shape", "16,7168,2048")
+    assert result.exit_code == 0
+    assert json.loads(result.stdout)["shapes"][0]["us"] == TIMES
+    assert "not stored. Cannot write" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"us": {}}, {"us": {"cublas": 0}}, {"us": {"cublas": "9"}}, {"us": 9}, {"problem": {"m": 1}}, {"gpu": "h100"}],
+    ids=str,
+)
+def test_a_damaged_line_is_skipped_with_a_warning(damage, caplog):
+    append_contest(CONTEST)
+    path = contests_path(H100)
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage) + "\n" + path.read_text())
+    assert every_contest() == [CONTEST]
+    assert caplog.messages == [f"Skipped line 1 of {path}: cut short or damaged."]
+
+
+def test_a_line_that_was_cut_short_does_not_spoil_the_next(caplog):
+    append_contest(CONTEST)
+    contests_path(H100).write_bytes(contests_path(H100).read_bytes()[:50])
+    append_contest(CONTEST)
+    assert every_contest() == [CONTEST]
+    assert len(caplog.messages) == 1
+
+
+def test_a_newer_format_is_refused_by_name():
+    append_contest(CONTEST)
+    contests_path(H100).write_text('{"format": 2}\n')
+    with pytest.raises(StoreError, match=r"hbm3\.jsonl: its format is 2, and this blocktune reads format 1"):
+        every_contest()
