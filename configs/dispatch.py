@@ -8,7 +8,7 @@ from blocktune.configs.lookup import Choice, choose
 from blocktune.configs.recording import record
 from blocktune.configs.records import MEASURED
 from blocktune.configs.untuned import untuned_config
-from blocktune.kernels.calls import Launched
+from blocktune.kernels.calls import Bound
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
@@ -22,7 +22,7 @@ log = logging.getLogger("blocktune")
 _reported: set[tuple[Problem, int, int]] = set()
 
 
-def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[Launched | None]:
+def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[Bound | None]:
     """Fills `operands.out`. The weight's layout is what it is, whatever the config says."""
     problem, device = operands.problem, operands.out.device
     config = config and config.with_weight_layout(layout)

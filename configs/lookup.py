@@ -1,8 +1,9 @@
-"""Finds the config for a problem: measured, else the nearest measured, else predicted. It never tunes."""
+"""Finds the config for a problem: the user's, else a shipped one, else the nearest, else predicted. It never tunes."""
 
 import logging
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -10,20 +11,24 @@ from typing import Any
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
+from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import read_table, table_paths
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gpus import DEFAULT_GPU, GPUS, Gpu, known_gpu, local_gpu
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.rules import why_illegal
 from blocktune.kernels.versions import current_versions
 
 # A neighbour is passed over if the cost model puts it this far behind its own choice, as with a config for decoding
 # on a large m.
 NEAREST_SLOWDOWN = 1.25
+# Every problem has some shipped neighbour, so one of those must be ahead, unless it has the very same tiles.
+SAME_TILES_SLOWDOWN = 1.1
 NEIGHBOURS = 16
+USER, SHIPPED, MODEL = "user", "shipped", "model"
 log = logging.getLogger("blocktune")
 _dependents: list[dict[Any, Any]] = []
 
@@ -32,7 +37,7 @@ _dependents: list[dict[Any, Any]] = []
 class Choice:
     config: Config
     source: str  # "measured", "nearest" or "predicted"
-    origin: str  # "user" for the user's table, "model" where no table had an answer
+    origin: str  # "user" or "shipped" for a table, "model" where no table had an answer
     stale: bool  # Triton or the kernel has changed since the entry was stored
     reason: str
 
@@ -88,15 +93,18 @@ def weight_records(problem: Problem, gpu: Gpu) -> list[Record]:
     same_weight = [
         record
         for record in stored_records(problem.dtype)
-        if record.problem.prepared and record.problem.shape[1:] == problem.shape[1:] and _alike(record.gpu, gpu)
+        if record.problem.prepared and record.problem.shape[1:] == problem.shape[1:] and record.gpu.is_like(gpu)
     ]
     return sorted(same_weight, key=lambda record: (record.source != MEASURED, record.gpu.name != gpu.name))
 
 
+def usual_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
+    return WeightLayout(fragments=problem.prepared and problem.b.element.bits == 4 and gpu.chip.wgmma)
+
+
 def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
     records = weight_records(problem, gpu) if problem.prepared else []
-    usual = WeightLayout(fragments=problem.prepared and problem.b.element.bits == 4 and gpu.chip.wgmma)
-    layout = records[0].config.weight_layout if records else usual
+    layout = records[0].config.weight_layout if records else usual_layout(problem, gpu)
     return layout if problem.b.scale else layout._replace(b_preshuffle_quant=False)
 
 
@@ -113,38 +121,54 @@ def _records(dtype: str, _home: str | None) -> tuple[Record, ...]:
 @lru_cache(maxsize=16384)
 def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str | None) -> Choice:
     layout = layout or settled_layout(problem, gpu)
-    records = [r for r in stored_records(problem.dtype) if r.problem.kind == problem.kind and _alike(r.gpu, gpu)]
-    own = next((r for r in records if r.problem == problem and r.gpu.name == gpu.name), None)
-    if own and own.config.weight_layout != layout:
-        own = None
+    users, shipped = (
+        [record for record in records if record.problem.kind == problem.kind and record.gpu.is_like(gpu)]
+        for records in (stored_records(problem.dtype), shipped_records(problem.dtype, gpu))
+    )
+    own = _entry_for(problem, gpu, layout, users)
     if own and own.source == MEASURED:
-        return _from_table(own, own.config, MEASURED, f"measured on {gpu.name}")
+        return _from_table(own, own.config, MEASURED, USER, f"measured on {gpu.name}")
+    if entry := _entry_for(problem, gpu, layout, shipped):
+        return _from_table(entry, entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
 
     untuned = untuned_config(problem, gpu, layout)
-    measured = sorted((r for r in records if r.source == MEASURED), key=lambda r: _distance(r.problem, problem))
-    for record in measured[:NEIGHBOURS]:
+    # The user's prediction for this very problem stands before our measurements of other ones.
+    neighbours = [(record, USER) for record in users if record.source == MEASURED]
+    neighbours += [] if own else [(record, SHIPPED) for record in shipped]
+    for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))[:NEIGHBOURS]:
         config = record.config.with_weight_layout(layout)
         if why_illegal(problem, config, gpu):
             continue
         theirs, ours = CostModel([config, untuned], problem.kind, gpu).microseconds(problem)
-        if record.problem == problem or theirs <= NEAREST_SLOWDOWN * ours:
+        if record.problem == problem or theirs <= _slowdown_allowed(record, origin, problem) * ours:
             twin = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
-            return _from_table(record, config, NEAREST, f"measured for {record.problem} on {record.gpu.name}{twin}")
+            reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{twin}"
+            return _from_table(record, config, NEAREST, origin, reason)
     if own:
-        return _from_table(own, own.config, PREDICTED, "compiled and ranked by the cost model, never timed")
-    return Choice(untuned, PREDICTED, "model", False, "the cost model's choice")
+        return _from_table(own, own.config, PREDICTED, USER, "compiled and ranked by the cost model, never timed")
+    return Choice(untuned, PREDICTED, MODEL, False, "the cost model's choice")
 
 
-def _from_table(record: Record, config: Config, source: str, reason: str) -> Choice:
+def _entry_for(problem: Problem, gpu: Gpu, layout: WeightLayout, records: Sequence[Record]) -> Record | None:
+    entry = next((record for record in records if record.problem == problem and record.gpu.name == gpu.name), None)
+    return entry if entry and entry.config.weight_layout == layout else None
+
+
+def _slowdown_allowed(neighbour: Record, origin: str, problem: Problem) -> float:
+    if origin == USER:
+        return NEAREST_SLOWDOWN
+    theirs, ours = (
+        (ceil_div(m, neighbour.config.tile_m), n, k) for m, n, k in (neighbour.problem.shape, problem.shape)
+    )
+    return SAME_TILES_SLOWDOWN if theirs == ours else 1
+
+
+def _from_table(record: Record, config: Config, source: str, origin: str, reason: str) -> Choice:
     now = current_versions()
     if record.versions != now:
         then = record.versions
         reason += f"; stored with Triton {then.triton} and kernel {then.kernel}, now {now.triton} and {now.kernel}"
-    return Choice(config, source, "user", record.versions != now, reason)
-
-
-def _alike(stored: Gpu, gpu: Gpu) -> bool:
-    return (stored.arch, stored.sms) == (gpu.arch, gpu.sms)
+    return Choice(config, source, origin, record.versions != now, reason)
 
 
 def _distance(stored: Problem, problem: Problem) -> float:

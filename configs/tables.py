@@ -1,7 +1,7 @@
 """The best config of each problem, in one YAML file for each GPU and dtype."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import yaml
 
 from blocktune.configs.home import folder_name, home, replace_text, writing
 from blocktune.configs.records import FORMAT_VERSION, MEASURED, Record, Status, require_format, stored_gpu
-from blocktune.kernels.config import Config
+from blocktune.kernels.config import DEFAULTS, Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -70,8 +70,7 @@ def _rewrite(records: dict[Problem, Record], keep: bool) -> None:
     first = next(iter(records.values()))
     path = table_path(first.gpu, first.problem.dtype, type(first.config))
     with writing(path):
-        blank = {"format": FORMAT_VERSION, "gpu": asdict(first.gpu), "dtype": first.problem.dtype, "entries": []}
-        document: dict[str, Any] = _document(path) if path.exists() else blank
+        document = _document(path) if path.exists() else _blank(first)
         entries = []
         # Damaged entries stay as they are, for their owner to mend.
         for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
@@ -82,8 +81,23 @@ def _rewrite(records: dict[Problem, Record], keep: bool) -> None:
                 del records[old.problem]
         if records:
             document["entries"] = [*entries, *map(_entry, records.values())] if keep else entries
-            text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
-            replace_text(path, text)
+            replace_text(path, _text(document))
+
+
+def table_text(records: Sequence[Record]) -> str:
+    """A new table, without the axes that are at their defaults."""
+    entries = [_entry(record) for record in records]
+    for entry in entries:
+        entry["config"] = {axis: value for axis, value in entry["config"].items() if value != DEFAULTS[axis]}
+    return _text(_blank(records[0]) | {"entries": entries})
+
+
+def _blank(record: Record) -> dict[str, Any]:
+    return {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
+
+
+def _text(document: dict[str, Any]) -> str:
+    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
 
 
 def _entry(record: Record) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from blocktune.kernels.binding import Binding, can_bind
 from blocktune.kernels.scratch import current_stream
 
 
-class Launched(NamedTuple):
+class Bound(NamedTuple):
     """What it takes to launch a call again. It holds addresses, so it keeps no tensor alive."""
 
     binding: Binding
@@ -30,16 +30,23 @@ class Call:
     temporaries: tuple[torch.Tensor | None, ...] = ()
     counters: torch.Tensor | None = None
 
-    def run(self) -> Launched | None:
-        """On the current device and stream. None if it went through Triton's launcher, or its interpreter."""
+    def run(self) -> Bound | None:
+        """On the current device and stream."""
+        if bound := self.bind():
+            in_place = {address: address for address in bound.binding.addresses}
+            bound.binding.launch(current_stream(torch.cuda.current_device()), in_place)
+        else:
+            self._call(warmup=False)
+        return bound
+
+    def bind(self) -> Bound | None:
+        """None if it needs Triton's launcher, or its interpreter."""
         on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
         if not (on_gpu and (kernel := self.compile()) and can_bind(kernel, device := torch.cuda.current_device())):
-            self._call(warmup=False)
             return None
-        binding = Binding(kernel, self.arguments, self.grid, device)
-        binding.launch(current_stream(device), {address: address for address in binding.addresses})
         sizes = {room.data_ptr(): room.untyped_storage().nbytes() for room in self.temporaries if room is not None}
-        return Launched(binding, sizes, None if self.counters is None else self.counters.data_ptr())
+        counters = None if self.counters is None else self.counters.data_ptr()
+        return Bound(Binding(kernel, self.arguments, self.grid, device), sizes, counters)
 
     def compile(self) -> CompiledKernel:
         return self._call(warmup=True)

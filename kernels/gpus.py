@@ -49,6 +49,10 @@ class Gpu:
     def chip(self) -> Architecture:
         return ARCHITECTURES[self.arch]
 
+    def is_like(self, other: "Gpu") -> bool:
+        """Whether one's configs suit the other."""
+        return (self.arch, self.sms) == (other.arch, other.sms)
+
 
 GPUS = {
     "h100": Gpu("NVIDIA H100 80GB HBM3", "sm_90", 132, 79, 50),

@@ -1,7 +1,7 @@
 """Runs a legal config on whichever kernel it names."""
 
 from blocktune.kernels import portable_launch, specialized_launch
-from blocktune.kernels.calls import Call, Launched, tma_rows
+from blocktune.kernels.calls import Bound, Call, tma_rows
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
@@ -15,7 +15,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[Call]:
     return kernel.calls(operands, config, gpu)
 
 
-def launch(operands: Operands, config: Config, gpu: Gpu) -> list[Launched | None]:
+def launch(operands: Operands, config: Config, gpu: Gpu) -> list[Bound | None]:
     return [call.run() for call in calls(operands, config, gpu)]
 
 

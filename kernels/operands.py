@@ -70,6 +70,10 @@ class Operands:
     def tensors(self) -> tuple[torch.Tensor | None, ...]:
         return self.a, self.b, self.a_scale, self.b_scale, self.out
 
+    @property
+    def addresses(self) -> list[int]:
+        return [tensor.data_ptr() for tensor in self.tensors if tensor is not None]
+
     def clone(self) -> "Operands":
         tensors = {name: value.clone() for name, value in vars(self).items() if isinstance(value, torch.Tensor)}
         return replace(self, **tensors)  # type: ignore[arg-type]

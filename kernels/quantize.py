@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from blocktune.kernels.calls import Call, Launched, constants
+from blocktune.kernels.calls import Bound, Call, constants
 from blocktune.kernels.device.quantize import Target, quantize_groups
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import E4M3, FORMATS, GROUPS_K, GROUPS_N, Format
@@ -48,7 +48,7 @@ def quantize(
 
 def _quantized(
     x: torch.Tensor, format: Format, group_rows: int, whole: torch.Tensor | None
-) -> tuple[torch.Tensor, torch.Tensor, Launched | None]:
+) -> tuple[torch.Tensor, torch.Tensor, Bound | None]:
     assert format.scale is not None
     *batch, rows, k = x.shape
     scale_rows, scale_columns = ceil_div(rows, group_rows), ceil_div(k, format.group_k)
@@ -87,7 +87,7 @@ def quantize_in_triton(
 
 def _launched(
     x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
-) -> tuple[torch.Tensor, torch.Tensor, Launched | None]:
+) -> tuple[torch.Tensor, torch.Tensor, Bound | None]:
     x, gpu = x if x.stride(1) == 1 else x.contiguous(), gpu_at(x.device.index) if x.is_cuda else INTERPRETER
     values, scales = empty_result(x, format, group_rows)
     return values, scales, quantize_call(x, values, scales, format, group_rows, tensor_scale, gpu).run()

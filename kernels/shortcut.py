@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 import torch
 
-from blocktune.kernels.calls import Launched
+from blocktune.kernels.calls import Bound
 from blocktune.kernels.scratch import arrival_counters, current_stream
 
 MOST_SHORTCUTS = 4096
 
 
 class Shortcut:
-    def __init__(self, launches: Sequence[Launched], addresses: list[int], device: torch.device) -> None:
+    def __init__(self, launches: Sequence[Bound], addresses: list[int], device: torch.device) -> None:
         self._bindings, self._addresses, self._device = [launch.binding for launch in launches], addresses, device
         self._temporaries = [temporary for launch in launches for temporary in launch.temporaries.items()]
         self._counters = launches[-1].counters
 
     @classmethod
-    def of(cls, launches: Sequence[Launched | None], tensors: Sequence[torch.Tensor | None]) -> "Shortcut | None":
+    def of(cls, launches: Sequence[Bound | None], tensors: Sequence[torch.Tensor | None]) -> "Shortcut | None":
         """None unless they used only these tensors and their own scratch memory, and no copy that torch made."""
         bound, given = [launch for launch in launches if launch], [tensor for tensor in tensors if tensor is not None]
         if not bound or len(bound) < len(launches) or not all(tensor.is_cuda for tensor in given):

@@ -11,7 +11,7 @@ from triton.compiler import CompiledKernel
 from triton.runtime.cache import triton_key
 
 from blocktune.configs.records import Outcome, Status
-from blocktune.kernels.calls import Launched
+from blocktune.kernels.calls import Bound
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import TooLargeError
 from blocktune.kernels.gpus import GIB, Gpu, gpu_at, local_gpu
@@ -26,7 +26,7 @@ from blocktune.tuner.timing import take_turns
 TRIAL_ROUNDS, RACE_ROUNDS = 3, 9
 # Those of all open problems stay on the GPU, while they take at most this share of its free memory.
 MOST_RIGS, RIGS_SHARE = 10, 0.25
-Launcher = Callable[..., Sequence[Launched | None] | None]  # of operands, a config and a GPU
+Launcher = Callable[..., Sequence[Bound | None] | None]  # of operands, a config and a GPU
 _rigs: dict[Problem, Rig] = {}
 
 
@@ -119,7 +119,7 @@ def _repeating(launcher: Launcher) -> Callable[[Operands], None]:
     def run(operands: Operands) -> None:
         nonlocal shortcut
         if shortcut:
-            shortcut.run([tensor.data_ptr() for tensor in operands.tensors if tensor is not None])
+            shortcut.run(operands.addresses)
         else:
             shortcut = Shortcut.of(launcher(operands) or (), operands.tensors)
 

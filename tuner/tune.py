@@ -6,6 +6,7 @@ from functools import partial
 
 from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
 from blocktune.configs.records import MEASURED
+from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import publish
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
@@ -55,7 +56,7 @@ class Tuner:
             judge.expect(problem, untuned)
         report = partial(report_on, study, progress)
         report()
-        yield from study.rounds(untuned, report)
+        yield from study.rounds(untuned, report, _shipped_config(problem, judge))
         tuned = yield from racing(study, untuned, incumbent)
         if problem.prepared:
             self._settled.setdefault(weight_of(problem), fixed or tuned.best.config.weight_layout)
@@ -88,6 +89,12 @@ def _points(problem: Problem, space: Space, gpu: Gpu, budget: Budget) -> list[Co
     if budget.points or not any(map(allows, buildable_points(space, problem.kind, gpu).legal)):
         return spread(required_points(problem, space, gpu), budget.points, budget.seed)
     return Candidates(space_catalog(space, problem.kind, gpu), allows)
+
+
+def _shipped_config(problem: Problem, judge: Judge) -> Config | None:
+    """The winner will stand before the shipped entry, so even a short search should not end behind it."""
+    records = shipped_records(problem.dtype, judge.gpu) if judge.source == MEASURED else ()
+    return next((record.config for record in records if record.problem == problem), None)
 
 
 def _layouts(problem: Problem, gpu: Gpu, source: str) -> tuple[WeightLayout | None, WeightLayout]:

@@ -1,0 +1,53 @@
+"""What an eager call costs the host, in µs, beside block-scaled cuBLAS through torch. It needs a Hopper GPU."""
+
+import logging
+import statistics
+import time
+from functools import partial
+
+import torch
+
+import blocktune
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.samples import random_operands
+from blocktune.tuner.peers import cublas
+
+SHAPES = [(16, 7168, 2048), (16, 2112, 7168), (1024, 1536, 7168)]
+# So few calls fit the GPU's queue, and none waits for it.
+WEIGHTS, CALLS, ROUNDS = 8, 200, 15
+
+
+def contenders(shape, seed):
+    operands = random_operands(Problem.of(*shape), "cuda", seed)
+    a, b = (values[0].view(torch.float8_e4m3fn) for values in (operands.a, operands.b))
+    x = torch.randn(shape[0], shape[2], dtype=torch.bfloat16, device="cuda")
+    return {
+        "gemm": partial(blocktune.gemm, a, b, operands.a_scale[0], operands.b_scale[0]),
+        "cuBLAS": cublas(operands),
+        "quantize": partial(blocktune.quantize, x, "fp8"),
+        "nn.Linear": partial(blocktune.nn.Linear(shape[2], shape[1], bias=False, device="cuda"), x),
+        "lookup": partial(blocktune.lookup, *shape),
+    }
+
+
+def host_us(calls):
+    torch.cuda.synchronize()
+    started = time.perf_counter()
+    for call in calls:
+        call()
+    return 1e6 * (time.perf_counter() - started) / len(calls)
+
+
+def main():
+    logging.disable(logging.WARNING)
+    print(torch.cuda.get_device_name())
+    for shape in SHAPES:
+        sets = [contenders(shape, seed) for seed in range(WEIGHTS)]
+        calls = {name: [each[name] for each in sets] * (CALLS // WEIGHTS) for name in sets[0]}
+        laps = [{name: host_us(some) for name, some in calls.items()} for _ in range(ROUNDS)]
+        medians = ", ".join(f"{name} {statistics.median(lap[name] for lap in laps):.1f}" for name in calls)
+        print(f"{shape}: {medians} ({blocktune.lookup(*shape).config})")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""How close a search and `lookup` come to the best of all legal points. It needs a Hopper GPU.
+
+python tests/benchmarks/sweep.py sweep FILE    times every legal point, and writes the fastest as a landscape
+python tests/benchmarks/sweep.py compare FILE  searches in an empty home, and races the winners against that file's
+"""
+
+import csv
+import gzip
+import multiprocessing
+import os
+import statistics
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor, wait
+from itertools import cycle, pairwise
+from pathlib import Path
+
+import torch
+
+import blocktune
+from blocktune.configs.untuned import untuned_config
+from blocktune.kernels import launch
+from blocktune.kernels.config import AXES, WeightLayout
+from blocktune.kernels.gpus import DEFAULT_GPU as GPU
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.shortcut import Shortcut
+from blocktune.results.landscape import read_landscapes
+from blocktune.spaces.points import legal_points
+from blocktune.spaces.space import Space
+from blocktune.tuner.rig import Rig
+from blocktune.tuner.timing import take_turns
+from blocktune.tuner.workshop import Workshop
+
+# Sizes of Qwen2.5, Gemma and Phi. Neither the prior, the cost model nor a shipped table has any of these weights.
+SHAPES = [
+    (1, 4608, 3584), (8, 3584, 18944), (24, 15360, 3840), (48, 9216, 3072), (96, 3840, 4096), (160, 3072, 8192),
+    (320, 4608, 3584), (600, 3584, 3584), (900, 1792, 5120), (1500, 3840, 2048), (2500, 3072, 3072), (4000, 2304, 2048),
+]  # fmt: skip
+PROBLEMS = [Problem.of(*shape) for shape in SHAPES]
+WORKERS, BATCH, SPIN_CYCLES_EACH = 12, 256, 60_000
+# One launch is a rough timing, so all that come this near the best are timed in a graph, and the best of those again.
+NEAR, FEWEST_NEAR, RETIMED, KEPT, FINALISTS = 1.12, 1500, 100, 1000, 8
+_rigs, _shortcuts = {}, {}
+
+
+def compile_all(points):
+    with Workshop() as workshop:
+        builds = {(p, c): workshop.pool.build(p, c, GPU) for p, configs in points.items() for c in configs}
+        return {p: [c for c in configs if builds[p, c].result().ok] for p, configs in points.items()}
+
+
+def bind_all(points):
+    """A worker's share. A config that wants A's scales by column gets them for free."""
+    for problem, configs in points.items():
+        rig = Rig(problem, GPU)
+        by_column = [operands.with_a_scale_by_column() for operands in rig.plain_sets]
+        _rigs[problem] = rig.rotation, {False: rig.plain_sets, True: by_column}
+        for config in configs:
+            operands = _rigs[problem][1][config.a_preshuffle_quant][0]
+            calls = launch.calls(operands, config, GPU)
+            _shortcuts[problem, config] = Shortcut.of([call.bind() for call in calls], operands.tensors)
+    torch.cuda.synchronize()
+
+
+def time_one_launch(problem, configs):
+    times, turns, sets = [], cycle(range(_rigs[problem][0].copies)), _rigs[problem][1]
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(BATCH + 1)]
+    for first in range(0, len(configs), BATCH):
+        batch = configs[first : first + BATCH]
+        runs = [(_shortcuts[problem, c].run, sets[c.a_preshuffle_quant][next(turns)].addresses) for c in batch]
+        torch.cuda._sleep(SPIN_CYCLES_EACH * len(batch))  # The launches queue up behind this.
+        events[0].record()
+        for (run, addresses), event in zip(runs, events[1:], strict=False):
+            run(addresses)
+            event.record()
+        torch.cuda.synchronize()
+        times += [1000 * start.elapsed_time(end) for start, end in pairwise(events[: len(batch) + 1])]
+    return times
+
+
+def time_in_a_graph(problem, configs, rounds):
+    rotation, sets = _rigs[problem]
+    timers = (
+        rotation.timer(_shortcuts[problem, c].run, [each.addresses for each in sets[c.a_preshuffle_quant]])
+        for c in configs
+    )
+    return [take_turns({0: timer}, rounds, back_to_back=True)[0] for timer in timers]
+
+
+def sweep(path):
+    points = compile_all({problem: legal_points(Space.of(), problem, GPU).legal for problem in PROBLEMS})
+    binaries = {config: config.binary for config in {config for some in points.values() for config in some}}
+    owners = dict(zip(set(binaries.values()), cycle(range(WORKERS))))
+    print(f"{sum(map(len, points.values()))} points, {len(owners)} binaries", flush=True)
+    workers = [ProcessPoolExecutor(1, multiprocessing.get_context("fork")) for _ in range(WORKERS)]
+
+    def shares(configs):
+        lists = [[] for _ in workers]
+        for config in configs:
+            lists[owners[binaries[config]]].append(config)
+        return lists
+
+    def timed(job, problem, configs, *others):
+        """The fastest first. One worker has the GPU at a time."""
+        times = {}
+        for worker, some in zip(workers, shares(configs), strict=True):
+            times |= zip(some, worker.submit(job, problem, some, *others).result(), strict=True)
+        return dict(sorted(times.items(), key=lambda item: item[1]))
+
+    shared = {problem: shares(configs) for problem, configs in points.items()}
+    binding = [worker.submit(bind_all, {p: shared[p][at] for p in points}) for at, worker in enumerate(workers)]
+    for job in wait(binding).done:
+        job.result()
+    with gzip.open(path, "wt", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(["m", "n", "k", *AXES, "us"])
+        for problem, configs in points.items():
+            rough = timed(time_one_launch, problem, configs)
+            limit = NEAR * min(rough.values())
+            near = [config for rank, (config, us) in enumerate(rough.items()) if us <= limit or rank < FEWEST_NEAR]
+            times = timed(time_in_a_graph, problem, near, 1)
+            times |= timed(time_in_a_graph, problem, list(times)[:RETIMED], 5)
+            best = sorted(times, key=times.get)[:KEPT]
+            writer.writerows([*problem.shape, *config.as_dict().values(), times[config]] for config in best)
+            stream.flush()
+            ranks = [near.index(config) for config in best[:FINALISTS]]
+            print(f"{problem}: {len(configs)} points, {len(near)} in a graph; best {times[best[0]]} µs, first {ranks}")
+
+
+def compare(path):
+    os.environ["BLOCKTUNE_HOME"] = tempfile.mkdtemp()
+    swept = {site.problem: sorted(times, key=times.get)[:FINALISTS] for site, times in read_landscapes([path]).items()}
+    rivals = {
+        "the prior alone": {problem: untuned_config(problem, GPU, WeightLayout()) for problem in swept},
+        "lookup": {problem: blocktune.lookup(*problem.shape).config for problem in swept},
+    }
+    trials = blocktune.search([problem.shape for problem in swept]).trials
+    rivals["search"] = {problem: blocktune.lookup(*problem.shape).config for problem in swept}
+    entrants = {p: list(dict.fromkeys([*swept[p], *(each[p] for each in rivals.values())])) for p in swept}
+    behind = {name: [] for name in rivals}
+    with Workshop() as workshop:
+        wait([workshop.pool.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
+        for (problem, configs), count in zip(entrants.items(), trials, strict=True):
+            # The second race counts, so that the sweep's winner is not also chosen by its luck there.
+            first, second = (dict(zip(configs, workshop.on_gpu("race", problem, configs), strict=True)) for _ in "12")
+            best = second[min(swept[problem], key=lambda config: first[config].cost)].cost
+            for name, chosen in rivals.items():
+                behind[name].append(second[chosen[problem]].cost / best)
+            ratios = ", ".join(f"{name} {each[-1]:.3f}" for name, each in behind.items())
+            print(f"{problem}: sweep {best} µs; {ratios} in {count} trials")
+    for name, ratios in behind.items():
+        print(f"{name}: mean {statistics.geometric_mean(ratios):.3f}, worst {max(ratios):.3f}")
+
+
+if __name__ == "__main__":
+    {"sweep": sweep, "compare": compare}[sys.argv[1]](Path(sys.argv[2]))
