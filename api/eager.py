@@ -37,7 +37,7 @@ def eager_gemm(
         key = (*forms, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), environment)
         known = _known.get(key)
     except (AttributeError, TypeError, RuntimeError):  # The checks say which argument is to blame.
-        key = known = None
+        key, known = (), None
     if known:
         shortcut, shape, result_type, device = known
         if out is None:

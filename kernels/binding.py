@@ -79,7 +79,7 @@ class Binding:
                 self._pointers.append((word, value.address))
             else:
                 start = TENSOR_MAP_BYTES * len(self._maps)
-                self._maps.append((slice(start, start + TENSOR_MAP_BYTES), *value))
+                self._maps.append((slice(start, start + TENSOR_MAP_BYTES), value.address, value.tiles))
             starts.append(ctypes.addressof(words) + start)
         self._launch = ctypes.byref(self._config), self._function, (ctypes.c_void_p * len(starts))(*starts), None
         self.addresses = {value.address for value in values if isinstance(value, Place)}

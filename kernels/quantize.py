@@ -31,7 +31,7 @@ def quantize(
         key = (*forms, fmt, repr(group))
         known = _known.get(key)
     except (AttributeError, TypeError, RuntimeError):  # A number as the tensor scale, or what the checks refuse.
-        key = known = None
+        key, known = (), None
     if known:
         shortcut, results = known
         values, scales = (torch.empty(shape, dtype=dtype, device=device) for shape, dtype, device in results)
