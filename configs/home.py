@@ -1,7 +1,9 @@
 """Where a user's results live, and how files there are written."""
 
+import hashlib
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +16,7 @@ from blocktune.kernels.errors import StoreError
 from blocktune.spaces.knobs import TARGET, Knobs
 
 HOME_VARIABLE = "BLOCKTUNE_HOME"
+LONGEST_NAME = 255  # that a file system takes
 
 
 def home(config_type: type[Config] = Config) -> Path:
@@ -23,7 +26,8 @@ def home(config_type: type[Config] = Config) -> Path:
 
 
 def folder_name(gpu_name: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", gpu_name.casefold())) or "unnamed"
+    name = "-".join(re.findall(r"[a-z0-9]+", gpu_name.casefold())) or "unnamed"
+    return name if len(name) <= LONGEST_NAME else f"{name[:64]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 @contextmanager
@@ -38,10 +42,19 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def replace_text(path: Path, text: str) -> None:
-    """A reader, or a crash, sees the old file or the new one. Call it while `writing`."""
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())
-    draft.replace(path)
+    replace_bytes(path, text.encode())
+
+
+def replace_bytes(path: Path, content: bytes) -> None:
+    """A reader, a crash or a full disk leaves the old file or the new one. In the home, call it while `writing`."""
+    draft = path.with_name(f".{path.name[:48]}.{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,8 +1,9 @@
 """A config's result on a problem and a GPU: what both the trial store and the tables hold."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache, lru_cache
 from typing import Any
 
 from blocktune.kernels.config import Config
@@ -13,6 +14,7 @@ from blocktune.kernels.versions import Versions
 
 FORMAT_VERSION = 1
 MEASURED, NEAREST, PREDICTED = "measured", "nearest", "predicted"
+_versions = lru_cache(maxsize=256)(Versions)
 
 
 class Status(StrEnum):
@@ -52,7 +54,7 @@ class Record:
     def as_dict(self) -> dict[str, Any]:
         return {
             "problem": self.problem.as_dict(),
-            "gpu": asdict(self.gpu),
+            "gpu": dict(vars(self.gpu)),
             "config": self.config.as_dict(),
             "source": self.source,
             "status": self.outcome.status.value,
@@ -65,18 +67,37 @@ class Record:
     def of(cls, stored: dict[str, Any], config_type: type[Config] = Config) -> "Record":
         """Checks all of it, since people edit these files."""
         try:
-            require_choice("source", stored["source"], (MEASURED, PREDICTED))
-            require_choice("status", stored["status"], [status.value for status in Status])
-            outcome = Outcome(Status(stored["status"]), stored["us"], str(stored["detail"]))
-            if outcome.ok and not (type(outcome.us) in (int, float) and 0 < outcome.cost < math.inf):
-                raise InputError(f"us is {outcome.us!r}, expected a positive number.")
-            problem, config = Problem.of(**stored["problem"]), config_type.of(stored["config"])
-            versions = Versions(str(stored["triton"]), str(stored["kernel"]))
-            return cls(problem, stored_gpu(stored["gpu"]), config, stored["source"], outcome, versions)
+            problem, config = stored_problem(stored["problem"]), config_type.of(stored["config"])
+            return cls.of_parts(problem, stored_gpu(stored["gpu"]), config, stored)
         except KeyError as error:
             raise InputError(f"{error} is missing.") from error
         except TypeError as error:
             raise InputError(f"it is malformed ({error}).") from error
+
+    @classmethod
+    def of_parts(cls, problem: Problem, gpu: Gpu, config: Config, stored: dict[str, Any]) -> "Record":
+        """Checks the rest, which `stored` has."""
+        source, status = _source_and_status(stored["source"], stored["status"])
+        outcome = Outcome(status, stored["us"], str(stored["detail"]))
+        if outcome.ok and not (type(outcome.us) in (int, float) and 0 < outcome.cost < math.inf):
+            raise InputError(f"us is {outcome.us!r}, expected a positive number.")
+        return cls(problem, gpu, config, source, outcome, _versions(str(stored["triton"]), str(stored["kernel"])))
+
+
+@dataclass(frozen=True)
+class Damaged:
+    """An entry of a table that is malformed or illegal."""
+
+    number: int
+    problem: Problem | None  # if that much can be read
+    reason: str
+
+    @classmethod
+    def of(cls, number: int, stored: Any, dtype: object, error: InputError) -> "Damaged":
+        try:
+            return cls(number, stored_problem(stored["problem"] | {"dtype": dtype}), str(error))
+        except (InputError, KeyError, TypeError):
+            return cls(number, None, str(error))
 
 
 def stored_gpu(stored: Any) -> Gpu:
@@ -94,3 +115,14 @@ def stored_gpu(stored: Any) -> Gpu:
 def require_format(version: object) -> None:
     if version != FORMAT_VERSION:
         raise InputError(f"its format is {version!r}, and this blocktune reads format {FORMAT_VERSION}.")
+
+
+def stored_problem(stored: Any) -> Problem:
+    return Problem.of(**stored)
+
+
+@cache
+def _source_and_status(source: str, status: str) -> tuple[str, Status]:
+    require_choice("source", source, (MEASURED, PREDICTED))
+    require_choice("status", status, [known.value for known in Status])
+    return source, Status(status)

@@ -7,11 +7,11 @@ if TYPE_CHECKING:
 
 
 def load() -> "pd.DataFrame":
-    """Every stored trial, failures too, with the columns of an export."""
+    """Every stored trial, failures too, with an export's columns up to `detail`."""
     # Imported late: the command line starts without pandas.
     import pandas as pd
 
-    from blocktune.results.export import COLUMNS, flat_row
+    from blocktune.results.export import COLUMNS, flat_values
     from blocktune.results.store import every_trial
 
-    return pd.DataFrame(map(flat_row, every_trial()), columns=COLUMNS)
+    return pd.DataFrame(flat_values(every_trial()), columns=COLUMNS)

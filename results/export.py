@@ -1,9 +1,14 @@
 """Stored results as flat rows: a DataFrame, CSV or YAML."""
 
-from collections.abc import Iterable
-from typing import Any
+import csv
+import io
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-import pandas as pd
 import yaml
 
 from blocktune.configs.records import FORMAT_VERSION, Record
@@ -11,12 +16,25 @@ from blocktune.configs.tables import read_table, table_paths
 from blocktune.kernels.config import AXES, Config
 from blocktune.kernels.errors import require_choice
 from blocktune.kernels.problem import PROBLEM_FIELDS
+from blocktune.results.cells import CARD_COLUMNS, escaped
+from blocktune.results.store import subject_of
 from blocktune.spaces.knobs import Knobs
-from blocktune.spaces.shapes import inert
 
 RESULT_COLUMNS = ("status", "source", "us", "triton", "kernel", "detail")
 COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, *RESULT_COLUMNS)
+# What another machine needs beside them, to store the rows as they are stored here.
+SHARING_COLUMNS = (*CARD_COLUMNS, "trial", "best_us", "format")
 EXPORT_FORMATS = ("csv", "yaml")
+
+_problem_values, _config_values, _card_values = (attrgetter(*names) for names in (PROBLEM_FIELDS, AXES, CARD_COLUMNS))
+# Spells some neighbouring cells of a row, given their columns and their values.
+Speller = Callable[[Sequence[str], Sequence[Any]], str]
+
+
+class _Row(NamedTuple):
+    record: Record
+    trial: int | None  # its place among its shape's trials
+    best_us: float | None  # its time in the table
 
 
 def flat_row(record: Record) -> dict[str, Any]:
@@ -25,17 +43,81 @@ def flat_row(record: Record) -> dict[str, Any]:
     return stored["problem"] | {"gpu": record.gpu.name} | config | {column: stored[column] for column in RESULT_COLUMNS}
 
 
+def flat_values(records: Iterable[Record]) -> list[tuple[Any, ...]]:
+    """Under `COLUMNS`."""
+    return [(*_problem_values(r.problem), r.gpu.name, *_config_values(r.config), *_result_values(r)) for r in records]
+
+
 def best_records(config_type: type[Config] = Config) -> list[Record]:
     return [record for path in table_paths("*", config_type) for record in read_table(path, config_type)]
 
 
-def export_text(records: Iterable[Record], format: str) -> str:
+def export_text(records: Iterable[Record], format: str, winners: Iterable[Record] | None = None) -> str:
+    """With `winners`, the tables' entries, `records` are trials, oldest first, and each row says which it is."""
     require_choice("format", format, EXPORT_FORMATS)
-    rows = [flat_row(record) for record in records]
+    rows = [_Row(record, None, None) for record in records] if winners is None else _rows(list(records), winners)
     if format == "csv":
-        return _csv(rows)
-    return yaml.dump({"format": FORMAT_VERSION, "results": rows}, Dumper=yaml.CSafeDumper, sort_keys=False)
+        header = ",".join((*COLUMNS, *SHARING_COLUMNS))
+        return "".join([f"{header}\n", *(f"{','.join(parts)},{FORMAT_VERSION}\n" for parts in _spelled(rows, _csv))])
+    items = ("-" + "".join(parts)[1:] for parts in _spelled(rows, _yaml))
+    return "".join([f"format: {FORMAT_VERSION}\nresults:{'' if rows else ' []'}\n", *items])
 
 
-def _csv(rows: Iterable[dict[str, Any]]) -> str:
-    return pd.DataFrame([list(map(inert, row.values())) for row in rows], columns=COLUMNS).to_csv(index=False)
+def _rows(trials: list[Record], winners: Iterable[Record]) -> list[_Row]:
+    """A winner shares the row of its last trial. One that has none comes first, since later rows stand."""
+    unplaced = {subject_of(winner): winner for winner in winners}
+    configs = {winner.config for winner in unplaced.values()}
+    best_us = {}
+    for place, trial in reversed(list(enumerate(trials))):
+        if trial.outcome.ok and trial.config in configs and (winner := unplaced.pop(subject_of(trial), None)):
+            best_us[place] = winner.outcome.us
+    rows = [_Row(winner, None, winner.outcome.us) for winner in unplaced.values()]
+    counts: Counter[object] = Counter()
+    for place, trial in enumerate(trials):
+        shape = trial.gpu.name, trial.problem.dtype, trial.problem.shape
+        counts[shape] += 1
+        rows.append(_Row(trial, counts[shape], best_us.get(place)))
+    return rows
+
+
+def _spelled(rows: Iterable[_Row], spell: Speller) -> Iterator[tuple[str, ...]]:
+    """Most rows repeat another's problem, card and config, so each of those is spelled once."""
+    problem = lru_cache(None)(lambda problem: spell(PROBLEM_FIELDS, _problem_values(problem)))
+    config = lru_cache(None)(lambda config: spell(AXES, _config_values(config)))
+    card = lru_cache(None)(lambda gpu: (spell(["gpu"], [gpu.name]), spell(CARD_COLUMNS, _card_values(gpu))))
+    for record, *standing in rows:
+        name, figures = card(record.gpu)
+        result = spell(RESULT_COLUMNS, _result_values(record))
+        yield problem(record.problem), name, config(record.config), result, figures, spell(_Row._fields[1:], standing)
+
+
+def _result_values(record: Record) -> tuple[Any, ...]:
+    return record.outcome.status.value, record.source, record.outcome.us, *record.versions, record.outcome.detail
+
+
+def _csv(columns: Sequence[str], values: Sequence[Any]) -> str:
+    return ",".join(["" if v is None else str(v) if isinstance(v, int | float) else _csv_text(str(v)) for v in values])
+
+
+@lru_cache(maxsize=4096)
+def _csv_text(text: str) -> str:
+    line = io.StringIO()
+    # Beside another cell, since an empty one alone would be quoted.
+    csv.writer(line, lineterminator="\n").writerow([escaped(text), ""])
+    return line.getvalue().removesuffix(",\n")
+
+
+def _yaml(columns: Sequence[str], values: Sequence[Any]) -> str:
+    return "".join(map(_yaml_line, columns, values))
+
+
+def _yaml_line(column: str, value: Any) -> str:
+    # Times hardly repeat, and YAML spells them as Python does unless they have an exponent.
+    if type(value) is float and 1e-4 <= value < 1e16:
+        return f"  {column}: {value}\n"
+    return _dumped_line(column, value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _dumped_line(column: str, value: Any) -> str:
+    return textwrap.indent(yaml.dump({column: value}, Dumper=yaml.CSafeDumper), "  ")

@@ -7,24 +7,25 @@ from collections.abc import Sequence
 from dataclasses import field, make_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from blocktune.configs.lookup import gpu_named
 from blocktune.configs.records import PREDICTED, Status
-from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config, check_axis_value
+from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds
+from blocktune.results.export import RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.knobs import KNOB_AXES
 from blocktune.spaces.shape_csv import csv_rows
-from blocktune.spaces.shape_rows import NAMES, UNSET, plain, truth, whole_number, workload_of
+from blocktune.spaces.shape_rows import NAMES, plain, workload_of
 from blocktune.spaces.text_file import read_text
 
 LARGEST_LANDSCAPE_MIB = 128
 _SYNONYMS = {"warps": "warp_m", "μs": "us"} | {name.lower(): axis for name, axis in KNOB_AXES.items()}
-_RESULTS = ("us", "gpu", "status", "source", "triton", "kernel", "detail")
+_RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *SHARING_COLUMNS))
+_CARD = ("gpu", *CARD_COLUMNS)
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*(e[-+]?\d+)?")
-_TIME = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}(?:(?P=mark)\d{3})*)(?:[.,](?P<part>\d*))?")
 Cells = tuple[tuple[str, str], ...]
 
 
@@ -61,11 +62,11 @@ def read_landscapes(paths: Sequence[Path], gpu_name: str | None = None) -> Lands
 
 def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
     @cache
-    def site_of(cells: Cells, card: str) -> Site:
+    def site_of(cells: Cells, card: str, *figures: str) -> Site:
         problem = workload_of(dict(cells), "").problem()
         if problem.is_empty:
             raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
-        return Site(problem, gpu_named(card) if card else DEFAULT_GPU)
+        return Site(problem, card_of(card, *figures) if card else DEFAULT_GPU)
 
     # Most rows repeat another's config, so they share its cells.
     timings, shared = [], cache(lambda cells: cells)
@@ -82,7 +83,7 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
                 raise InputError("there is no column us, expected one with each time in microseconds.")
             if cells.get("source", "").lower() != PREDICTED:
                 problem = tuple((name, cells.pop(name)) for name in NAMES if name in cells)
-                site = site_of(problem, gpu_name or cells.get("gpu", ""))
+                site = site_of(problem, *([gpu_name] if gpu_name else [cells.get(name, "") for name in _CARD]))
                 axes = shared(tuple(item for item in cells.items() if item[0] not in _RESULTS))
                 timings.append(
                     _Timing(origin, site, axes, _us(cells), (cells.get("triton", ""), cells.get("kernel", "")))
@@ -96,17 +97,9 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
 
 
 def _us(cells: dict[str, str]) -> float:
-    status, text = cells.get("status", "").lower() or Status.OK.value, plain(cells["us"]).lstrip("'")
+    status = cells.get("status", "").lower() or Status.OK.value
     require_choice("status", status, [known.value for known in Status])
-    if status != Status.OK or text in (*UNSET, "inf"):
-        return math.inf
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise InputError(f"us is {text!r}, which may be a decimal or thousands, expected a decimal point.")
-    if match := _TIME.fullmatch(text):
-        text = f"{match['whole'].replace(match['mark'] or ' ', '')}.{match['part'] or 0}"
-    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", text) or not 0 < float(text) < math.inf:
-        raise InputError(f"us is {cells['us'][:80]!r}, expected a positive number.")
-    return float(text)
+    return (status == Status.OK and microseconds("us", cells["us"])) or math.inf
 
 
 def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
@@ -129,7 +122,7 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
     }
     fields = [(axis, str, field(default="")) for axis in dict.fromkeys(others.values())]
     point = make_dataclass("Point", fields, bases=(Config,), frozen=True, kw_only=True) if others else Config
-    configs, value_of = {}, cache(_axis_value)
+    configs, value_of = {}, cache(axis_value)
     for cells, origin in reversed(origins.items()):
         try:
             values = {name: value_of(name, cell) for name, cell in cells if name in ours}
@@ -137,14 +130,3 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
             raise InputError(f"In {origin}, {error}") from error
         configs[cells] = point(**values, **{others[name]: texts[name][cell] for name, cell in cells if name in others})
     return configs
-
-
-def _axis_value(axis: str, cell: str) -> Any:
-    default = DEFAULTS[axis]
-    if not cell:
-        return default
-    value = (
-        plain(cell) if isinstance(default, str) else (truth if isinstance(default, bool) else whole_number)(axis, cell)
-    )
-    check_axis_value(axis, value)
-    return value

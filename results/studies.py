@@ -1,15 +1,15 @@
 """Stored trials as Optuna studies, in a journal file that optuna-dashboard opens."""
 
-import tempfile
+import json
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from typing import Any
 
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution
-from optuna.storages.journal import JournalFileBackend, JournalStorage
+from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.trial import TrialState
 
 from blocktune.configs.records import Outcome, Record
@@ -24,12 +24,25 @@ def journal_text(trials: Iterable[Record]) -> str:
     for trial in trials:
         versions = f"Triton {trial.versions.triton}, kernel {trial.versions.kernel}"
         studies[f"{trial.problem} on {trial.gpu.name} ({trial.source}, {versions})"].append(trial)
-    with tempfile.TemporaryDirectory() as folder, optuna_quiet():
-        path = Path(folder) / "studies.log"
-        storage = JournalStorage(JournalFileBackend(str(path)))
+    journal = _Journal()
+    with optuna_quiet():
+        storage = JournalStorage(journal)
         for name, members in studies.items():
             optuna.create_study(storage=storage, study_name=name).add_trials(_frozen(members))
-        return path.read_text(encoding="utf-8")
+    return "".join(f"{line}\n" for line in journal.lines)
+
+
+class _Journal(BaseJournalBackend):
+    """The lines of Optuna's journal file, without its lock and its wait for the disk at each trial."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def append_logs(self, logs: list[dict[str, Any]]) -> None:
+        self.lines += (json.dumps(log, separators=(",", ":")) for log in logs)
+
+    def read_logs(self, log_number_from: int) -> list[dict[str, Any]]:
+        return [json.loads(line) for line in self.lines[log_number_from:]]
 
 
 def _frozen(trials: list[Record]) -> Iterator[optuna.trial.FrozenTrial]:

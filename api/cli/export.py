@@ -1,12 +1,13 @@
 """`blocktune export`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from blocktune.cli.display import note
-from blocktune.configs.home import home
+from blocktune.configs.home import home, replace_text
 from blocktune.configs.records import PREDICTED
 from blocktune.kernels.errors import InputError, StoreError, require_choice
 from blocktune.spaces.knobs import Knobs
@@ -23,6 +24,7 @@ def export(
 
     Example: blocktune export --format csv -o best.csv
     """
+    from blocktune.configs.tables import table_paths
     from blocktune.results.engine_files import BLOCK_SHAPES
     from blocktune.results.export import EXPORT_FORMATS, best_records, export_text
     from blocktune.results.store import every_trial
@@ -31,25 +33,35 @@ def export(
     if format in BLOCK_SHAPES:
         _export_for_engine(format, all_trials, output)
         return
-    records = every_trial() if all_trials or format == "optuna" else best_records()
+    trials = every_trial() if all_trials or format == "optuna" else []
     if format == "optuna":
         from blocktune.results.studies import journal_text
 
-        text = journal_text(records)
+        winners, text = [], journal_text(trials)
     else:
-        text = export_text(records, format)
-    if best_records(Knobs):
+        winners = best_records()
+        text = export_text(trials, format, winners)
+    if table_paths("*", Knobs):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
-    elif not records:
+    elif not trials and not winners:
         note(f"There are no results in {home()} yet; blocktune search makes them.")
-    if output is None:
-        print(text, end="")
-        return
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(text, encoding="utf-8")
+        _write(text, output)
+    except BrokenPipeError:  # A reader such as head has had enough, which Typer takes quietly.
+        raise
     except OSError as error:
-        raise StoreError(f"Cannot write {output}: {error.strerror}.") from error
+        raise StoreError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
+
+
+def _write(text: str, output: Path | None) -> None:
+    if output is None:
+        print(text, end="", flush=True)
+    elif output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
+        # A device, a pipe or a protected file must not be replaced.
+        output.write_text(text, encoding="utf-8")
+    else:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        replace_text(output.resolve(), text)
 
 
 def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:
