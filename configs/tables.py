@@ -1,7 +1,7 @@
 """The best config of each problem, in one YAML file for each GPU and dtype."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from blocktune.configs.home import folder_name, home, replace_text, writing
-from blocktune.configs.records import FORMAT_VERSION, MEASURED, Record, Status, require_format, stored_gpu
+from blocktune.configs.records import FORMAT_VERSION, MEASURED, Damaged, Record, Status, require_format, stored_gpu
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
@@ -124,3 +124,28 @@ def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Rec
 def _why_illegal(record: Record) -> str | None:
     config = record.config
     return config.why_illegal() if isinstance(config, Knobs) else why_illegal(record.problem, config, record.gpu)
+
+
+def audit_table(path: Path, config_type: type[Config] = Config) -> tuple[Gpu, list[Record | Damaged]]:
+    """The table's card and every entry. Unlike `read_table`, it raises if the table cannot be read."""
+    document = _document(path)
+    return stored_gpu(document["gpu"]), list(_audited(document, config_type))
+
+
+def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Config] = Config) -> None:
+    """Removes the damaged entries of problems that have been tuned again."""
+    mended = set(problems)
+    with writing(path):
+        document = _document(path)
+        entries = zip(document["entries"], _audited(document, config_type), strict=True)
+        kept = [stored for stored, entry in entries if isinstance(entry, Record) or entry.problem not in mended]
+        if len(kept) < len(document["entries"]):
+            document["entries"] = kept
+            text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
+            replace_text(path, text)
+
+
+def _audited(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | Damaged]:
+    entries = zip(document["entries"], _parsed(document, config_type), strict=True)
+    for number, (stored, entry) in enumerate(entries, 1):
+        yield entry if isinstance(entry, Record) else Damaged.of(number, stored, document.get("dtype"), entry)
