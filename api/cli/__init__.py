@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 import blocktune
-from blocktune.cli import bench, export, importing, lookup, replay, search, shapes, space
+from blocktune.cli import bench, export, importing, lookup, replay, search, shapes, space, verify
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (search.search, lookup.lookup, export.export, space.space, shapes.shapes, replay.replay, bench.bench):
     app.command()(command)
 app.command("import")(importing.import_)
+app.command()(verify.verify)
 
 
 def _show_version(wanted: bool) -> None:
