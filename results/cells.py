@@ -4,6 +4,7 @@ import contextlib
 import json
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 from blocktune.configs.lookup import gpu_named
@@ -53,6 +54,7 @@ def microseconds(name: str, cell: str) -> float | None:
     return float(text)
 
 
+@lru_cache(maxsize=4096)
 def axis_value(axis: str, cell: str) -> Any:
     default = DEFAULTS[axis]
     if not cell:

@@ -25,16 +25,22 @@ def imports_folder() -> Path:
 
 def import_files(sources: Iterable[Path]) -> dict[EngineFile, Entries]:
     """All are read before any is stored. Each replaces an earlier import of its name."""
-    found = {}
-    for file, path in [named for source in sources for named in _named_files(source.expanduser())]:
-        if entries := _legal_entries(path):
-            found[file] = entries
-    if not found:
+    found = read_files([named for source in sources for named in engine_files_among(source.expanduser())])
+    store_files(found)
+    return found
+
+
+def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) -> dict[EngineFile, Entries]:
+    found = {file: entries for file, path in named if (entries := _legal_entries(path))}
+    if required and not found:
         raise InputError("No config there can run on the engines' kernel, expected at least one.")
+    return found
+
+
+def store_files(found: dict[EngineFile, Entries]) -> None:
     for file, entries in found.items():
         with writing(path := imports_folder() / file.name):
             replace_text(path, entries_text(entries))
-    return found
 
 
 def imported_configs(problem: Problem, gpu: Gpu) -> list[Knobs]:
@@ -56,7 +62,17 @@ def imported_configs(problem: Problem, gpu: Gpu) -> list[Knobs]:
     return list(dict.fromkeys(own + others))
 
 
-def _named_files(source: Path) -> list[tuple[EngineFile, Path]]:
+def folder_paths(folder: Path) -> list[Path]:
+    paths = list(itertools.islice(folder.rglob("*"), MOST_FOLDER_ENTRIES + 1))
+    if len(paths) > MOST_FOLDER_ENTRIES:
+        raise InputError(f"The folder {folder} holds more than {MOST_FOLDER_ENTRIES:,} files, expected at most that.")
+    return sorted(paths)
+
+
+def engine_files_among(
+    source: Path, paths: list[Path] | None = None, required: bool = True
+) -> list[tuple[EngineFile, Path]]:
+    """`paths` are those in the folder `source`, if they have been listed."""
     # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
     if not os.path.exists(source):  # noqa: PTH110
         raise InputError(f"Cannot import {source}: there is no such file or folder.")
@@ -65,14 +81,15 @@ def _named_files(source: Path) -> list[tuple[EngineFile, Path]]:
             return [(file, source)]
         raise InputError(f"The name of {source} must give the weight, the card and the format; {_EXPECTED}.")
 
-    paths = list(itertools.islice(source.rglob("*"), MOST_FOLDER_ENTRIES + 1))
-    if len(paths) > MOST_FOLDER_ENTRIES:
-        raise InputError(f"The folder {source} holds more than {MOST_FOLDER_ENTRIES:,} files, expected at most that.")
+    paths = folder_paths(source) if paths is None else paths
     # A hidden file with such a name is what macOS or an editor keeps about the real one.
-    candidates = sorted(path for path in paths if path.suffix.lower() == ".json" and not path.name.startswith("."))
+    candidates = [path for path in paths if path.suffix.lower() == ".json" and not path.name.startswith(".")]
     named = [(file, path) for path in candidates if (file := EngineFile.named(path.name))]
-    if not named:
-        raise InputError(f"The folder {source} has no config file for dense FP8 in blocks of 128; {_EXPECTED}.")
+    if required and not named:
+        raise InputError(
+            f"The folder {source} has no config file for dense FP8 in blocks of 128, and no table or trials; "
+            f"{_EXPECTED}, or the path of an export itself."
+        )
     if skipped := len(candidates) - len(named):
         log.warning("Skipped %d JSON files in %s, whose names are not for dense FP8 in blocks of 128.", skipped, source)
     return named

@@ -14,7 +14,7 @@ from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds
+from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds, unescaped
 from blocktune.results.export import RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.knobs import KNOB_AXES
 from blocktune.spaces.shape_csv import csv_rows
@@ -66,7 +66,7 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
         problem = workload_of(dict(cells), "").problem()
         if problem.is_empty:
             raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
-        return Site(problem, card_of(card, *figures) if card else DEFAULT_GPU)
+        return Site(problem, card_of(unescaped(card), *figures) if card else DEFAULT_GPU)
 
     # Most rows repeat another's config, so they share its cells.
     timings, shared = [], cache(lambda cells: cells)
@@ -122,10 +122,10 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
     }
     fields = [(axis, str, field(default="")) for axis in dict.fromkeys(others.values())]
     point = make_dataclass("Point", fields, bases=(Config,), frozen=True, kw_only=True) if others else Config
-    configs, value_of = {}, cache(axis_value)
+    configs = {}
     for cells, origin in reversed(origins.items()):
         try:
-            values = {name: value_of(name, cell) for name, cell in cells if name in ours}
+            values = {name: axis_value(name, cell) for name, cell in cells if name in ours}
         except InputError as error:
             raise InputError(f"In {origin}, {error}") from error
         configs[cells] = point(**values, **{others[name]: texts[name][cell] for name, cell in cells if name in others})

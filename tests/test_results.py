@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from shutil import copytree
 
+import pytest
+
 import blocktune
 from blocktune.configs.records import Outcome, Status
 from blocktune.results.export import COLUMNS
@@ -32,3 +34,25 @@ def test_load_does_not_escape_text_as_csv_does(home):
 def test_an_empty_home_loads_as_columns_with_no_rows():
     trials = blocktune.results.load()
     assert (len(trials), tuple(trials.columns)) == (0, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [
+        ('"batch": 1', '"batch": true'),
+        ('"swap": true', '"swap": 1'),
+        ('"sms": 132', '"sms": 132.0'),
+        ('"batch"', '"batches"'),
+        ('"us": 10.0', '"us": true'),
+        ('"measured"', '["measured"]'),
+    ],
+)
+def test_a_line_is_checked_though_it_equals_a_sound_one(home, caplog, sound, damaged):
+    copytree(STORED, home)
+    path = next(home.glob("trials/*/fp8-*"))
+    line = path.read_text().splitlines()[0]
+    respaced = line.replace('": ', '":')
+    path.write_text("\n".join([line, line.replace(sound, damaged), respaced]))
+    first, third, _ = every_trial()
+    assert first == third
+    assert "Skipped line 2 of" in caplog.text

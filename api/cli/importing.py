@@ -1,23 +1,57 @@
 """`blocktune import`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 from blocktune.cli.display import note, print_table
+from blocktune.configs.home import home
+
+if TYPE_CHECKING:
+    from blocktune.results.merge import Merged
 
 
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="A config file, or a folder that holds some.")],
+    paths: Annotated[
+        list[Path],
+        Argument(metavar="PATH...", help="An export, a store or a part of one, or an engine's config file or folder."),
+    ],
 ) -> None:
-    """Take vLLM's or SGLang's config files as starting points for search --target vllm.
+    """Merge another machine's results, or take vLLM's or SGLang's config files as starting points.
 
-    Example: blocktune import ./configs
+    Example: blocktune import trials.csv
     """
-    from blocktune.results.imports import import_files, imports_folder
+    from blocktune.results.imports import imports_folder
+    from blocktune.results.sharing import import_paths
 
-    files = import_files(paths)
-    rows = ([file.device, file.engine, str(file.n), str(file.k), str(len(entries))] for file, entries in files.items())
-    print_table(("device", "engine", "n", "k", "configs"), rows, left=(0, 1))
-    note(f"Stored in {imports_folder()}. A search with --target vllm starts from them.")
+    files, merged = import_paths(paths)
+    if merged:
+        _print_merged(merged)
+    if files:
+        rows = ([f.device, f.engine, str(f.n), str(f.k), str(len(entries))] for f, entries in files.items())
+        print_table(("device", "engine", "n", "k", "configs"), rows, left=(0, 1))
+        note(f"Stored in {imports_folder()}. A search with --target vllm starts from them.")
+
+
+def _print_merged(merged: "Merged") -> None:
+    if merged.contests:
+        rows = (
+            [
+                str(loser.problem),
+                loser.gpu.name,
+                "yours" if was_ours else "imported",
+                str(loser.config),
+                f"{loser.outcome.us:g}",
+                loser.source,
+                reason,
+            ]
+            for loser, was_ours, reason in merged.contests
+        )
+        print("These winners gave way, and are kept as trials:")
+        print_table(("problem", "gpu", "whose", "config", "µs", "source", "why"), rows, left=(0, 1, 2, 3, 5, 6))
+    print(f"New trials: {merged.trials}. New winners: {len(merged.winners)}.")
+    if merged.unraced:
+        note(f"An export did not say which trials won, so {merged.unraced} of these winners are the fastest trials.")
+    if merged.trials or merged.winners:
+        note(f"Stored in {home()}. blocktune verify checks the winners on this machine.")

@@ -1,0 +1,101 @@
+"""Imports whatever a path holds: an export, a store or a part of one, or the engines' config files."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from blocktune.configs.records import Damaged, Record
+from blocktune.configs.tables import audit_table
+from blocktune.kernels.config import Config
+from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.formats import DTYPES
+from blocktune.results.engine_files import EngineFile, Entries
+from blocktune.results.export_file import read_export
+from blocktune.results.export_rows import csv_export_rows, yaml_export_rows
+from blocktune.results.imports import engine_files_among, folder_paths, read_files, store_files
+from blocktune.results.merge import Delivery, Merged, merge
+from blocktune.results.store import parsed_trials
+from blocktune.spaces.knobs import Knobs
+from blocktune.spaces.text_file import read_text
+
+log = logging.getLogger("blocktune")
+LARGEST_IMPORT_MIB, LARGEST_TABLE_MIB = 256, 32
+_STORE_NAME = re.compile(rf"({'|'.join(DTYPES)})(\.yaml|-\d+x\d+x\d+\.jsonl)")
+_YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
+_TABLE_KEY = re.compile(r"""^(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)
+_ENGINE_KEY = re.compile(r"""[{,\s]["']?BLOCK_SIZE_M["']?\s*:""")
+
+
+class Imported(NamedTuple):
+    engine_files: dict[EngineFile, Entries]
+    merged: Merged | None  # if there were results of blocktune's
+
+
+def import_paths(sources: Iterable[Path]) -> Imported:
+    """All are read and checked before anything is stored."""
+    named: list[tuple[EngineFile, Path]] = []
+    deliveries = []
+    for source in map(Path.expanduser, sources):
+        if os.path.isdir(source):  # noqa: PTH112
+            paths = folder_paths(source)
+            ours = list(filter(_is_of_a_store, paths))
+            named += engine_files_among(source, paths, required=not ours)
+            parts = list(map(_read, ours))
+            if parts:
+                deliveries.append(Delivery([t for p in parts for t in p.trials], [w for p in parts for w in p.winners]))
+        elif os.path.exists(source) and source.suffix.lower() != ".json" and not EngineFile.named(source.name):  # noqa: PTH110
+            deliveries.append(_read(source))
+        else:
+            named += engine_files_among(source)
+    engine_files = read_files(named, required=not deliveries)
+    merged = merge(deliveries) if deliveries else None
+    store_files(engine_files)
+    return Imported(engine_files, merged)
+
+
+def _is_of_a_store(path: Path) -> bool:
+    """Another program may have an fp8.yaml too, so outside configs/<gpu> its name is not enough."""
+    if not _STORE_NAME.fullmatch(path.name):
+        return False
+    if path.suffix == ".jsonl" or path.parent.parent.name == "configs":
+        return True
+    return bool(_TABLE_KEY.search(read_text(path, "table", LARGEST_TABLE_MIB)))
+
+
+def _read(path: Path) -> Delivery:
+    """By what it holds, since an export is CSV by default whatever its name."""
+    text = read_text(path, "file", LARGEST_IMPORT_MIB)
+    try:
+        if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "problem"', text):
+            return Delivery(_trials(path, text), [])
+        is_yaml = _YAML_START.match(text)
+        if is_yaml and _TABLE_KEY.search(text):
+            return Delivery([], _winners(path, text))
+    except StoreError as error:
+        raise InputError(str(error)) from error
+    return read_export(path, yaml_export_rows(text) if is_yaml else csv_export_rows(text))
+
+
+def _trials(path: Path, text: str) -> list[Record]:
+    trials = parsed_trials(text.encode(), path, _config_type(text))
+    # A search that was cut short may leave a file with no whole line.
+    if not trials and (not _STORE_NAME.fullmatch(path.name) or text.strip().count("\n")):
+        raise InputError(f"The file {path} has no trial that can be read, expected one on each line.")
+    return trials
+
+
+def _winners(path: Path, text: str) -> list[Record]:
+    if len(text) > LARGEST_TABLE_MIB * 2**20:
+        raise InputError(f"The table {path} is larger than {LARGEST_TABLE_MIB} MiB, expected at most that.")
+    entries = audit_table(path, _config_type(text))[1]
+    for entry in entries:
+        if isinstance(entry, Damaged):
+            log.warning("Entry %d of %s is skipped: %s", entry.number, path, entry.reason)
+    return [entry for entry in entries if isinstance(entry, Record)]
+
+
+def _config_type(text: str) -> type[Config]:
+    return Knobs if "BLOCK_SIZE_M" in text and _ENGINE_KEY.search(text) else Config

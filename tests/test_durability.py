@@ -1,0 +1,137 @@
+"""A full disk, and several processes on one store."""
+
+import resource
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from support import H100, record
+from test_search_faults import FIXED, STAGES, wait_until
+from typer.testing import CliRunner
+
+from blocktune import Config, StoreError
+from blocktune.cli import app
+from blocktune.configs.records import Outcome, Status
+from blocktune.configs.tables import publish, table_path
+from blocktune.kernels.problem import Problem
+from blocktune.results.export import best_records
+from blocktune.results.merge import Delivery, merge
+from blocktune.results.store import append_trial, every_trial, trials_path
+from blocktune.spaces.space import Space
+from blocktune.tuner.run import Options, run_search
+
+PROBLEM = Problem.of(64, 64, 1024)
+# It waits for its twin after the slow imports, so that the two really overlap.
+SEARCH = """
+import sys, time
+from pathlib import Path
+from test_search_faults import FIXED, STAGES, H100, MeasuringJudge, Options, Problem, Space, Workshop, run_search
+ready, own = Path(sys.argv[1]), int(sys.argv[2])
+problems = [Problem.of(m, 64, 1024) for shared in range(1, 7) for m in (shared, own + shared)]
+with Workshop("faulty_jobs") as workshop:
+    (ready / f"ready {own}").touch()
+    while not (ready / "go").exists():
+        time.sleep(0.01)
+    list(run_search(problems, Options(Space.of(FIXED | {"stages": STAGES}), 8), MeasuringJudge(workshop, H100)))
+"""
+
+
+@contextmanager
+def disk_full_at(size):
+    """A write past this size of file fails part-way."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        with patch.object(sys, "dont_write_bytecode", True):  # Python would keep a .pyc that was cut short.
+            yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+class SteadyJudge:
+    gpu, source = H100, "measured"
+
+    def compiled(self, problem):
+        return ()
+
+    def expect(self, problem, config):
+        pass
+
+    def try_config(self, problem, config, hopeless_us=None):
+        return Outcome(Status.OK, 100.0 - config.stages)
+
+    def race(self, problem, configs):
+        return [self.try_config(problem, config) for config in configs]
+
+
+def search(trials):
+    return list(run_search([PROBLEM], Options(Space.of(FIXED | {"stages": STAGES}), trials), SteadyJudge()))
+
+
+def test_a_search_that_fills_the_disk_keeps_its_trials_and_resumes(caplog):
+    search(3)
+    with disk_full_at(trials_path(PROBLEM, H100).stat().st_size * 11 // 6), pytest.raises(StoreError, match="jsonl"):
+        search(8)
+    assert len(every_trial()) == 5
+    assert search(8)[0].best.config.stages == 20
+    assert sorted(trial.config.stages for trial in every_trial()) == STAGES
+    assert caplog.messages == []
+
+
+def test_a_table_or_an_import_that_does_not_fit_leaves_the_files_as_they_were(home):
+    first, second = (record(Problem.of(64, 64, 1024, exact=exact), Config()) for exact in (False, True))
+    append_trial(first)
+    publish(first)
+    stored = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    with disk_full_at(table_path(H100, "fp8").stat().st_size + 50):
+        with pytest.raises(StoreError, match=r"fp8\.yaml"):
+            publish(second)
+        with pytest.raises(StoreError, match="jsonl"):
+            merge([Delivery([second], [second])])
+    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == stored
+
+
+@pytest.mark.parametrize("format", ["csv", "yaml", "optuna"])
+def test_a_failed_export_leaves_the_file_that_it_was_to_replace(tmp_path, format):
+    append_trial(record(PROBLEM, Config()))
+    output, link = tmp_path / "out" / "export", tmp_path / "link"
+    output.parent.mkdir()
+    output.write_text("last week's")
+    output.chmod(0o600)
+    link.symlink_to(output)
+    arguments = ["export", "--all-trials", "--format", format, "-o", str(link)]
+    with disk_full_at(100):
+        result = CliRunner().invoke(app, arguments)
+    assert isinstance(result.exception, StoreError)
+    assert [path.read_text() for path in output.parent.iterdir()] == ["last week's"]
+    assert CliRunner().invoke(app, arguments).exit_code == 0
+    assert ("pointer" in output.read_text(), output.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_two_searches_and_an_import_on_one_store_lose_nothing(tmp_path, caplog):
+    runs = [
+        subprocess.Popen([sys.executable, "-c", SEARCH, tmp_path, own], cwd=Path(__file__).parent)
+        for own in ("100", "200")
+    ]
+    imported = []
+    try:
+        wait_until(lambda: len(list(tmp_path.glob("ready *"))) == 2)
+        (tmp_path / "go").touch()
+        while any(run.poll() is None for run in runs):
+            m, number = len(imported) % 6 + 1, len(imported) + 1
+            imported.append(record(Problem.of(m, 64, 1024, exact=True), Config(), float(number)))
+            merge([Delivery(imported[-1:], [])])
+    finally:
+        for run in runs:
+            run.kill()
+    assert [run.wait() for run in runs] == [0, 0]
+    caplog.clear()
+    trials, sizes = every_trial(), [own + m for own in (0, 100, 200) for m in range(1, 7)]
+    assert set(imported) == {trial for trial in trials if trial.problem.exact}
+    searched = {(trial.problem.m, trial.config.stages) for trial in trials if not trial.problem.exact}
+    assert searched == {(m, stages) for m in sizes for stages in STAGES}
+    assert {winner.problem.m: winner.config.stages for winner in best_records()} == dict.fromkeys(sizes, 20)
+    assert caplog.messages == []
