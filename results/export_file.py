@@ -7,7 +7,7 @@ from functools import cache
 from operator import itemgetter
 from pathlib import Path
 
-from blocktune.configs.records import MEASURED, Outcome, Record
+from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.kernels.config import AXES, Config
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
@@ -69,16 +69,21 @@ class _RowReader:
         problem, gpu = self._problem(_problem_cells(cells)), self._card(*_card_cells(cells))
         cells["status"], cells["source"] = self._plain(cells["status"]), self._plain(cells["source"])
         config = self._config(axes, _axis_cells(cells))
-        return Record.of_parts(problem, gpu, config, {**cells, "us": microseconds("us", cells["us"])})
+        us = microseconds("us", cells["us"])
+        if us is None and cells["status"] == Status.OK:
+            raise InputError(f"us is {cells['us']!r}, expected the time of a config whose status is ok.")
+        return Record.of_parts(problem, gpu, config, {**cells, "us": us})
 
     def _axes_among(self, columns: tuple[str, ...]) -> frozenset[str]:
         if missing := [name for name in _REQUIRED if name not in columns]:
             raise InputError(f"there is no column {missing[0]}, expected a file that blocktune export wrote.")
-        if unknown := [name for name in columns if name not in _BLANK]:
-            raise InputError(
-                f"there is a column {unknown[0][:80]!r}, which may be an axis of a newer blocktune, "
-                "expected only those of this one's exports."
-            )
+        for name in (name for name in columns if name not in _BLANK):
+            if columns.index("m") < columns.index(name) < columns.index("status"):
+                raise InputError(
+                    f"there is a column {name[:80]!r}, which may be an axis of a newer blocktune, "
+                    "expected none of your own between m and status."
+                )
+            log.warning("Skipped the column %r of the export %s.", name[:80], self._path)
         if absent := [axis for axis in AXES if axis not in columns]:
             log.warning("The export %s has no column for %s, so the defaults stand.", self._path, ", ".join(absent))
         return frozenset(AXES) - set(absent)

@@ -25,7 +25,7 @@ log = logging.getLogger("blocktune")
 LARGEST_IMPORT_MIB, LARGEST_TABLE_MIB = 256, 32
 _STORE_NAME = re.compile(rf"({'|'.join(DTYPES)})(\.yaml|-\d+x\d+x\d+\.jsonl)")
 _YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
-_TABLE_KEY = re.compile(r"""^(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)
+_TABLE_KEY = re.compile(r"""(^|\r)(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)
 _ENGINE_KEY = re.compile(r"""[{,\s]["']?BLOCK_SIZE_M["']?\s*:""")
 
 

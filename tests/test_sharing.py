@@ -151,6 +151,13 @@ def test_an_export_that_a_spreadsheet_has_sorted_and_saved_is_the_same(theirs, t
     assert results() == theirs
 
 
+def test_a_column_of_the_users_own_is_skipped(theirs, tmp_path, caplog):
+    pd.read_csv(tmp_path / "all.csv").assign(remarks="fast").to_csv(tmp_path / "noted.csv")
+    import_paths([tmp_path / "noted.csv"])
+    assert results() == theirs
+    assert "Skipped the column 'remarks'" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
@@ -170,6 +177,7 @@ def test_an_export_that_a_spreadsheet_has_sorted_and_saved_is_the_same(theirs, t
         ("all.yaml", "stages: 4", "stages: true", "stages is 'true'"),
         ("all.yaml", "stages: 4", "stages: [4]", "expected one plain value"),
         ("all.yaml", "us: 9.5", "us: -1", "us is '-1'"),
+        ("all.yaml", "us: 9.5", "us: null", "us is '', expected the time"),
         ("all.yaml", "status: crash", "status: 'crash", "not YAML"),
         ("theirs/configs/nvidia-h100-80gb-hbm3/fp8.yaml", "format: 1", "format: 2", "its format is 2"),
         ("theirs/trials/nvidia-h100-80gb-hbm3/fp8-32x512x1024.jsonl", '"format": 1', '"format": 2', "its format is 2"),

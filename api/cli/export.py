@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Option, echo
 
 from blocktune.cli.display import note
 from blocktune.configs.home import home, replace_text
@@ -55,7 +55,7 @@ def export(
 
 def _write(text: str, output: Path | None) -> None:
     if output is None:
-        print(text, end="", flush=True)
+        echo(text.encode(), nl=False)  # UTF-8 in any locale
     elif output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
         # A device, a pipe or a protected file must not be replaced.
         output.write_text(text, encoding="utf-8")

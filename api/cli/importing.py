@@ -53,5 +53,7 @@ def _print_merged(merged: "Merged") -> None:
     print(f"New trials: {merged.trials}. New winners: {len(merged.winners)}.")
     if merged.unraced:
         note(f"An export did not say which trials won, so {merged.unraced} of these winners are the fastest trials.")
-    if merged.trials or merged.winners:
+    if merged.winners:
         note(f"Stored in {home()}. blocktune verify checks the winners on this machine.")
+    elif merged.trials:
+        note(f"Stored in {home()}. A search resumes from these trials.")

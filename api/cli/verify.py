@@ -133,7 +133,7 @@ def _cells(finding: "Finding") -> list[str]:
 def _fields(finding: "Finding") -> dict[str, Any]:
     def described(record: Record | None) -> dict[str, Any] | None:
         left_out = ("problem", "status", "detail")
-        return record and {name: value for name, value in record.as_dict().items() if name not in left_out}
+        return {name: value for name, value in record.as_dict().items() if name not in left_out} if record else None
 
     return {
         "table": str(finding.table),
