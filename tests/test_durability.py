@@ -3,6 +3,7 @@
 import resource
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -14,12 +15,13 @@ from typer.testing import CliRunner
 
 from blocktune import Config, StoreError
 from blocktune.cli import app
+from blocktune.configs.home import writing
 from blocktune.configs.records import Outcome, Status
 from blocktune.configs.tables import publish, table_path
 from blocktune.kernels.problem import Problem
 from blocktune.results.export import best_records
 from blocktune.results.merge import Delivery, merge
-from blocktune.results.store import append_trial, every_trial, trials_path
+from blocktune.results.store import append_trial, every_trial, merge_trials, trials_path
 from blocktune.spaces.space import Space
 from blocktune.tuner.run import Options, run_search
 
@@ -135,3 +137,13 @@ def test_two_searches_and_an_import_on_one_store_lose_nothing(tmp_path, caplog):
     assert searched == {(m, stages) for m in sizes for stages in STAGES}
     assert {winner.problem.m: winner.config.stages for winner in best_records()} == dict.fromkeys(sizes, 20)
     assert caplog.messages == []
+
+
+def test_every_writer_waits_for_the_one_that_holds_the_folder():
+    first, second = (record(PROBLEM, Config(stages=stages)) for stages in (2, 3))
+    trials = trials_path(PROBLEM, H100)
+    with ThreadPoolExecutor(3) as threads, writing(trials), writing(table_path(H100, "fp8")):
+        jobs = (append_trial, first), (merge_trials, trials, [second]), (publish, first)
+        writes = [threads.submit(*job) for job in jobs]
+        assert not wait(writes, timeout=0.5).done
+    assert (set(every_trial()), best_records()) == ({first, second}, [first])
