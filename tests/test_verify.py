@@ -136,11 +136,12 @@ def test_small_losses_add_up_until_they_are_seen():
     assert verified(ScriptedJudge({13: [11.6] * 3})) == ["slower"]
 
 
-def test_a_lost_gpu_keeps_what_was_renewed_and_a_lack_of_memory_blames_no_entry():
-    publish(entry(13), entry(14), entry(15))
-    with pytest.raises(GpuError):
-        verified(ScriptedJudge({13: [TooLargeError("full")], 14: [86.0], 15: [GpuError("lost")]}))
-    assert [found(m).stale for m in (13, 14, 15)] == [True, False, True]
+@pytest.mark.parametrize("error", [GpuError, TooLargeError])
+def test_a_lost_or_full_card_blames_no_entry_and_keeps_what_was_renewed(error):
+    publish(entry(13), entry(14))
+    with pytest.raises(error):
+        verified(ScriptedJudge({13: [87.0], 14: [error("no luck")]}))
+    assert [(found(m).config.stages, found(m).stale) for m in (13, 14)] == [(13, False), (14, True)]
 
 
 def test_a_failure_is_a_trial_until_the_winner_passes_again():

@@ -9,7 +9,7 @@ from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED, PREDICTED, Damaged, Outcome, Record, Status
 from blocktune.configs.tables import audit_table, drop_damaged, publish, read_table, table_path, table_paths, withdraw
 from blocktune.kernels.config import Config
-from blocktune.kernels.errors import InputError, StoreError, TooLargeError
+from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
@@ -80,7 +80,7 @@ class Verification:
             self._judge.expect(entry.problem, entry.config)
         try:
             for finding, entry in self.pending:
-                self._check(finding, entry)
+                self._settle(finding, entry, self._judge.try_config(entry.problem, entry.config))
                 if progress:
                     progress.tried(entry.problem, 1, 1, finding.us)
                     progress.finished()
@@ -136,14 +136,6 @@ class Verification:
         except InputError as error:
             return str(error)
         return ""
-
-    def _check(self, finding: Finding, entry: Record) -> None:
-        try:
-            outcome = self._judge.try_config(entry.problem, entry.config)
-        except TooLargeError as error:  # Another program holds the memory.
-            finding.detail = str(error)
-        else:
-            self._settle(finding, entry, outcome)
 
     def _settle(self, finding: Finding, entry: Record, outcome: Outcome) -> None:
         # The interpreter runs the portable kernel in place of the specialized one, and so cannot convict it.
