@@ -134,7 +134,8 @@ class CostModel:
         """Its work items, its steps, and the parts of a tile that it shares."""
         split_k, stream_k, blocks = self.axes["split_k"], self.axes["stream_k"], self.axes["blocks_per_sm"]
         items = np.ceil(tiles * split_k / self._gpu.sms)
-        waves, rest = np.divmod(tiles, self._gpu.sms * blocks)
+        waves = np.floor(tiles / (self._gpu.sms * blocks))
+        rest = tiles - waves * self._gpu.sms * blocks
         whole = np.maximum(0, waves - stream_k + 1)
         share = np.ceil((tiles / (self._gpu.sms * blocks) - whole) * tile_steps).clip(1)
         streams = (stream_k > 0) & (rest > 0)
@@ -147,7 +148,7 @@ class CostModel:
 
 def _slowest(*times: np.ndarray | float) -> np.ndarray:
     """A soft maximum, since units that are nearly as busy as the slowest also get in its way."""
-    return np.asarray(sum(np.square(np.square(time)) for time in times)) ** 0.25
+    return np.sqrt(np.sqrt(sum(np.square(np.square(time)) for time in times)))
 
 
 def _mma_rate(problem: Problem, gpu: Gpu) -> float:

@@ -5,13 +5,17 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
 from typing import TypeVar
 
 from blocktune.kernels.problem import Problem
+from blocktune.tuner.compile_pool import core_count
+from blocktune.tuner.judge import Pause
 from blocktune.tuner.tune import weight_of
 
 T = TypeVar("T")
 MOST_OPEN = 8  # on one GPU
+MOST_COMPILING = 16  # beside those
 
 
 class Agenda:
@@ -67,26 +71,36 @@ class Agenda:
         return bool(self._waiting) and self._leaders.get(weight_of(self._waiting[0])) in (None, self._waiting[0])
 
 
-def work_through(agenda: Agenda, start: Callable[[Problem], Generator[None, None, T]]) -> Generator[T, None, None]:
-    """For one card. A problem that pauses goes behind the others, in the order in which the pool compiles.
-
-    The order never depends on which compile ends first, so a seed repeats its search.
-    """
-    turns: deque[tuple[Problem, Generator[None, None, T]]] = deque()
+def work_through(agenda: Agenda, start: Callable[[Problem], Generator[Pause, None, T]]) -> Generator[T, None, None]:
+    """For one card. A problem that pauses goes behind the others. While some wait for compiles, further ones open."""
+    turns: dict[Problem, tuple[Generator[Pause, None, T], Pause]] = {}
     try:
         while True:
-            if len(turns) < agenda.company and (problem := agenda.take(wait=not turns)):
-                turns.appendleft((problem, start(problem)))
-            elif not turns:
+            waiting = {problem: [b for b in builds or () if not b.done()] for problem, (_, builds) in turns.items()}
+            ready = [problem for problem, builds in waiting.items() if not builds]
+            compiling = {build for builds in waiting.values() for build in builds}
+            # With no core idle, a further problem would only learn less from those before it.
+            room = MOST_COMPILING if len(compiling) < core_count() else 0
+            wanted = len(ready) < agenda.company and len(turns) < agenda.company + room
+            if wanted and (problem := agenda.take(wait=not turns)):
+                turns[problem] = start(problem), ()
+            elif ready:
+                problem = ready[0]
+            elif turns:
+                wait(compiling, return_when=FIRST_COMPLETED)
+                continue
+            else:
                 return
+            search = turns[problem][0]
             try:
-                next(turns[0][1])
-                turns.rotate(-1)
+                pause = next(search)
+                del turns[problem]
+                turns[problem] = search, pause
             except StopIteration as end:
-                problem = turns.popleft()[0]
+                del turns[problem]
                 try:
                     yield end.value
                 finally:
                     agenda.finish(problem)
     finally:
-        agenda.give_back([problem for problem, _ in turns])
+        agenda.give_back(list(turns))

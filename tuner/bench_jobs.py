@@ -14,7 +14,7 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import Knobs
-from blocktune.tuner.jobs import RACE_ROUNDS, rig_for
+from blocktune.tuner.jobs import rig_for
 from blocktune.tuner.peers import installed_peers
 from blocktune.tuner.rig import Rig
 from blocktune.tuner.scaled_dot import mx_twin, scaled_dot_call
@@ -27,6 +27,7 @@ SAME_PRODUCT = 0.01
 # An H100 under full load hits its power limit after about 70 ms and slows by a sixth. Without rests, a contender's
 # median would depend on how many of its turns came after that.
 REST = 2
+ROUNDS = 9
 # By contender, and by the number of its setting.
 Timers = dict[tuple[str, int], GraphTimer]
 
@@ -85,7 +86,7 @@ def task_contest(
 
 
 def _best_times(timers: Timers) -> dict[str, float]:
-    slowest_first = sorted(take_turns(timers, RACE_ROUNDS, rest=REST).items(), key=lambda item: -item[1])
+    slowest_first = sorted(take_turns(timers, ROUNDS, rest=REST).items(), key=lambda item: -item[1])
     return {name: us for (name, _), us in slowest_first}
 
 

@@ -15,6 +15,18 @@ from blocktune.spaces.points import buildable_points
 from blocktune.spaces.space import Space
 
 
+class _Choices(CategoricalDistribution):
+    """They never change. Optuna would compare and copy each axis's choices several times in every trial."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or super().__eq__(other)
+
+    __hash__ = CategoricalDistribution.__hash__
+
+    def __deepcopy__(self, memo: object) -> "_Choices":
+        return self
+
+
 class Catalog:
     def __init__(self, points: Sequence[Config], kind: Problem, gpu: Gpu, prior: Prior | None = None) -> None:
         self.points = points
@@ -23,7 +35,7 @@ class Catalog:
         self.features = features = self.predictor.features
         columns = features.columns | self.predictor.model.axes
         self.distributions: dict[str, BaseDistribution] = {
-            axis: CategoricalDistribution(np.unique(columns[axis]).tolist())
+            axis: _Choices(np.unique(columns[axis]).tolist())
             for axis in vars(points[0])
             if (columns[axis] != columns[axis][0]).any()
         }
@@ -53,6 +65,7 @@ class Candidates:
     def __init__(self, catalog: Catalog, allows: Callable[[Config], bool] = lambda config: True) -> None:
         self.catalog, self._allows = catalog, allows
         self.open = np.ones(len(catalog.points), dtype=bool)  # neither tried nor known to be ruled out
+        self._allowed: set[int] = set()
 
     def __contains__(self, config: Config) -> bool:
         return config in self.catalog.index and self._allows(config)
@@ -61,7 +74,8 @@ class Candidates:
         """Those of them that are allowed. The others are closed."""
         allowed = []
         for index in indices:
-            if self._allows(self.catalog.points[index]):
+            if index in self._allowed or self._allows(self.catalog.points[index]):
+                self._allowed.add(index)
                 allowed.append(index)
             else:
                 self.open[index] = False

@@ -17,6 +17,8 @@ from blocktune.tuner.sampler import Brief, LegalSampler
 OPTIMISM = 2.5  # standard deviations in a point's favour
 # In log time. A point that needs a compile must promise this much more for each round that has waited for one.
 COMPILE_PRICE, HIGHEST_PRICE = 0.01, 0.05
+# It must promise up to this much more as the binaries at hand grow to so many, since one of them is likely to do.
+PLENTY_PRICE, PLENTY = 0.03, 500
 WORTHWHILE_GAIN = 0.01
 FAR = 0.35
 JITTER = 0.003
@@ -73,7 +75,8 @@ class GuidedSampler(LegalSampler):
         belief, binaries = self._updated_belief(), self.catalog.binaries
         needed = max(needed, self._fewest - len(self._times) - len(self._awaited))
         misled = self._misled()
-        price = COMPILE_PRICE if misled else min(COMPILE_PRICE * (1 + self._waits), HIGHEST_PRICE)
+        plenty = PLENTY_PRICE * min(int(self._compiled.sum()) / PLENTY, 1) ** 2
+        price = COMPILE_PRICE if misled else min(COMPILE_PRICE * (1 + self._waits), HIGHEST_PRICE) + plenty
         mean, deviation = belief.sketch()
         rough = mean - OPTIMISM * deviation + np.float32(price) * ~self._compiled[binaries] + self._jitter
         shortlist = [*self._least(rough, max(SHORTLIST, 2 * most)), *self._best_of_tilings(rough)]

@@ -20,12 +20,13 @@ from blocktune.kernels.offline import compile_config, spilled_bytes
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.shortcut import Shortcut
+from blocktune.tuner.ledger import note_compiled
 from blocktune.tuner.rig import Rig
 from blocktune.tuner.timing import take_turns
 
-TRIAL_ROUNDS, RACE_ROUNDS = 3, 9
+TRIAL_ROUNDS, RACE_ROUNDS = 3, 5
 # Those of all open problems stay on the GPU, while they take at most this share of its free memory.
-MOST_RIGS, RIGS_SHARE = 10, 0.25
+MOST_RIGS, RIGS_SHARE = 32, 0.25
 Launcher = Callable[..., Sequence[Bound | None] | None]  # of operands, a config and a GPU
 _rigs: dict[Problem, Rig] = {}
 
@@ -36,7 +37,9 @@ def warm_up() -> None:
 
 
 def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outcome:
-    return fit(compile_config(problem, config, gpu), gpu, find_spills)
+    kernel = compile_config(problem, config, gpu)
+    note_compiled(__name__, problem, config, gpu)
+    return fit(kernel, gpu, find_spills)
 
 
 def fit(kernel: CompiledKernel, gpu: Gpu, find_spills: bool) -> Outcome:

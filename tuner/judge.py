@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Protocol
+from concurrent.futures import Future
+from typing import Protocol, cast
 
 from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.config import Config
@@ -11,6 +12,8 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import WorkerHung
 
 LONGEST_DETAIL = 400
+# A problem's search makes way for others, at least until these builds have ended.
+Pause = Collection[Future[Outcome]]
 
 
 class Judge(Protocol):
@@ -30,12 +33,18 @@ class Judge(Protocol):
         """Tries configs that have passed once, under the same conditions for all."""
 
 
-def queued(judge: Judge, method: str, *arguments: object) -> bool:
-    """Calls `queue_trial` or `queue_race`, if the judge has it. It then does that call's work while we do other."""
-    queue = getattr(judge, method, None)
-    if queue:
-        queue(*arguments)
-    return queue is not None
+class QueueingJudge(Judge, Protocol):
+    """It works ahead on the trials and races that it is told of, while the search does other things."""
+
+    def compiling(self, problem: Problem, configs: Sequence[Config]) -> Pause: ...
+
+    def queue_trial(self, problem: Problem, config: Config, hopeless_us: float) -> None: ...
+
+    def queue_race(self, problem: Problem, configs: Sequence[Config]) -> None: ...
+
+
+def queueing(judge: Judge) -> QueueingJudge | None:
+    return cast(QueueingJudge, judge) if hasattr(judge, "queue_trial") else None
 
 
 def failure(error: Exception, status: Status) -> Outcome:

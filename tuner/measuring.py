@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from concurrent.futures import Future
 from typing import Any
 
 from blocktune.configs.cost_model import floor_us
@@ -9,8 +10,10 @@ from blocktune.configs.records import MEASURED, Outcome, Status
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.tuner.compile_pool import family
 from blocktune.tuner.gpu_queue import GpuQueue, Job, all_passed
 from blocktune.tuner.judge import failure
+from blocktune.tuner.ledger import compiled_before
 from blocktune.tuner.workshop import Workshop
 
 HANG_SECONDS = 20.0
@@ -27,9 +30,16 @@ class MeasuringJudge:
         """`device` is the card's number, unless it is the current one."""
         self.gpu, self._workshop, self._hang_seconds = gpu, workshop, hang_seconds
         self._queue = GpuQueue(workshop, gpu.name, device)
+        self._on_disk: dict[object, dict[Config, Config]] = {}
 
     def compiled(self, problem: Problem) -> Collection[Config]:
-        return self._workshop.pool.requested(problem)
+        return [*self._cached(problem).values(), *self._workshop.pool.requested(problem)]
+
+    def compiling(self, problem: Problem, configs: Sequence[Config]) -> list[Future[Outcome]]:
+        """The builds that they wait for. One that only reads Triton's cache is not worth a pause."""
+        cached = self._cached(problem)
+        builds = (self._workshop.pool.build(problem, c, self.gpu) for c in configs if c.binary not in cached)
+        return [build for build in builds if not build.done()]
 
     def expect(self, problem: Problem, config: Config) -> None:
         self._workshop.pool.build(problem, config, self.gpu)
@@ -55,6 +65,13 @@ class MeasuringJudge:
         if isinstance(outcomes, list) and all_passed(alone):
             return [again if first.ok else first for first, again in zip(outcomes, alone, strict=True)]
         return alone
+
+    def _cached(self, problem: Problem) -> dict[Config, Config]:
+        """By binary, as the cache was before this search."""
+        if (key := family(problem)) not in self._on_disk:
+            configs = compiled_before(self._workshop.jobs, problem, self.gpu)
+            self._on_disk[key] = {config.binary: config for config in configs}
+        return self._on_disk[key]
 
     def _job(self, name: str, problem: Problem, configs: Sequence[Config], *arguments: Any) -> Job:
         patience = self._hang_seconds + HANG_FLOORS * floor_us(problem, self.gpu) / 1e6

@@ -10,7 +10,7 @@ from blocktune.configs.records import Outcome, Record, Status
 from blocktune.configs.tables import withdraw
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import SearchError
-from blocktune.tuner.judge import queued
+from blocktune.tuner.judge import Pause, queueing
 from blocktune.tuner.study import ProblemStudy
 
 FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
@@ -40,7 +40,7 @@ class Tuned:
 
 
 # Pauses whenever it would have to wait for a compile or for the GPU.
-Tuning = Generator[None, None, Tuned]
+Tuning = Generator[Pause, None, Tuned]
 
 
 def without_pauses(tuning: Tuning) -> Tuned:
@@ -81,7 +81,7 @@ def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, 
 
 def _race(
     study: ProblemStudy, guests: dict[Config, float], contenders: Sequence[Config]
-) -> Generator[None, None, dict[Config, Outcome]]:
+) -> Generator[Pause, None, dict[Config, Outcome]]:
     """It is run again while failures, or a leader that was lucky, bring further configs within reach."""
     raced: dict[Config, Outcome] = {}
     while True:
@@ -94,8 +94,9 @@ def _race(
         entrants = [config for config, us in times.items() if us <= WITHIN_REACH * lead and us < math.inf]
         if raced.keys() >= set(entrants):
             return raced
-        if queued(study.judge, "queue_race", study.problem, entrants):
-            yield
+        if judge := queueing(study.judge):
+            judge.queue_race(study.problem, entrants)
+            yield ()
         raced |= zip(entrants, study.judge.race(study.problem, entrants), strict=True)
         for config in entrants:
             if not raced[config].ok:

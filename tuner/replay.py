@@ -16,6 +16,7 @@ from blocktune.results.landscape import Landscape, Site
 from blocktune.tuner.agenda import Agenda, work_through
 from blocktune.tuner.catalog import Candidates, Catalog
 from blocktune.tuner.experience import Experience
+from blocktune.tuner.judge import Pause
 from blocktune.tuner.learn import fit_prior
 from blocktune.tuner.study import Budget, ProblemStudy
 
@@ -82,7 +83,7 @@ def _replay_kind(
     catalog, agenda = Catalog(points, problems[0].kind, gpu, prior), Agenda(problems)
     judge, experience = _RecordedJudge(landscape, gpu), _Unstored(gpu, MEASURED, Versions("", ""))
 
-    def search(problem: Problem) -> Generator[None, None, Replayed]:
+    def search(problem: Problem) -> Generator[Pause, None, Replayed]:
         times, candidates = landscape[Site(problem, gpu)], Candidates(catalog)
         candidates.open[:] = False
         candidates.open[catalog.indices(times)] = True

@@ -18,7 +18,7 @@ from blocktune.results.studies import optuna_quiet, optuna_result
 from blocktune.tuner.catalog import Candidates, Catalog
 from blocktune.tuner.experience import Experience
 from blocktune.tuner.guided import GuidedSampler
-from blocktune.tuner.judge import Judge, queued
+from blocktune.tuner.judge import Judge, Pause, queueing
 from blocktune.tuner.sampler import Brief, GridSampler, LegalSampler, ParzenSampler, RandomSampler, SobolSampler
 
 SAMPLERS: dict[str, type[LegalSampler]] = {
@@ -92,7 +92,7 @@ class ProblemStudy:
 
     def rounds(
         self, first: Config | None, on_trial: Callable[[], None], shipped: Config | None = None
-    ) -> Iterator[None]:
+    ) -> Iterator[Pause]:
         """Pauses while a round compiles or runs. `shipped` and `first` are tried first, if they are points."""
         given = self._untried(filter(None, (shipped, first)))
         while True:
@@ -102,10 +102,15 @@ class ProblemStudy:
             self._start([None] * self.sampler.plan(most, needed, compiled))
             if not self._pending or self._out_of_time():
                 return
-            hopeless_us = HOPELESS * self.best_us
-            running = [queued(self.judge, "queue_trial", self.problem, c, hopeless_us) for _, c in self._pending]
-            if any(running) or len(self.judge.compiled(self.problem)) > len(compiled):
-                yield
+            if judge := queueing(self.judge):
+                configs = [config for _, config in self._pending]
+                # A time limit must count the wait, and may end it after the first trial.
+                if self._budget.seconds == math.inf and (builds := judge.compiling(self.problem, configs)):
+                    yield builds
+                for config in configs:
+                    judge.queue_trial(self.problem, config, HOPELESS * self.best_us)
+            if judge or len(self.judge.compiled(self.problem)) > len(compiled):
+                yield ()
             self._finish(on_trial)
             given = []
 

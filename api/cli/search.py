@@ -1,5 +1,6 @@
 """`blocktune search`."""
 
+import gc
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -83,6 +84,7 @@ def search(
                 problems, options = for_target(problems, options, workshop, cards[0].judge.gpu)
             if options.kernel:
                 note(f"Tuning {KERNELS[options.kernel.name]}.")
+            gc.freeze()  # The collector would go through all points of the space again and again.
             results: list[Tuned] = []
             try:
                 tune_with_progress(problems, options, cards, results)

@@ -40,13 +40,17 @@ PROBLEMS = [Problem.of(*shape) for shape in SHAPES]
 WORKERS, BATCH, SPIN_CYCLES_EACH = 12, 256, 60_000
 # One launch is a rough timing, so all that come this near the best are timed in a graph, and the best of those again.
 NEAR, FEWEST_NEAR, RETIMED, KEPT, FINALISTS = 1.12, 1500, 100, 1000, 8
+ROUNDS = 15
 _rigs, _shortcuts = {}, {}
 
 
-def compile_all(points):
+def compiled(points):
+    """Those that compile and fit. All shapes share their binaries."""
+    users = {config: problem for problem, configs in points.items() for config in configs}
     with Workshop() as workshop:
-        builds = {(p, c): workshop.pool.build(p, c, GPU) for p, configs in points.items() for c in configs}
-        return {p: [c for c in configs if builds[p, c].result().ok] for p, configs in points.items()}
+        builds = {config: workshop.pool.build(problem, config, GPU) for config, problem in users.items()}
+        unfit = {config for config, build in builds.items() if not build.result().ok}
+    return {problem: [config for config in configs if config not in unfit] for problem, configs in points.items()}
 
 
 def bind_all(points):
@@ -88,7 +92,7 @@ def time_in_a_graph(problem, configs, rounds):
 
 
 def sweep(path):
-    points = compile_all({problem: legal_points(Space.of(), problem, GPU).legal for problem in PROBLEMS})
+    points = compiled({problem: legal_points(Space.of(), problem, GPU).legal for problem in PROBLEMS})
     binaries = {config: config.binary for config in {config for some in points.values() for config in some}}
     owners = dict(zip(set(binaries.values()), cycle(range(WORKERS))))
     print(f"{sum(map(len, points.values()))} points, {len(owners)} binaries", flush=True)
@@ -142,7 +146,8 @@ def compare(path):
         wait([workshop.pool.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
         for (problem, configs), count in zip(entrants.items(), trials, strict=True):
             # The second race counts, so that the sweep's winner is not also chosen by its luck there.
-            first, second = (dict(zip(configs, workshop.on_gpu("race", problem, configs), strict=True)) for _ in "12")
+            races = [workshop.on_gpu("race", problem, configs, ROUNDS) for _ in range(2)]
+            first, second = (dict(zip(configs, outcomes, strict=True)) for outcomes in races)
             best = second[min(swept[problem], key=lambda config: first[config].cost)].cost
             for name, chosen in rivals.items():
                 behind[name].append(second[chosen[problem]].cost / best)
