@@ -155,8 +155,7 @@ def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Conf
         kept = [stored for stored, entry in entries if isinstance(entry, Record) or entry.problem not in mended]
         if len(kept) < len(document["entries"]):
             document["entries"] = kept
-            text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
-            replace_text(path, text)
+            replace_text(path, _text(document))
 
 
 def _audited(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | Damaged]:

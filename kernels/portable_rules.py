@@ -31,9 +31,7 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "Triton's pipeliner for AMD fails on some kernels with more than three stages"
     if mma is Mma.SCALED and (reason := _why_no_scaled_instruction(problem, config, gpu)):
         return reason
-    # A partial sum, or operands that are being expanded, need about as many registers as the total.
-    sums = 1 if mma is Mma.SCALED else 2
-    if sums * rows * columns > ACCUMULATOR_REGISTERS * config.warps * chip.warp_size:
+    if _accumulators(config, gpu, scaled=mma is Mma.SCALED) > ACCUMULATOR_REGISTERS:
         return "the accumulators do not fit the registers"
     if shared_bytes(problem, config, gpu) > chip.shared_bytes:
         return "the stages do not fit shared memory"
@@ -42,8 +40,12 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 def may_spill(config: Config, gpu: Gpu) -> bool:
     """A long tile_k keeps more scales and addresses live, beside accumulators that already fill their share."""
-    filled = 2 * config.tile_m * config.tile_n >= ACCUMULATOR_REGISTERS * config.warps * gpu.chip.warp_size
-    return filled and config.tile_k > 128
+    return _accumulators(config, gpu) >= ACCUMULATOR_REGISTERS and config.tile_k > 128
+
+
+def _accumulators(config: Config, gpu: Gpu, scaled: bool = False) -> float:
+    """A thread's. Without a block-scale instruction, a partial sum or expanded operands take as many as the total."""
+    return (1 if scaled else 2) * config.tile_m * config.tile_n / (config.warps * gpu.chip.warp_size)
 
 
 def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> str | None:

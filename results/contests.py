@@ -1,22 +1,19 @@
 """The times of `blocktune bench`, appended as each contest ends: one file of JSON lines for each GPU."""
 
-import json
-import logging
 import math
-import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from blocktune.configs.home import folder_name, home, writing
-from blocktune.configs.records import FORMAT_VERSION, require_format, stored_gpu
-from blocktune.kernels.errors import InputError, StoreError
+from blocktune.configs.records import stored_gpu
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
-
-log = logging.getLogger("blocktune")
+from blocktune.results.json_lines import append_line, content_of, fields_of, line_of, parsed_lines, surround
 
 
 @dataclass(frozen=True)
@@ -51,37 +48,30 @@ def contests_path(gpu: Gpu) -> Path:
 
 
 def append_contest(contest: ContestRecord) -> None:
-    path = contests_path(contest.gpu)
-    line = json.dumps({"format": FORMAT_VERSION, **contest.as_dict()}).encode() + b"\n"
-    with writing(path), path.open("a+b") as stream:
-        size = stream.seek(0, os.SEEK_END)
-        torn = size > 0 and os.pread(stream.fileno(), 1, size - 1) != b"\n"
-        stream.write(b"\n" + line if torn else line)
+    append_line(contests_path(contest.gpu), line_of(contest.as_dict()))
+
+
+def merge_contests(contests: Sequence[ContestRecord]) -> int:
+    """Adds those of another store that this one lacks, before its own, which go on standing. Returns how many."""
+    by_file: dict[Path, dict[bytes, ContestRecord]] = defaultdict(dict)
+    for contest in contests:
+        by_file[contests_path(contest.gpu)][line_of(contest.as_dict())] = contest
+    added = 0
+    for path, theirs in by_file.items():
+        with writing(path):
+            content = content_of(path) if path.exists() else b""
+            ours = {line_of(contest.as_dict()) for contest in parsed_contests(content, path)}
+            if new := [line for line in theirs if line not in ours]:
+                surround(path, content, new)
+        added += len(new)
+    return added
 
 
 def every_contest() -> list[ContestRecord]:
     """Each GPU's, oldest first."""
-    return [contest for path in sorted(home().glob("contests/*.jsonl")) for contest in _read(path)]
+    paths = sorted(home().glob("contests/*.jsonl"))
+    return [contest for path in paths for contest in parsed_contests(content_of(path), path)]
 
 
-def _read(path: Path) -> Iterator[ContestRecord]:
-    try:
-        lines = path.read_bytes().splitlines()
-    except OSError as error:
-        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
-    for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                yield _contest(path, json.loads(line))
-        except ValueError:
-            log.warning("Skipped line %d of %s: cut short or damaged.", number, path)
-
-
-def _contest(path: Path, stored: object) -> ContestRecord:
-    if not isinstance(stored, dict) or "format" not in stored:
-        raise InputError("it is no contest.")
-    try:
-        require_format(stored["format"])
-    except InputError as error:
-        raise StoreError(f"Cannot read {path}: {error}") from error
-    return ContestRecord.of(stored)
+def parsed_contests(content: bytes, path: Path) -> list[ContestRecord]:
+    return parsed_lines(content, path, lambda line: ContestRecord.of(fields_of(line, path)))

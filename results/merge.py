@@ -25,7 +25,7 @@ class Delivery(NamedTuple):
     unraced: Sequence[Record] = ()  # the fastest trials, where it does not say which ones won
 
 
-class Contest(NamedTuple):
+class Loss(NamedTuple):
     """A winner that is not in the table now, though it was, or was imported. It is kept as a trial."""
 
     loser: Record
@@ -38,7 +38,7 @@ class Merged:
     trials: int = 0
     winners: list[Record] = field(default_factory=list)
     unraced: int = 0
-    contests: list[Contest] = field(default_factory=list)
+    losses: list[Loss] = field(default_factory=list)
 
 
 def merge(deliveries: Sequence[Delivery]) -> Merged:
@@ -108,16 +108,16 @@ class _Tables:
                 or (held and _why_ahead(held, theirs))
             )
             if refusal:
-                contest = Contest(theirs, False, refusal)
+                loss = Loss(theirs, False, refusal)
             else:
                 self._hold(theirs)
                 was_ours = _key(theirs) not in self.taken
                 self.taken[_key(theirs)] = theirs
                 if not held:
                     continue
-                contest = Contest(held, was_ours, _why_ahead(theirs, held) or "")
-            _keep_as_trial(contest.loser)
-            merged.contests.append(contest)
+                loss = Loss(held, was_ours, _why_ahead(theirs, held) or "")
+            _keep_as_trial(loss.loser)
+            merged.losses.append(loss)
         merged.unraced += sum(self.taken.get(_key(record)) is record for record in unraced)
 
     def _hold(self, record: Record) -> None:

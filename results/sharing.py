@@ -12,6 +12,7 @@ from blocktune.configs.tables import audit_table
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.formats import DTYPES
+from blocktune.results.contests import ContestRecord, every_contest, merge_contests, parsed_contests
 from blocktune.results.engine_files import EngineFile, Entries
 from blocktune.results.export_file import read_export
 from blocktune.results.export_rows import csv_export_rows, yaml_export_rows
@@ -32,28 +33,46 @@ _ENGINE_KEY = re.compile(r"""[{,\s]["']?BLOCK_SIZE_M["']?\s*:""")
 class Imported(NamedTuple):
     engine_files: dict[EngineFile, Entries]
     merged: Merged | None  # if there were results of blocktune's
+    benchmark_times: int | None = None  # the new contests, if there were any contests
 
 
 def import_paths(sources: Iterable[Path]) -> Imported:
     """All are read and checked before anything is stored."""
     named: list[tuple[EngineFile, Path]] = []
     deliveries = []
+    contests: list[ContestRecord] = []
     for source in map(Path.expanduser, sources):
         if os.path.isdir(source):  # noqa: PTH112
             paths = folder_paths(source)
-            ours = list(filter(_is_of_a_store, paths))
-            named += engine_files_among(source, paths, required=not ours)
+            ours, benchmarks = list(filter(_is_of_a_store, paths)), list(filter(_holds_contests, paths))
+            contests += (contest for path in benchmarks for contest in _contests(path))
+            named += engine_files_among(source, paths, required=not ours and not benchmarks)
             parts = list(map(_read, ours))
             if parts:
                 deliveries.append(Delivery([t for p in parts for t in p.trials], [w for p in parts for w in p.winners]))
+        elif _holds_contests(source):
+            contests += _contests(source)
         elif os.path.exists(source) and source.suffix.lower() != ".json" and not EngineFile.named(source.name):  # noqa: PTH110
             deliveries.append(_read(source))
         else:
             named += engine_files_among(source)
-    engine_files = read_files(named, required=not deliveries)
+    engine_files = read_files(named, required=not deliveries and not contests)
+    if contests:
+        every_contest()  # Ours must be readable too, before anything is stored.
     merged = merge(deliveries) if deliveries else None
     store_files(engine_files)
-    return Imported(engine_files, merged)
+    return Imported(engine_files, merged, merge_contests(contests) if contests else None)
+
+
+def _holds_contests(path: Path) -> bool:
+    return path.suffix == ".jsonl" and path.absolute().parent.name == "contests" and not path.name.startswith(".")
+
+
+def _contests(path: Path) -> list[ContestRecord]:
+    try:
+        return parsed_contests(read_text(path, "file", LARGEST_TABLE_MIB).encode(), path)
+    except StoreError as error:
+        raise InputError(str(error)) from error
 
 
 def _is_of_a_store(path: Path) -> bool:

@@ -1,24 +1,21 @@
 """Every trial, appended as it ends: one file of JSON lines for each GPU, dtype and shape."""
 
 import json
-import logging
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from blocktune.configs.home import folder_name, home, replace_bytes, writing
-from blocktune.configs.records import FORMAT_VERSION, Record, require_format, stored_gpu, stored_problem
+from blocktune.configs.home import folder_name, home, writing
+from blocktune.configs.records import FORMAT_VERSION, Record, stored_gpu, stored_problem
 from blocktune.kernels.config import Config
-from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
+from blocktune.results.json_lines import append_line, content_of, fields_of, line_of, parsed_lines, surround
 
-log = logging.getLogger("blocktune")
 _AS_WRITTEN = re.compile(
     rb'{"format": %d, "problem": ({[^}]*}), "gpu": ({[^{}]*}), "config": ({[^}]*}), ("source": .*)' % FORMAT_VERSION
 )
@@ -30,17 +27,7 @@ def trials_path(problem: Problem, gpu: Gpu, config_type: type[Config] = Config) 
 
 
 def append_trial(trial: Record) -> None:
-    path = trials_path(trial.problem, trial.gpu, type(trial.config))
-    with writing(path):
-        with path.open("a+b") as stream:
-            size = stream.seek(0, os.SEEK_END)
-            torn = size > 0 and os.pread(stream.fileno(), 1, size - 1) != b"\n"
-        try:
-            with path.open("ab") as stream:
-                stream.write(b"\n" * torn + _line(trial))
-        except OSError:  # A full disk may have taken a part of the line.
-            os.truncate(path, size)
-            raise
+    append_line(trials_path(trial.problem, trial.gpu, type(trial.config)), line_of(trial.as_dict()))
 
 
 def merge_trials(path: Path, trials: Sequence[Record]) -> int:
@@ -58,10 +45,9 @@ def merge_trials(path: Path, trials: Sequence[Record]) -> int:
         after: list[bytes] = []
         for place, (tag, trial) in enumerate(zip(theirs, trials, strict=True)):
             if tag not in known:
-                (after if place > standing.get(tag.subject, -1) else before).append(_line(trial))
+                (after if place > standing.get(tag.subject, -1) else before).append(line_of(trial.as_dict()))
         if before or after:
-            torn = bool(content) and not content.endswith(b"\n")
-            replace_bytes(path, b"".join([*before, content, b"\n" * torn, *after]))
+            surround(path, content, before, after)
     return len(before) + len(after)
 
 
@@ -84,47 +70,24 @@ def every_trial() -> list[Record]:
 
 
 def read_trials(path: Path, config_type: type[Config] = Config) -> list[Record]:
-    try:
-        return parsed_trials(path.read_bytes(), path, config_type)
-    except OSError as error:
-        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
+    return parsed_trials(content_of(path), path, config_type)
 
 
 def parsed_trials(content: bytes, path: Path, config_type: type[Config]) -> list[Record]:
-    trials, damaged = [], []
-    for number, line in enumerate(content.splitlines(), 1):
-        try:
-            if line.strip():
-                trials.append(_trial(path, line, config_type))
-        except (ValueError, KeyError, TypeError, RecursionError):
-            damaged.append(number)
-    if damaged:
-        log.warning("Skipped line %s of %s: cut short or damaged.", ", ".join(map(str, damaged[:10])), path)
-    return trials
+    return parsed_lines(content, path, partial(_trial, path, config_type))
 
 
-def _trial(path: Path, line: bytes, config_type: type[Config]) -> Record:
+def _trial(path: Path, config_type: type[Config], line: bytes) -> Record:
     if parts := _AS_WRITTEN.fullmatch(line):
         problem, gpu = _checked(stored_problem, parts[1]), _checked(stored_gpu, parts[2])
         return Record.of_parts(problem, gpu, _checked(config_type.of, parts[3]), json.loads("{" + parts[4].decode()))
-    stored = json.loads(line)
-    if not isinstance(stored, dict) or "format" not in stored:
-        raise InputError("it is no trial.")
-    try:
-        require_format(stored["format"])
-    except InputError as error:
-        raise StoreError(f"Cannot read {path}: {error}") from error
-    return Record.of(stored, config_type)
+    return Record.of(fields_of(line, path), config_type)
 
 
 @lru_cache(maxsize=2**16)
 def _checked(check: Callable[[Any], Any], part: bytes) -> Any:
     """Most lines repeat another's parts. Their text is the key, which tells true from 1, and 128.0 from 128."""
     return check(json.loads(part))
-
-
-def _line(trial: Record) -> bytes:
-    return json.dumps({"format": FORMAT_VERSION, **trial.as_dict()}).encode() + b"\n"
 
 
 def subject_of(record: Record) -> Hashable:

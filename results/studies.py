@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import optuna
-from optuna.distributions import BaseDistribution, CategoricalDistribution
+from optuna.distributions import CategoricalDistribution
 from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.trial import TrialState
 
@@ -16,6 +16,7 @@ from blocktune.configs.records import Outcome, Record
 from blocktune.kernels.config import AXES
 
 _verbosity_lock = threading.RLock()
+_OWN_KEYS = ("state", "value", "params", "user_attrs")
 
 
 def journal_text(trials: Iterable[Record]) -> str:
@@ -24,12 +25,17 @@ def journal_text(trials: Iterable[Record]) -> str:
     for trial in trials:
         versions = f"Triton {trial.versions.triton}, kernel {trial.versions.kernel}"
         studies[f"{trial.problem} on {trial.gpu.name} ({trial.source}, {versions})"].append(trial)
-    journal = _Journal()
+    journal, lines = _Journal(), []
     with optuna_quiet():
         storage = JournalStorage(journal)
         for name, members in studies.items():
-            optuna.create_study(storage=storage, study_name=name).add_trials(_frozen(members))
-    return "".join(f"{line}\n" for line in journal.lines)
+            written, distributions = len(journal.lines), _distributions(members)
+            study = optuna.create_study(storage=storage, study_name=name)
+            params = {axis: distribution.choices[0] for axis, distribution in distributions.items()}
+            study.add_trial(optuna.create_trial(value=0, params=params, distributions=dict(distributions)))
+            *creation, model = journal.lines[written:]
+            lines += [*creation, *_lines_like(model, members, distributions)]
+    return "\n".join([*lines, ""])
 
 
 class _Journal(BaseJournalBackend):
@@ -45,18 +51,21 @@ class _Journal(BaseJournalBackend):
         return [json.loads(line) for line in self.lines[log_number_from:]]
 
 
-def _frozen(trials: list[Record]) -> Iterator[optuna.trial.FrozenTrial]:
-    choices = {axis: sorted({getattr(trial.config, axis) for trial in trials}) for axis in AXES}
-    distributions: dict[str, BaseDistribution] = {
-        axis: CategoricalDistribution(values) for axis, values in choices.items() if values[1:]
-    }
+def _distributions(trials: list[Record]) -> dict[str, CategoricalDistribution]:
+    configs = {trial.config for trial in trials}
+    choices = {axis: sorted({getattr(config, axis) for config in configs}) for axis in AXES}
+    return {axis: CategoricalDistribution(values) for axis, values in choices.items() if values[1:]}
+
+
+def _lines_like(model: str, trials: list[Record], distributions: dict[str, CategoricalDistribution]) -> Iterator[str]:
+    """Optuna takes most of a millisecond for each trial, so it writes one line, and the others follow that."""
+    shared = {key: value for key, value in json.loads(model).items() if key not in _OWN_KEYS}
+    start = json.dumps(shared).removesuffix("}")
     for trial in trials:
         value, state = optuna_result(trial.outcome)
-        params = {axis: getattr(trial.config, axis) for axis in distributions}
+        params = {axis: each.choices.index(getattr(trial.config, axis)) for axis, each in distributions.items()}
         notes = {"config": str(trial.config), "status": trial.outcome.status.value, "detail": trial.outcome.detail}
-        yield optuna.create_trial(
-            state=state, value=value, params=params, distributions=distributions, user_attrs=notes
-        )
+        yield f"{start}, {json.dumps(dict(zip(_OWN_KEYS, (state, value, params, notes), strict=True)))[1:]}"
 
 
 def optuna_result(outcome: Outcome) -> tuple[float | None, TrialState]:

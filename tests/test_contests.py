@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from shutil import copytree
 from unittest.mock import Mock
@@ -10,11 +11,12 @@ import pytest
 from support import H100
 from typer.testing import CliRunner
 
-from blocktune import StoreError
+from blocktune import InputError, StoreError
 from blocktune.cli import app
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions, current_versions
 from blocktune.results.contests import ContestRecord, append_contest, contests_path, every_contest
+from blocktune.results.sharing import import_paths
 from blocktune.spaces.workloads import TASKS
 from blocktune.tuner.bench import Contest
 from blocktune.tuner.measuring import MeasuringJudge
@@ -44,6 +46,22 @@ def test_contests_in_format_1_open(home, caplog):
     copytree(Path(__file__).parent / "data" / "home-format-1", home)
     assert every_contest() == [CONTEST]
     assert caplog.messages == []
+
+
+@pytest.mark.parametrize("part", ["", "contests", "contests/nvidia-h100-80gb-hbm3.jsonl"])
+def test_an_import_brings_contests_once_and_ours_go_on_standing(part):
+    ours, source = replace(CONTEST, us={"blocktune": 9.0}), Path(__file__).parent / "data" / "home-format-1" / part
+    append_contest(ours)
+    assert [import_paths([source]).benchmark_times for _ in range(2)] == [1, 0]
+    assert every_contest() == [CONTEST, ours]
+
+
+def test_contests_of_a_newer_format_stop_an_import_before_it_stores_anything(home, tmp_path):
+    theirs = copytree(Path(__file__).parent / "data" / "home-format-1", tmp_path / "theirs")
+    (theirs / "contests" / "nvidia-h200.jsonl").write_text('{"format": 7}\n')
+    with pytest.raises(InputError, match="its format is 7"):
+        import_paths([theirs])
+    assert not home.exists()
 
 
 def test_bench_stores_each_contest_as_it_ends(bench):

@@ -4,6 +4,8 @@ import csv
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import record, run_cli
 
 from blocktune import Config, InputError
@@ -11,6 +13,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.results.export import export_text
 from blocktune.spaces.shape_file import read_shape_file
 from blocktune.spaces.shapes import MOST_SHAPES, Workload
+from blocktune.spaces.text_file import read_text
 from blocktune.spaces.workloads import requested_problems
 
 SHAPES = [(16, 1536, 7168), (32, 576, 512)]
@@ -56,6 +59,15 @@ def test_csv_as_people_save_it(saved, text):
 def test_encodings(saved, encoding):
     file = saved("Layer,m,n,k\ngröße,1,2,4\n", encoding=encoding)
     assert read_shape_file(file) == [Workload("größe", (1, 2, 4))]
+
+
+@given(
+    st.text(st.characters(categories=["Lo", "Ll"], min_codepoint=0xC0, max_codepoint=0x9FFF), min_size=1, max_size=6)
+)
+def test_valid_utf_8_is_never_taken_for_windows_1252(tmp_path_factory, name):
+    path, text = tmp_path_factory.getbasetemp() / "names.csv", f"layer,m,n,k\nqkv,1,2,4\n{name},1,2,4\n"
+    path.write_text(text, encoding="utf-8")
+    assert read_text(path, "shape file") == text
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_nothing_is_lost_and_a_second_import_changes_nothing(theirs, tmp_path, h
     assert results() == (theirs[0] if name.startswith("all") or name == "theirs" else [], theirs[1])
     stored = files_in(home)
     again = import_paths([tmp_path / name, tmp_path / "best.csv", home]).merged
-    assert (files_in(home), again.trials, again.winners, again.contests) == (stored, 0, [], [])
+    assert (files_in(home), again.trials, again.winners, again.losses) == (stored, 0, [], [])
 
 
 def test_the_commands_carry_a_store_to_an_unknown_cards_lookup(theirs, tmp_path):
@@ -102,8 +102,6 @@ def test_a_store_comes_whole_or_file_by_file_with_its_engines_part(tmp_path, hom
     publish(ours, engines)
     store_files({EngineFile(512, 1024, "NVIDIA_H200", "vllm"): {16: Knobs().entry()}})
     stored = files_in(home)
-    (home / "contests").mkdir()
-    (home / "contests" / "nvidia-h200.jsonl").write_text('{"format": 7}\n')
     loose = [tmp_path / f"{number} {path.name}" for number, path in enumerate(stored) if path.name != ".lock"]
     for path, content in zip(loose, (stored[path] for path in stored if path.name != ".lock"), strict=True):
         path.write_bytes(content)
@@ -252,7 +250,7 @@ def test_a_configs_last_trial_here_stands_unless_the_other_store_has_gone_on_fro
 def test_of_two_winners_one_is_named_and_kept_as_a_trial(home, our_fields, their_fields, replaced):
     ours, theirs = record(PROBLEM, Config(), **our_fields), record(PROBLEM, Config(stages=4), **their_fields)
     publish(ours)
-    [contest] = merge([Delivery([], [theirs])]).contests
+    [contest] = merge([Delivery([], [theirs])]).losses
     winner, loser = (theirs, ours) if replaced else (ours, theirs)
     assert (results(), contest.loser, contest.was_ours) == (([loser], {winner}), loser, replaced)
     assert contest.reason
@@ -265,7 +263,7 @@ def test_a_prepared_weight_keeps_the_layout_that_was_measured_here():
     publish(prepared(16, True))
     merged = merge([Delivery([], [prepared(16, False, us=1.0), prepared(32, False), prepared(64, True)])])
     assert best_records() == [prepared(16, True), prepared(64, True)]
-    assert ["another layout" in contest.reason for contest in merged.contests] == [True, True]
+    assert ["another layout" in contest.reason for contest in merged.losses] == [True, True]
 
 
 def test_a_measured_layout_goes_before_a_predicted_one_and_the_first_import_before_the_next():

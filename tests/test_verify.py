@@ -96,7 +96,7 @@ def test_what_broke_or_slowed_is_listed_and_the_rest_is_renewed(verify):
     assert (found(13).stale, found(14).stale) == (False, True)
     assert found(15).config.stages != 15
 
-    [contest] = merge([Delivery([], [entry(15)])]).contests
+    [contest] = merge([Delivery([], [entry(15)])]).losses
     assert contest.reason == "it has given a wrong answer"
 
 

@@ -11,6 +11,7 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.workloads import TASKS, problems_of
+from blocktune.tuner.baselines import baseline_of
 from blocktune.tuner.compile_pool import binary_key
 from blocktune.tuner.scaled_dot import mx_twin, sweep_points
 from blocktune.tuner.serving_knobs import depth_sweep, tile_sweep
@@ -72,11 +73,8 @@ class Baselines:
         return self._sweep(problem, [point for tile in tiles for point in depth_sweep(cast(Knobs, tile))])[:FINALISTS]
 
     def _build(self, problem: Problem, config: Config) -> Future[bool]:
-        key, module = binary_key(problem, config), "serving_design" if isinstance(config, Knobs) else "scaled_dot"
-        if key not in self._builds:
-            self._builds[key] = self._workshop.pool.submit(
-                f"blocktune.tuner.{module}:build", problem, config, self._gpu
-            )
+        if (key := binary_key(problem, config)) not in self._builds:
+            self._builds[key] = self._workshop.pool.submit(baseline_of(config).build_job, problem, config, self._gpu)
         return self._builds[key]
 
     def _sweep(self, problem: Problem, points: Sequence[Config]) -> list[Config]:

@@ -13,12 +13,12 @@ from blocktune.kernels.errors import SearchError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
-from blocktune.spaces.knobs import Knobs
+from blocktune.tuner.baselines import baseline_of
+from blocktune.tuner.bench import OURS
 from blocktune.tuner.jobs import rig_for
 from blocktune.tuner.peers import installed_peers
 from blocktune.tuner.rig import Rig
-from blocktune.tuner.scaled_dot import mx_twin, scaled_dot_call
-from blocktune.tuner.serving_design import serving_call
+from blocktune.tuner.scaled_dot import mx_twin
 from blocktune.tuner.task_samples import elements_outside, task_answer, task_data
 from blocktune.tuner.timing import GraphTimer, Rotation, take_turns
 
@@ -46,7 +46,7 @@ def contest(problem: Problem, finalists: Sequence[Config]) -> tuple[dict[str, fl
     ours, sets = partial(multiply, layout=layout), rig.operand_sets(layout)
     if wrong := rig.mismatch(sets[0], partial(ours, sets[0])):
         raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
-    timers = {("blocktune", 0): rig.rotation.timer(ours, sets)}
+    timers = {(OURS, 0): rig.rotation.timer(ours, sets)}
     timers |= _baseline_timers(rig if problem.dtype == "fp8" else Rig(mx_twin(problem), rig.gpu), finalists)
     left_out, imprecise = {}, {}
     for name, settings in installed_peers(problem).items():
@@ -77,7 +77,7 @@ def task_contest(
     outside = elements_outside(task, ours(sets[0]), plain(sets[0]))
     if not timed:
         return {}, outside
-    timers = {("blocktune", 0): rotation.timer(ours, sets)}
+    timers = {(OURS, 0): rotation.timer(ours, sets)}
     if finalists:
         timers |= _baseline_timers(rig_for(mx_twin(problem)), finalists)
     else:
@@ -91,23 +91,16 @@ def _best_times(timers: Timers) -> dict[str, float]:
 
 
 def _baseline_timers(rig: Rig, finalists: Sequence[Config]) -> Timers:
-    return {
-        ("vllm_design" if isinstance(config, Knobs) else "dot_scaled", rank): _baseline_timer(rig, config)
-        for rank, config in enumerate(finalists)
-    }
+    return {(baseline_of(config).name, rank): _baseline_timer(rig, config) for rank, config in enumerate(finalists)}
 
 
 def _baseline_timer(rig: Rig, config: Config) -> GraphTimer:
-    def run(operands: Operands) -> None:
-        (
-            serving_call(operands, config) if isinstance(config, Knobs) else scaled_dot_call(operands, config, rig.gpu)
-        ).run()
+    baseline = baseline_of(config)
 
-    sets = (
-        [operands.with_a_scale_by_column() for operands in rig.plain_sets]
-        if isinstance(config, Knobs)
-        else rig.plain_sets
-    )
+    def run(operands: Operands) -> None:
+        baseline.call(operands, config, rig.gpu).run()
+
+    sets = list(map(baseline.arranged, rig.plain_sets))
     if wrong := rig.mismatch(sets[0], partial(run, sets[0])):
         raise SearchError(f"The baseline kernel is wrong with {config}: {wrong}.")
     return rig.rotation.timer(run, sets)

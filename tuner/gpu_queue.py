@@ -90,6 +90,7 @@ class GpuQueue:
             answer = error
         except BaseException:
             self._replace_worker()
+            self.drop(job.problem)
             raise
         if job.configs:
             self._answers[job] = answer
@@ -99,6 +100,7 @@ class GpuQueue:
             # Setting up is a job of its own, so that a GPU that has stopped working ends the search, and no config
             # is blamed.
             self._replace_worker()
+            self.drop(job.problem)
             raise GpuError(f"{self._gpu_name} cannot set up {job.problem}: {brief(answer)}") from answer
 
     def _replace_worker(self) -> None:

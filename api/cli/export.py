@@ -1,15 +1,15 @@
 """`blocktune export`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, echo
+from typer import Option
 
 from blocktune.cli.display import note
-from blocktune.configs.home import home, replace_text
+from blocktune.cli.output import write_output
+from blocktune.configs.home import home
 from blocktune.configs.records import PREDICTED
-from blocktune.kernels.errors import InputError, StoreError, require_choice
+from blocktune.kernels.errors import InputError, require_choice
 from blocktune.spaces.knobs import Knobs
 
 
@@ -45,23 +45,7 @@ def export(
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
     elif not trials and not winners:
         note(f"There are no results in {home()} yet; blocktune search makes them.")
-    try:
-        _write(text, output)
-    except BrokenPipeError:  # A reader such as head has had enough, which Typer takes quietly.
-        raise
-    except OSError as error:
-        raise StoreError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
-
-
-def _write(text: str, output: Path | None) -> None:
-    if output is None:
-        echo(text.encode(), nl=False)  # UTF-8 in any locale
-    elif output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
-        # A device, a pipe or a protected file must not be replaced.
-        output.write_text(text, encoding="utf-8")
-    else:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        replace_text(output.resolve(), text)
+    write_output(text, output)
 
 
 def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:

@@ -25,9 +25,11 @@ def import_(
     from blocktune.results.imports import imports_folder
     from blocktune.results.sharing import import_paths
 
-    files, merged = import_paths(paths)
+    files, merged, benchmark_times = import_paths(paths)
     if merged:
         _print_merged(merged)
+    if benchmark_times is not None:
+        print(f"New contests of blocktune bench: {benchmark_times}.")
     if files:
         rows = ([f.device, f.engine, str(f.n), str(f.k), str(len(entries))] for f, entries in files.items())
         print_table(("device", "engine", "n", "k", "configs"), rows, left=(0, 1))
@@ -35,7 +37,7 @@ def import_(
 
 
 def _print_merged(merged: "Merged") -> None:
-    if merged.contests:
+    if merged.losses:
         rows = (
             [
                 str(loser.problem),
@@ -46,7 +48,7 @@ def _print_merged(merged: "Merged") -> None:
                 loser.source,
                 reason,
             ]
-            for loser, was_ours, reason in merged.contests
+            for loser, was_ours, reason in merged.losses
         )
         print("These winners gave way, and are kept as trials:")
         print_table(("problem", "gpu", "whose", "config", "µs", "source", "why"), rows, left=(0, 1, 2, 3, 5, 6))

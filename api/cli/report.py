@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from blocktune.cli.display import note
+from blocktune.cli.output import write_output
 from blocktune.configs.home import home
-from blocktune.kernels.errors import StoreError
 from blocktune.spaces.knobs import Knobs
 
 
@@ -18,6 +18,7 @@ def report(
 
     Example: blocktune report -o report.html
     """
+    from blocktune.configs.tables import table_paths
     from blocktune.results import load
     from blocktune.results.contests import every_contest
     from blocktune.results.export import best_records
@@ -25,14 +26,9 @@ def report(
     from blocktune.results.report.views import views_of
 
     views = views_of(load(), best_records(), every_contest())
-    page = page_html(views)
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise StoreError(f"Cannot write {output}: {error.strerror}.") from error
+    write_output(page_html(views), output)
     print(output)
-    if best_records(Knobs):
+    if table_paths("*", Knobs):
         note("The results of --target vllm are left out; blocktune export --format vllm writes those.")
     elif not views:
         note(f"There are no results in {home()} yet; blocktune search makes them.")
