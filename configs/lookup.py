@@ -11,7 +11,7 @@ from typing import Any
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
-from blocktune.configs.shipped_tables import shipped_records
+from blocktune.configs.shipped_tables import forget_shipped, shipped_records
 from blocktune.configs.tables import read_table, table_paths
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
@@ -58,6 +58,7 @@ def choose_by_arguments(
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     _records.cache_clear()
+    forget_shipped()
     _choose.cache_clear()
     choose_by_arguments.cache_clear()
     for answers in _dependents:
@@ -128,13 +129,14 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
     own = _entry_for(problem, gpu, layout, users)
     if own and own.source == MEASURED:
         return _from_table(own, own.config, MEASURED, USER, f"measured on {gpu.name}")
-    if entry := _entry_for(problem, gpu, layout, shipped):
+    neighbours = [(record, USER) for record in users if record.source == MEASURED]
+    on_a_twin_card = any(record.problem == problem for record, _ in neighbours)
+    if not on_a_twin_card and (entry := _entry_for(problem, gpu, layout, shipped)):
         return _from_table(entry, entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
 
     untuned = untuned_config(problem, gpu, layout)
     # The user's prediction for this very problem stands before our measurements of other ones.
-    neighbours = [(record, USER) for record in users if record.source == MEASURED]
-    neighbours += [] if own else [(record, SHIPPED) for record in shipped]
+    neighbours += [(record, SHIPPED) for record in shipped if not own or record.problem == problem]
     for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))[:NEIGHBOURS]:
         config = record.config.with_weight_layout(layout)
         if why_illegal(problem, config, gpu):

@@ -1,5 +1,6 @@
 """The measured tables that come with the package, for problems that the user has not tuned."""
 
+import os
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -11,16 +12,21 @@ from blocktune.configs.tables import read_table
 from blocktune.kernels.gpus import GPUS, Gpu
 
 SHIPPED = Path(str(files("blocktune.configs") / "shipped"))
+SHIPPED_VARIABLE = "BLOCKTUNE_SHIPPED"
 
 
 def shipped_path(gpu: Gpu, dtype: str) -> Path:
-    return SHIPPED / folder_name(gpu.name) / f"{dtype}.yaml"
+    return Path(os.environ.get(SHIPPED_VARIABLE) or SHIPPED).expanduser() / folder_name(gpu.name) / f"{dtype}.yaml"
 
 
 def shipped_records(dtype: str, gpu: Gpu) -> tuple[Record, ...]:
-    """This card's, or else those of the first card that is like it."""
+    """This card's, or else those of the first card that is like it. A folder that is closed to us has none."""
     paths = (shipped_path(card, dtype) for card in (gpu, *GPUS.values()) if card.is_like(gpu))
-    return next((_records(path) for path in paths if path.exists()), ())
+    return next((_records(path) for path in paths if os.path.exists(path)), ())  # noqa: PTH110
+
+
+def forget_shipped() -> None:
+    _records.cache_clear()
 
 
 @cache

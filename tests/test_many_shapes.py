@@ -1,6 +1,8 @@
 """A search of many shapes, on an imagined GPU."""
 
+from concurrent.futures import Future
 from dataclasses import replace
+from shutil import rmtree
 from types import SimpleNamespace
 
 import pytest
@@ -15,10 +17,13 @@ from blocktune.results.export import best_records
 from blocktune.results.store import stored_trials, trials_path
 from blocktune.spaces.space import Space
 from blocktune.tuner import winners
+from blocktune.tuner.agenda import Agenda, work_through
 from blocktune.tuner.guided import FEWEST_TRIALS
+from blocktune.tuner.measuring import MeasuringJudge
 from blocktune.tuner.run import Options, run_search
 from blocktune.tuner.study import SAMPLERS
 from blocktune.tuner.timing import take_turns
+from blocktune.tuner.workshop import Workshop
 
 SPACE = Space.of({"pipeline": "specialized", "stages": [3, 4], "group_m": 8, "a_preshuffle_quant": False})
 WEIGHTS = [(2112, 7168), (7168, 2048), (4096, 512)]
@@ -69,6 +74,35 @@ def test_each_sampler_makes_the_stated_trials_on_legal_points_and_resumes(sample
     configs = [trial.config for trial in stored_trials(problem, H100)]
     assert len(configs) == len(set(configs)) == 14
     assert not any(why_illegal(problem, config, H100) for config in configs)
+
+
+def test_other_shapes_go_on_while_one_waits_for_a_compile():
+    build, finished = Future(), []
+
+    def start(problem):
+        yield [build] if problem == PROBLEMS[0] else ()
+        return problem
+
+    for problem in work_through(Agenda(PROBLEMS), start):
+        finished.append(problem)
+        if len(finished) == len(PROBLEMS) - 1:
+            build.set_result(None)
+    assert (set(finished), finished[-1]) == (set(PROBLEMS), PROBLEMS[0])
+
+
+def test_a_search_knows_the_binaries_of_earlier_ones_until_the_cache_is_emptied(monkeypatch, tmp_path):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "triton"))
+    config = blocktune.Config(tile_n=32, tile_k=64, stages=2)
+    with Workshop() as workshop:
+        for build in MeasuringJudge(workshop, H100).compiling(PROBLEMS[0], [config]):
+            assert build.result().ok
+    with Workshop() as workshop:
+        later = MeasuringJudge(workshop, H100)
+        assert (later.compiled(PROBLEMS[9]), later.compiled(replace(PROBLEMS[0], exact=True))) == ([config], [])
+        assert later.compiling(PROBLEMS[9], [replace(config, group_m=2)]) == []
+    rmtree(tmp_path / "triton")
+    with Workshop() as workshop:
+        assert MeasuringJudge(workshop, H100).compiled(PROBLEMS[0]) == []
 
 
 def test_an_unknown_sampler_is_refused():

@@ -1,11 +1,13 @@
 """The search against workers that really crash and hang. A config's stages decide its fate; more stages are faster."""
 
 import json
+import math
 import os
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import wait
 from pathlib import Path
 
 import psutil
@@ -52,6 +54,22 @@ def tried(monkeypatch, tmp_path):
     log.touch()
     monkeypatch.setenv("TRIAL_LOG", str(log))
     return lambda: [tuple(map(int, line.split())) for line in log.read_text().splitlines()]
+
+
+def test_trials_run_ahead_and_those_behind_a_failure_run_again_in_a_new_worker(faults, tried):
+    faults({15: "wrong"})
+    configs = [Config(**FIXED | {"stages": stages}) for stages in STAGES]
+    with Workshop("faulty_jobs") as workshop:
+        judge = MeasuringJudge(workshop, H100)
+        wait(judge.compiling(PROBLEM, configs))
+        for config in configs:
+            judge.queue_trial(PROBLEM, config, math.inf)
+        while len(tried()) < len(configs):
+            time.sleep(0.01)
+        outcomes = [judge.try_config(PROBLEM, config) for config in reversed(configs)]
+    assert [outcome.us for outcome in reversed(outcomes)] == [87, 86, None, 84, 83, 82, 81, 80]
+    first_worker = tried()[0][0]
+    assert [stages for worker, stages in tried() if worker != first_worker] == STAGES[3:]
 
 
 @pytest.mark.parametrize(

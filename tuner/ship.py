@@ -35,7 +35,7 @@ def ship(problems: list[Problem], judge: Judge) -> None:
             winners[tuned.best.problem.dtype].append(tuned.best)
     for dtype, records in winners.items():
         path = shipped_path(judge.gpu, dtype)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(table_text(records), encoding="utf-8")
         print(f"Wrote {len(records)} entries to {path}.")
 

@@ -1,0 +1,112 @@
+"""The tables that come with the package, and their place between the user's and the prior."""
+
+from dataclasses import replace
+
+import pytest
+from simulation import ImaginedJudge
+from support import H100, record, sample
+
+import blocktune
+from blocktune import Config, GpuError
+from blocktune.configs.lookup import usual_layout
+from blocktune.configs.shipped_tables import shipped_path
+from blocktune.configs.tables import publish, read_table, table_text
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.problem import Problem
+from blocktune.kernels.versions import Versions, current_versions
+from blocktune.results.export import best_records
+from blocktune.results.store import stored_trials
+from blocktune.spaces.space import Space
+from blocktune.tuner.predicting import PredictingJudge
+from blocktune.tuner.run import Options, run_search
+from blocktune.tuner.ship import ship, shipped_problems
+from blocktune.tuner.workshop import Workshop
+
+DECODE = Problem.of(16, 7168, 2048)
+OURS = Config(pipeline="specialized", tile_m=16, swap=True, warp_m=1, warp_n=4, stages=6, dependent_launch=True)
+THEIRS = replace(OURS, stages=7)
+
+
+def shipping(*records):
+    path = shipped_path(records[0].gpu, "fp8")
+    path.parent.mkdir(parents=True)
+    path.write_text(table_text(records))
+    return path
+
+
+def lookup(problem, gpu="h100"):
+    blocktune.reload()
+    choice = blocktune.lookup(gpu=gpu, **problem.as_dict())
+    return choice.config if choice.origin != "model" else None, choice.source, choice.origin
+
+
+def test_the_users_come_first_then_the_shipped_then_the_nearest_then_the_prior():
+    shipping(record(DECODE, OURS))
+    publish(record(replace(DECODE, m=2), THEIRS), record(DECODE, THEIRS, source="predicted"))
+    assert lookup(DECODE) == lookup(replace(DECODE, prepared=True)) == (OURS, "measured", "shipped")
+    assert lookup(replace(DECODE, m=12)) == (OURS, "nearest", "shipped")
+    assert "shipped, as measured for 16,7168,2048" in blocktune.lookup(12, 7168, 2048, gpu="h100").reason
+    assert lookup(replace(DECODE, m=3)) == (THEIRS, "nearest", "user")
+    assert lookup(replace(DECODE, m=8192)) == (None, "predicted", "model")
+    publish(record(replace(DECODE, m=12), THEIRS, source="predicted"))
+    assert lookup(replace(DECODE, m=12)) == (THEIRS, "predicted", "user")
+    publish(record(DECODE, THEIRS, gpu=replace(H100, name="NVIDIA H100 (cloud)")))
+    assert lookup(DECODE) == (THEIRS, "nearest", "user")
+    publish(record(DECODE, THEIRS))
+    assert lookup(DECODE) == (THEIRS, "measured", "user")
+
+
+def test_a_card_takes_its_own_table_or_else_that_of_one_like_it():
+    shipping(record(DECODE, OURS))
+    assert (lookup(DECODE, "h200"), lookup(DECODE, "b200")[2]) == ((OURS, "nearest", "shipped"), "model")
+    shipping(record(DECODE, THEIRS, gpu=GPUS["h200"]))
+    assert lookup(DECODE, "h200") == (THEIRS, "measured", "shipped")
+
+
+def test_one_of_another_triton_is_stale():
+    shipping(record(DECODE, OURS, versions=Versions("3.0.0", "abc")))
+    assert blocktune.lookup(*DECODE.shape, gpu="h100").stale
+
+
+def test_a_damaged_table_gets_one_warning_and_the_next_source_serves(caplog):
+    path = shipping(record(DECODE, OURS))
+    path.write_text("entries: [")
+    assert {blocktune.lookup(m, 7168, 2048, gpu="h100").origin for m in (1, 16)} == {"model"}
+    assert [str(path) in message for message in caplog.messages] == [True]
+
+
+def test_shipping_writes_the_winners_and_a_later_search_starts_from_them(monkeypatch, tmp_path):
+    judge = ImaginedJudge(Space.of(), DECODE.kind)
+    ship([DECODE, replace(DECODE, m=512)], judge)
+    shipped = read_table(shipped_path(H100, "fp8"))
+    assert set(shipped) == set(best_records())
+    monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / "another"))
+    list(run_search([shipped[1].problem], Options(Space.of(), trials=1), judge))
+    assert [trial.config for trial in stored_trials(shipped[1].problem, H100)] == [shipped[1].config]
+
+
+def test_nothing_is_shipped_unmeasured():
+    with Workshop() as workshop, pytest.raises(GpuError, match="no GPU"):
+        ship([DECODE], PredictingJudge(workshop, H100))
+
+
+@pytest.mark.parametrize("gpu", ["h100", "h200"])
+def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu):
+    monkeypatch.delenv("BLOCKTUNE_SHIPPED")
+    problems = shipped_problems()
+    entries = [entry for dtype in {p.dtype for p in problems} for entry in read_table(shipped_path(GPUS[gpu], dtype))]
+    assert {entry.problem for entry in entries} == set(problems)
+    assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", current_versions().kernel)}
+    assert all(entry.config.weight_layout == usual_layout(entry.problem, entry.gpu) for entry in entries)
+    assert {blocktune.lookup(gpu=gpu, **problem.as_dict()).origin for problem in problems} == {"shipped"}
+    assert caplog.messages == []
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("at", range(0, len(shipped_problems()), 29))
+def test_shipped_configs_are_right_on_this_card(monkeypatch, at):
+    monkeypatch.delenv("BLOCKTUNE_SHIPPED")
+    problem = shipped_problems()[at]
+    case = sample(**problem.as_dict(), device="cuda")
+    assert blocktune.lookup(**problem.as_dict()).origin == "shipped"
+    assert case.mismatch(case.gemm()) is None
