@@ -25,6 +25,11 @@ def home(config_type: type[Config] = Config) -> Path:
     return root / TARGET if config_type is Knobs else root
 
 
+def digest(value: object) -> str:
+    """A file's name for a value whose `repr` is the same in every process."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+
+
 def folder_name(gpu_name: str) -> str:
     name = "-".join(re.findall(r"[a-z0-9]+", gpu_name.casefold())) or "unnamed"
     return name if len(name) <= LONGEST_NAME else f"{name[:64]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"

@@ -12,7 +12,7 @@ from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.shipped_tables import forget_shipped, shipped_records
-from blocktune.configs.tables import read_table, table_paths
+from blocktune.configs.tables import read_table, table_paths, withdrawal_mark
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import InputError
@@ -129,15 +129,20 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
     own = _entry_for(problem, gpu, layout, users)
     if own and own.source == MEASURED:
         return _from_table(own, own.config, MEASURED, USER, f"measured on {gpu.name}")
-    neighbours = [(record, USER) for record in users if record.source == MEASURED]
-    on_a_twin_card = any(record.problem == problem for record, _ in neighbours)
+    measured = _nearest([record for record in users if record.source == MEASURED], problem)
+    # The user's prediction for this very problem stands before our measurements of other ones.
+    shipped = [
+        record
+        for record in _nearest(shipped, problem)
+        if (record.problem == problem or not own) and not os.path.exists(withdrawal_mark(problem, record.config, gpu))  # noqa: PTH110
+    ]
+    on_a_twin_card = any(record.problem == problem for record in measured)
     if not on_a_twin_card and (entry := _entry_for(problem, gpu, layout, shipped)):
         return _from_table(entry, entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
 
     untuned = untuned_config(problem, gpu, layout)
-    # The user's prediction for this very problem stands before our measurements of other ones.
-    neighbours += [(record, SHIPPED) for record in shipped if not own or record.problem == problem]
-    for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))[:NEIGHBOURS]:
+    neighbours = [(record, USER) for record in measured] + [(record, SHIPPED) for record in shipped]
+    for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem)):
         config = record.config.with_weight_layout(layout)
         if why_illegal(problem, config, gpu):
             continue
@@ -154,6 +159,10 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
 def _entry_for(problem: Problem, gpu: Gpu, layout: WeightLayout, records: Sequence[Record]) -> Record | None:
     entry = next((record for record in records if record.problem == problem and record.gpu.name == gpu.name), None)
     return entry if entry and entry.config.weight_layout == layout else None
+
+
+def _nearest(records: Sequence[Record], problem: Problem) -> list[Record]:
+    return sorted(records, key=lambda record: _distance(record.problem, problem))[:NEIGHBOURS]
 
 
 def _slowdown_allowed(neighbour: Record, origin: str, problem: Problem) -> float:

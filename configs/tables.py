@@ -8,13 +8,14 @@ from typing import Any
 
 import yaml
 
-from blocktune.configs.home import folder_name, home, replace_text, writing
+from blocktune.configs.home import digest, folder_name, home, replace_text, writing
 from blocktune.configs.records import FORMAT_VERSION, MEASURED, Damaged, Record, Status, require_format, stored_gpu
 from blocktune.kernels.config import DEFAULTS, Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import why_illegal
+from blocktune.kernels.versions import current_versions
 from blocktune.spaces.knobs import Knobs
 
 log = logging.getLogger("blocktune")
@@ -63,6 +64,13 @@ def publish(*records: Record) -> None:
 def withdraw(record: Record) -> None:
     """Removes an entry whose config has given a wrong answer."""
     _rewrite({record.problem: record}, keep=False)
+    with writing(mark := withdrawal_mark(record.problem, record.config, record.gpu)):
+        mark.touch()
+
+
+def withdrawal_mark(problem: Problem, config: Config, gpu: Gpu) -> Path:
+    """A file that keeps the same config of a shipped table from taking the entry's place, until an upgrade."""
+    return home() / "withdrawn" / digest((problem.kind, config, gpu.arch, current_versions()))
 
 
 def _rewrite(records: dict[Problem, Record], keep: bool) -> None:

@@ -59,6 +59,8 @@ def reserve_counters(device: torch.device) -> bool:
         # torch sends a thread's allocations to the pool of the graph that it is warming up.
         with ThreadPoolExecutor(1) as other_thread:
             sets = other_thread.submit(torch.empty, (RESERVED_SETS, COUNTERS), dtype=torch.int32, device=device)
+        # Earlier work there may still be writing to this memory, and any stream may get a part of it.
+        torch.cuda.default_stream(device).synchronize()
         _reserves[device] = list(sets.result())
     try:
         arrival_counters(device, stream, lambda device: _reserves[device].pop().zero_())

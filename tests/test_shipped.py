@@ -10,7 +10,7 @@ import blocktune
 from blocktune import Config, GpuError
 from blocktune.configs.lookup import usual_layout
 from blocktune.configs.shipped_tables import shipped_path
-from blocktune.configs.tables import publish, read_table, table_text
+from blocktune.configs.tables import publish, read_table, table_text, withdraw
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions, current_versions
@@ -48,12 +48,25 @@ def test_the_users_come_first_then_the_shipped_then_the_nearest_then_the_prior()
     assert "shipped, as measured for 16,7168,2048" in blocktune.lookup(12, 7168, 2048, gpu="h100").reason
     assert lookup(replace(DECODE, m=3)) == (THEIRS, "nearest", "user")
     assert lookup(replace(DECODE, m=8192)) == (None, "predicted", "model")
-    publish(record(replace(DECODE, m=12), THEIRS, source="predicted"))
-    assert lookup(replace(DECODE, m=12)) == (THEIRS, "predicted", "user")
     publish(record(DECODE, THEIRS, gpu=replace(H100, name="NVIDIA H100 (cloud)")))
     assert lookup(DECODE) == (THEIRS, "nearest", "user")
     publish(record(DECODE, THEIRS))
     assert lookup(DECODE) == (THEIRS, "measured", "user")
+
+
+def test_the_users_prediction_and_neighbour_are_not_crowded_out_by_shipped_neighbours():
+    shipping(*(record(replace(DECODE, m=m), replace(OURS, pad_k=False)) for m in range(16, 40)))
+    publish(record(replace(DECODE, m=12), THEIRS, source="predicted"))
+    assert lookup(replace(DECODE, m=12)) == (THEIRS, "predicted", "user")
+    publish(record(replace(DECODE, m=1, k=2064), THEIRS))
+    assert lookup(replace(DECODE, k=2064)) == (THEIRS, "nearest", "user")
+
+
+def test_a_config_that_was_withdrawn_as_wrong_does_not_come_back_as_shipped():
+    shipping(record(DECODE, OURS))
+    publish(record(DECODE, OURS))
+    withdraw(record(DECODE, OURS))
+    assert {lookup(problem)[2] for problem in (DECODE, replace(DECODE, m=12))} == {"model"}
 
 
 def test_a_card_takes_its_own_table_or_else_that_of_one_like_it():

@@ -4,10 +4,10 @@ It lies in that cache, and goes when the cache is emptied. It is only a hint: ev
 """
 
 import contextlib
-import hashlib
 import json
 from pathlib import Path
 
+from blocktune.configs.home import digest
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -17,7 +17,7 @@ from blocktune.tuner.compile_pool import family
 
 def note_compiled(jobs: str, problem: Problem, config: Config, gpu: Gpu) -> None:
     """A file for each binary, so that any number of processes can add theirs, and none is listed twice."""
-    path = _folder(jobs, problem, gpu) / _digest(config.binary)
+    path = _folder(jobs, problem, gpu) / digest(config.binary)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
@@ -35,8 +35,4 @@ def compiled_before(jobs: str, problem: Problem, gpu: Gpu) -> list[Config]:
 def _folder(jobs: str, problem: Problem, gpu: Gpu) -> Path:
     from triton import knobs  # Imported late, as for the versions.
 
-    return Path(knobs.cache.dir, "blocktune", _digest((jobs, family(problem), gpu.arch, current_versions())))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+    return Path(knobs.cache.dir, "blocktune", digest((jobs, family(problem), gpu.arch, current_versions())))

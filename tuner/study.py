@@ -96,12 +96,13 @@ class ProblemStudy:
         """Pauses while a round compiles or runs. `shipped` and `first` are tried first, if they are points."""
         given = self._untried(filter(None, (shipped, first)))
         while True:
-            compiled = list(self.judge.compiled(self.problem))
+            started, compiled = time.monotonic(), list(self.judge.compiled(self.problem))
             most, needed = self._next_round(len(given))
             self._start(given)
             self._start([None] * self.sampler.plan(most, needed, compiled))
             if not self._pending or self._out_of_time():
                 return
+            self._seconds += time.monotonic() - started  # Queued trials run meanwhile, and are not waited for.
             if judge := queueing(self.judge):
                 configs = [config for _, config in self._pending]
                 # A time limit must count the wait, and may end it after the first trial.

@@ -5,9 +5,11 @@ in a process of its own, and then they take turns on the GPU, which needs about 
 """
 
 import argparse
+import math
 import multiprocessing
 import statistics
 import time
+import traceback
 from concurrent.futures import ProcessPoolExecutor, wait
 
 import torch
@@ -105,13 +107,15 @@ def main(dtypes, batches):
     wait(starts.values())
     for case, job in starts.items():
         if job.exception():
-            print(f"{case} does not run: {job.exception()!r:.2000}")
+            print(f"{case} does not run:", *traceback.format_exception(job.exception()))
             workers.pop(case).shutdown()
     for batch, job in [*((batch, decode_ms) for batch in batches), (batches[0], prefill_ms)]:
         some = {dtype: worker for (dtype, size), worker in workers.items() if size == batch}
         laps = [{dtype: worker.submit(job).result() for dtype, worker in some.items()} for _ in range(1 + ROUNDS)]
         times = {dtype: statistics.median(lap[dtype] for lap in laps[1:]) for dtype in some}
-        figures = ", ".join(f"{dtype} {ms:.2f} ms ({times['bf16'] / ms:.2f}x)" for dtype, ms in times.items())
+        figures = ", ".join(
+            f"{dtype} {ms:.2f} ms ({times.get('bf16', math.nan) / ms:.2f}x)" for dtype, ms in times.items()
+        )
         print(
             f"a step at batch {batch}:" if job is decode_ms else f"{LONG_PROMPT} tokens of prefill:",
             figures,

@@ -108,27 +108,29 @@ def sweep(path):
         """The fastest first. One worker has the GPU at a time."""
         times = {}
         for worker, some in zip(workers, shares(configs), strict=True):
-            times |= zip(some, worker.submit(job, problem, some, *others).result(), strict=True)
+            times |= zip(some, worker.submit(job, problem, some, *others).result(timeout=120), strict=True)
         return dict(sorted(times.items(), key=lambda item: item[1]))
 
     shared = {problem: shares(configs) for problem, configs in points.items()}
     binding = [worker.submit(bind_all, {p: shared[p][at] for p in points}) for at, worker in enumerate(workers)]
     for job in wait(binding).done:
         job.result()
-    with gzip.open(path, "wt", newline="") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(["m", "n", "k", *AXES, "us"])
-        for problem, configs in points.items():
-            rough = timed(time_one_launch, problem, configs)
-            limit = NEAR * min(rough.values())
-            near = [config for rank, (config, us) in enumerate(rough.items()) if us <= limit or rank < FEWEST_NEAR]
-            times = timed(time_in_a_graph, problem, near, 1)
-            times |= timed(time_in_a_graph, problem, list(times)[:RETIMED], 5)
-            best = sorted(times, key=times.get)[:KEPT]
-            writer.writerows([*problem.shape, *config.as_dict().values(), times[config]] for config in best)
-            stream.flush()
-            ranks = [near.index(config) for config in best[:FINALISTS]]
-            print(f"{problem}: {len(configs)} points, {len(near)} in a graph; best {times[best[0]]} µs, first {ranks}")
+    write(path, "wt", [["m", "n", "k", *AXES, "us"]])
+    for problem, configs in points.items():
+        rough = timed(time_one_launch, problem, configs)
+        limit = NEAR * min(rough.values())
+        near = [config for rank, (config, us) in enumerate(rough.items()) if us <= limit or rank < FEWEST_NEAR]
+        times = timed(time_in_a_graph, problem, near, 1)
+        times |= timed(time_in_a_graph, problem, list(times)[:RETIMED], 5)
+        best = sorted(times, key=times.get)[:KEPT]
+        write(path, "at", ([*problem.shape, *config.as_dict().values(), times[config]] for config in best))
+        ranks = [near.index(config) for config in best[:FINALISTS]]
+        print(f"{problem}: {len(configs)} points, {len(near)} in a graph; best {times[best[0]]} µs, first {ranks}")
+
+
+def write(path, mode, rows):
+    with gzip.open(path, mode, newline="") as stream:
+        csv.writer(stream, lineterminator="\n").writerows(rows)
 
 
 def compare(path):
