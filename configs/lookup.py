@@ -3,7 +3,7 @@
 import logging
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE, home
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
-from blocktune.configs.shipped_tables import forget_shipped, shipped_records
+from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import read_table, table_paths, withdrawal_mark
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels.config import Config, WeightLayout
@@ -58,7 +58,6 @@ def choose_by_arguments(
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     _records.cache_clear()
-    forget_shipped()
     _choose.cache_clear()
     choose_by_arguments.cache_clear()
     for answers in _dependents:
@@ -96,7 +95,17 @@ def weight_records(problem: Problem, gpu: Gpu) -> list[Record]:
         for record in stored_records(problem.dtype)
         if record.problem.prepared and record.problem.shape[1:] == problem.shape[1:] and record.gpu.is_like(gpu)
     ]
-    return sorted(same_weight, key=lambda record: (record.source != MEASURED, record.gpu.name != gpu.name))
+    return settling_first(same_weight, gpu)
+
+
+def settling_first(records: Iterable[Record], gpu: Gpu) -> list[Record]:
+    """Of one weight's entries, the first has the say on its layout."""
+    return sorted(records, key=lambda record: (record.source != MEASURED, record.gpu.name != gpu.name))
+
+
+def layout_for(problem: Problem, layout: WeightLayout) -> WeightLayout:
+    """A weight with no scales has none to reorder."""
+    return layout if problem.b.scale else layout._replace(b_preshuffle_quant=False)
 
 
 def usual_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
@@ -105,8 +114,7 @@ def usual_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
 
 def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
     records = weight_records(problem, gpu) if problem.prepared else []
-    layout = records[0].config.weight_layout if records else usual_layout(problem, gpu)
-    return layout if problem.b.scale else layout._replace(b_preshuffle_quant=False)
+    return layout_for(problem, records[0].config.weight_layout) if records else usual_layout(problem, gpu)
 
 
 @cache
@@ -129,14 +137,14 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
     own = _entry_for(problem, gpu, layout, users)
     if own and own.source == MEASURED:
         return _from_table(own, own.config, MEASURED, USER, f"measured on {gpu.name}")
-    measured = _nearest([record for record in users if record.source == MEASURED], problem)
+    measured = nearest([record for record in users if record.source == MEASURED], problem)
     # The user's prediction for this very problem stands before our measurements of other ones.
     shipped = [
         record
-        for record in _nearest(shipped, problem)
+        for record in nearest(shipped, problem)
         if (record.problem == problem or not own) and not os.path.exists(withdrawal_mark(problem, record.config, gpu))  # noqa: PTH110
     ]
-    on_a_twin_card = any(record.problem == problem for record in measured)
+    on_a_twin_card = any(record.problem == problem and record.gpu.name != gpu.name for record in measured)
     if not on_a_twin_card and (entry := _entry_for(problem, gpu, layout, shipped)):
         return _from_table(entry, entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
 
@@ -161,7 +169,7 @@ def _entry_for(problem: Problem, gpu: Gpu, layout: WeightLayout, records: Sequen
     return entry if entry and entry.config.weight_layout == layout else None
 
 
-def _nearest(records: Sequence[Record], problem: Problem) -> list[Record]:
+def nearest(records: Iterable[Record], problem: Problem) -> list[Record]:
     return sorted(records, key=lambda record: _distance(record.problem, problem))[:NEIGHBOURS]
 
 

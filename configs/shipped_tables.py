@@ -25,10 +25,6 @@ def shipped_records(dtype: str, gpu: Gpu) -> tuple[Record, ...]:
     return next((_records(path) for path in paths if os.path.exists(path)), ())  # noqa: PTH110
 
 
-def forget_shipped() -> None:
-    _records.cache_clear()
-
-
 @cache
 def _records(path: Path) -> tuple[Record, ...]:
     """`prepare` leaves a row-major FP8 weight as it is, unless the user has tuned it, so one entry serves both."""

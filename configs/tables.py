@@ -32,14 +32,17 @@ def table_paths(dtype: str = "*", config_type: type[Config] = Config) -> list[Pa
 def read_table(path: Path, config_type: type[Config] = Config) -> list[Record]:
     """The sound entries. One warning names what is damaged, since a serving process must go on without it."""
     try:
-        entries = list(_parsed(_document(path), config_type))
+        entries = audit_table(path, config_type)[1]
     except StoreError as error:
         log.warning("%s", error)
         return []
-    damaged = [(number, entry) for number, entry in enumerate(entries, 1) if isinstance(entry, InputError)]
-    if damaged:
+    return sound_entries(path, entries)
+
+
+def sound_entries(path: Path, entries: Sequence[Record | Damaged]) -> list[Record]:
+    if damaged := [entry for entry in entries if isinstance(entry, Damaged)]:
         others = f" So are {len(damaged) - 1} more." if damaged[1:] else ""
-        log.warning("Entry %d of %s is skipped: %s%s", damaged[0][0], path, damaged[0][1], others)
+        log.warning("Entry %d of %s is skipped: %s%s", damaged[0].number, path, damaged[0].reason, others)
     return [entry for entry in entries if isinstance(entry, Record)]
 
 

@@ -9,7 +9,7 @@ import triton.language as tl
 from triton.compiler import CompiledKernel
 
 from blocktune.kernels.binding import Binding, can_bind
-from blocktune.kernels.scratch import current_stream
+from blocktune.kernels.driver import current_stream
 
 
 class Bound(NamedTuple):

@@ -98,6 +98,11 @@ def aligned_words(count: int) -> "ctypes.Array[c_uint64]":
     return (c_uint64 * count).from_buffer(room, -ctypes.addressof(room) % TENSOR_MAP_BYTES)
 
 
+def current_stream(device: int) -> int:
+    """As torch's compiler asks for it: the public way builds an object, in several microseconds."""
+    return torch._C._cuda_getCurrentRawStream(device)
+
+
 def capture_id(stream: int) -> int:
     """Zero unless the stream is being captured. torch says whether it is, but not into which graph."""
     if not stream:  # The default stream cannot be.

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import torch
 
 from blocktune.kernels.config import Config
-from blocktune.kernels.driver import capture_id
+from blocktune.kernels.driver import capture_id, current_stream
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.plan import scratch_slots
 from blocktune.kernels.problem import Problem
@@ -27,11 +27,6 @@ def split_scratch(problem: Problem, config: Config, gpu: Gpu, device: torch.devi
     count = scratch_slots(problem, config, gpu) * config.tile_m * config.tile_n
     counters = arrival_counters(device, current_stream(device.index)) if device.type == "cuda" else _zeros(device)
     return allocate(count, dtype=torch.float32, device=device), counters
-
-
-def current_stream(device: int) -> int:
-    """As torch's compiler asks for it: the public way builds an object, in several microseconds."""
-    return torch._C._cuda_getCurrentRawStream(device)
 
 
 def _zeros(device: torch.device) -> torch.Tensor:

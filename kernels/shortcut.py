@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import torch
 
 from blocktune.kernels.calls import Bound
-from blocktune.kernels.scratch import arrival_counters, current_stream
+from blocktune.kernels.driver import current_stream
+from blocktune.kernels.scratch import arrival_counters
 
 MOST_SHORTCUTS = 4096
 

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-# No trial runs these, so a change to them outdates no result.
+# No trial runs these, so a change to them outdates no trial and no table.
 _UNTUNED = ("quantize.py", "mxfp4_task.py")
 
 

@@ -9,7 +9,7 @@ from blocktune.configs.records import MEASURED, Record
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.results.engine_files import EngineFile, device_name, entries_text, read_entries
 from blocktune.results.export import best_records
-from blocktune.results.store import stored_trials
+from blocktune.results.store import standing, stored_trials
 from blocktune.spaces.knobs import BLOCK, TARGET, Knobs
 
 
@@ -50,9 +50,9 @@ def _with_whole_steps(best: Record) -> Record:
     """Releases of SGLang's kernel never move on to the next scale if a step is shorter than a block."""
     if best.config.tile_k == BLOCK:
         return best
-    trials = stored_trials(best.problem, best.gpu, Knobs)
-    latest = {trial.config: trial for trial in trials if (trial.source, trial.versions) == (best.source, best.versions)}
-    usable = [trial for trial in latest.values() if trial.outcome.ok and trial.config.tile_k == BLOCK]
+    trials = standing(stored_trials(best.problem, best.gpu, Knobs))
+    alike = (trial for trial in trials if (trial.source, trial.versions) == (best.source, best.versions))
+    usable = [trial for trial in alike if trial.outcome.ok and trial.config.tile_k == BLOCK]
     if not usable:
         raise InputError(
             f"SGLang needs a BLOCK_SIZE_K of {BLOCK}, and no stored trial of {best.problem} on {best.gpu.name} has "

@@ -16,11 +16,11 @@ from blocktune.kernels.rules import why_illegal
 from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds
 from blocktune.results.export import COLUMNS, SHARING_COLUMNS
 from blocktune.results.merge import Delivery
-from blocktune.results.store import subject_of
+from blocktune.results.store import standing
 from blocktune.spaces.shape_rows import Row, plain, whole_number, workload_of
 
 log = logging.getLogger("blocktune")
-# An earlier release has fewer axes, but it has these.
+# An export may lack axes that were added later, but it has these.
 _REQUIRED = (*PROBLEM_FIELDS, "gpu", "pipeline", "tile_m", "tile_n", "status", "source", "us", "triton", "kernel")
 _BLANK = dict.fromkeys((*COLUMNS, *SHARING_COLUMNS), "")
 _problem_cells, _axis_cells = itemgetter(*PROBLEM_FIELDS), itemgetter(*AXES)
@@ -45,7 +45,7 @@ def read_export(path: Path, rows: Iterable[Row]) -> Delivery:
                 unmarked.append(record)
             where = origin
     except InputError as error:
-        raise InputError(f"In {where}, {str(error).removeprefix('In , ')}") from error
+        raise InputError(f"In {where}, {error}") from error
     if not (numbered or winners or unmarked):
         raise InputError(f"The export {path} has no results, expected at least one row.")
     # By their numbers, since the rows may have been sorted.
@@ -128,10 +128,9 @@ def _legal(winners: list[Record], path: Path) -> list[Record]:
 
 def _fastest(trials: list[Record]) -> list[Record]:
     """For each problem and card, among the standing trials of its last versions."""
-    standing = {subject_of(trial): trial for trial in trials}
     latest = {(trial.problem, trial.gpu, trial.source): trial.versions for trial in trials}
     fastest: dict[tuple[Problem, Gpu], Record] = {}
-    for trial in sorted(standing.values(), key=lambda trial: (trial.source != MEASURED, trial.outcome.cost)):
+    for trial in sorted(standing(trials), key=lambda trial: (trial.source != MEASURED, trial.outcome.cost)):
         problem, gpu = key = trial.problem, trial.gpu
         usable = key not in fastest and trial.outcome.ok and trial.versions == latest[problem, gpu, trial.source]
         if usable and not why_illegal(problem, trial.config, gpu):

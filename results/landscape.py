@@ -90,7 +90,7 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
                 )
             origin = whole
     except InputError as error:
-        raise InputError(f"In {origin}, {str(error).removeprefix('In , ')}") from error
+        raise InputError(f"In {origin}, {error}") from error
     if not any(timing.us < math.inf for timing in timings):
         raise InputError(f"The landscape {path} has no measured time, expected rows with m, n, k, some axes and us.")
     return timings

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from blocktune.configs.lookup import reload
+from blocktune.configs.lookup import layout_for, reload, settling_first
 from blocktune.configs.records import MEASURED, Record, Status
 from blocktune.configs.tables import audit_table, publish, table_path
 from blocktune.kernels.config import Config
@@ -14,7 +14,15 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.results.store import append_trial, merge_trials, read_trials, stored_trials, subject_of, trials_path
+from blocktune.results.store import (
+    append_trial,
+    merge_trials,
+    read_trials,
+    standing,
+    stored_trials,
+    subject_of,
+    trials_path,
+)
 
 
 class Delivery(NamedTuple):
@@ -128,10 +136,8 @@ class _Tables:
     def _why_other_layout(self, theirs: Record) -> str | None:
         """A prepared weight has one layout for every m, and its owner may have saved it in that layout."""
         kin = self._weights[_weight(theirs)].values()
-        settling = max(kin, key=lambda record: (_measured(record), record.gpu.name == theirs.gpu.name))
-        layout = settling.config.weight_layout
-        if not theirs.problem.b.scale:
-            layout = layout._replace(b_preshuffle_quant=False)
+        settling = settling_first(kin, theirs.gpu)[0]
+        layout = layout_for(theirs.problem, settling.config.weight_layout)
         if theirs.config.weight_layout != layout and _measured(settling) >= _measured(theirs):
             return "its weight is prepared in another layout here"
         return None
@@ -151,9 +157,8 @@ def _why_ahead(first: Record, second: Record) -> str | None:
 
 def _why_wrong(winner: Record) -> str | None:
     """An old export must not bring back an entry that was withdrawn."""
-    trials = stored_trials(winner.problem, winner.gpu, type(winner.config))
-    standing = {(t.source, t.versions): t.outcome.status for t in trials if t.config == winner.config}
-    wrong = {versions for (_, versions), status in standing.items() if status is Status.WRONG_ANSWER}
+    trials = standing(stored_trials(winner.problem, winner.gpu, type(winner.config)))
+    wrong = {t.versions for t in trials if t.config == winner.config and t.outcome.status is Status.WRONG_ANSWER}
     return "it has given a wrong answer" if wrong and wrong & {winner.versions, current_versions()} else None
 
 

@@ -1,14 +1,13 @@
 """Imports whatever a path holds: an export, a store or a part of one, or the engines' config files."""
 
-import logging
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from blocktune.configs.records import Damaged, Record
-from blocktune.configs.tables import audit_table
+from blocktune.configs.records import Record
+from blocktune.configs.tables import audit_table, sound_entries
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.formats import DTYPES
@@ -22,7 +21,6 @@ from blocktune.results.store import parsed_trials
 from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.text_file import read_text
 
-log = logging.getLogger("blocktune")
 LARGEST_IMPORT_MIB, LARGEST_TABLE_MIB = 256, 32
 _STORE_NAME = re.compile(rf"({'|'.join(DTYPES)})(\.yaml|-\d+x\d+x\d+\.jsonl)")
 _YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
@@ -109,11 +107,7 @@ def _trials(path: Path, text: str) -> list[Record]:
 def _winners(path: Path, text: str) -> list[Record]:
     if len(text) > LARGEST_TABLE_MIB * 2**20:
         raise InputError(f"The table {path} is larger than {LARGEST_TABLE_MIB} MiB, expected at most that.")
-    entries = audit_table(path, _config_type(text))[1]
-    for entry in entries:
-        if isinstance(entry, Damaged):
-            log.warning("Entry %d of %s is skipped: %s", entry.number, path, entry.reason)
-    return [entry for entry in entries if isinstance(entry, Record)]
+    return sound_entries(path, audit_table(path, _config_type(text))[1])
 
 
 def _config_type(text: str) -> type[Config]:

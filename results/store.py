@@ -91,8 +91,13 @@ def _checked(check: Callable[[Any], Any], part: bytes) -> Any:
 
 
 def subject_of(record: Record) -> Hashable:
-    """What was tried. Of the trials of one subject, the last stands."""
+    """What was tried."""
     return record.problem, record.gpu.name, record.config, record.source, record.versions
+
+
+def standing(trials: Iterable[Record]) -> list[Record]:
+    """The last of each subject."""
+    return list({subject_of(trial): trial for trial in trials}.values())
 
 
 class _Tag(NamedTuple):

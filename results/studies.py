@@ -1,21 +1,18 @@
 """Stored trials as Optuna studies, in a journal file that optuna-dashboard opens."""
 
 import json
-import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import optuna
 from optuna.distributions import CategoricalDistribution
 from optuna.storages.journal import BaseJournalBackend, JournalStorage
-from optuna.trial import TrialState
 
-from blocktune.configs.records import Outcome, Record
+from blocktune.configs.records import Record
 from blocktune.kernels.config import AXES
+from blocktune.results.optuna_terms import optuna_quiet, optuna_result
 
-_verbosity_lock = threading.RLock()
 _OWN_KEYS = ("state", "value", "params", "user_attrs")
 
 
@@ -66,19 +63,3 @@ def _lines_like(model: str, trials: list[Record], distributions: dict[str, Categ
         params = {axis: each.choices.index(getattr(trial.config, axis)) for axis, each in distributions.items()}
         notes = {"config": str(trial.config), "status": trial.outcome.status.value, "detail": trial.outcome.detail}
         yield f"{start}, {json.dumps(dict(zip(_OWN_KEYS, (state, value, params, notes), strict=True)))[1:]}"
-
-
-def optuna_result(outcome: Outcome) -> tuple[float | None, TrialState]:
-    return (outcome.us, TrialState.COMPLETE) if outcome.ok else (None, TrialState.FAIL)
-
-
-@contextmanager
-def optuna_quiet() -> Iterator[None]:
-    """For our calls alone: the caller may run studies of their own."""
-    with _verbosity_lock:
-        verbosity = optuna.logging.get_verbosity()
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
-        try:
-            yield
-        finally:
-            optuna.logging.set_verbosity(verbosity)

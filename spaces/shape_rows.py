@@ -38,7 +38,7 @@ def workload_of(cells: dict[str, str], origin: str) -> Workload:
     try:
         workload = Workload(layer, _shape(cells), _settings(cells), origin)
     except InputError as error:
-        raise InputError(f"In {origin}, {error}") from error
+        raise InputError(f"In {origin}, {error}" if origin else str(error)) from error
     # With no dtype in the row, what is valid depends on the one that the caller gives.
     (workload if "dtype" in workload.settings else Workload(layer, workload.shape, {}, origin)).problem()
     return workload

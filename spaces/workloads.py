@@ -1,8 +1,8 @@
-"""Shapes to tune: the benchmark's sets, the leaderboard tasks', and all that a user asks for."""
+"""The problems that a user asks for: by shape, file, model or task."""
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from blocktune.kernels.formats import out_dtype_name
 from blocktune.kernels.problem import PROBLEM_FIELDS, Problem
 from blocktune.spaces.models import ModelSource, TokenCounts, model_workloads
 from blocktune.spaces.shape_file import read_shape_file
-from blocktune.spaces.shapes import Shape, ShapeSource, Workload, parse_shape, shape_in
+from blocktune.spaces.shape_sets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS, Task, task_named  # noqa: F401 (programs import them from here)
+from blocktune.spaces.shapes import ShapeSource, Workload, parse_shape, shape_in
 
 ShapeSources = ShapeSource | os.PathLike[str] | Iterable[ShapeSource | os.PathLike[str]]
 
@@ -25,86 +26,6 @@ def _listed(shapes: ShapeSources) -> list[Any]:
     listed: list[Any] = list(shapes) if isinstance(shapes, Iterable) and not isinstance(shapes, str) else [shapes]
     is_one_shape = listed and not any(isinstance(shape, Iterable | os.PathLike) for shape in listed)
     return [shapes] if is_one_shape else listed
-
-
-def _shapes(text: str) -> tuple[Shape, ...]:
-    return tuple(map(parse_shape, text.split()))
-
-
-def _crossed(ms: Iterable[int], weights: str) -> tuple[Shape, ...]:
-    return tuple(parse_shape(f"{m},{weight}") for m in ms for weight in weights.split())
-
-
-# Layers of DeepSeek-V3.
-_PREFILL_WEIGHTS = "1536,7168 576,7168 3072,1536 4096,512 7168,2048 4608,7168 7168,2304 512,7168 7168,256"
-_DECODE_WEIGHTS = "2112,7168 7168,2048 24576,1536"
-SHAPE_SETS = {
-    "prefill": _crossed((1024, 6144), _PREFILL_WEIGHTS),
-    "mid": _crossed((256, 512, 2048), _DECODE_WEIGHTS),
-    "decode": _crossed((16, 32, 64, 128), _DECODE_WEIGHTS),
-}
-
-
-@dataclass(frozen=True)
-class Task:
-    """A GPU MODE leaderboard task: the problem that its tuple amounts to, its shapes, and its tolerance."""
-
-    dtype: str
-    settings: dict[str, Any]
-    test_shapes: tuple[Shape, ...]
-    timed_shapes: tuple[Shape, ...]
-    rtol: float
-    atol: float
-
-
-TASKS = {
-    "fp8_mm": Task(
-        "fp8",
-        {"fnuz": True, "layout": "cc", "exact": True},
-        _shapes(
-            "64,64,128 64,1536,7168 64,3072,1536 64,576,7168 96,7168,256 96,7168,2048 96,4608,7168 128,7168,2304 "
-            "128,512,7168 512,4096,512 512,1536,7168"
-        ),
-        SHAPE_SETS["prefill"],
-        rtol=2e-2,
-        atol=1e-3,
-    ),
-    "nvfp4_gemm": Task(
-        "nvfp4",
-        {},
-        _shapes(
-            "128,256,256 128,1536,7168 128,3072,1536 256,7168,256 256,7168,2048 2304,4608,7168 384,7168,2304 "
-            "512,512,7168 512,4096,512 512,1536,7168"
-        ),
-        _shapes("128,7168,16384 128,4096,7168 128,7168,2048"),
-        rtol=1e-3,
-        atol=1e-3,
-    ),
-    "mxfp4_mm": Task(
-        "mxfp4",
-        {},
-        _shapes("8,2112,7168 16,3072,1536 64,3072,1536 256,2880,512"),
-        _shapes("4,2880,512 16,2112,7168 32,4096,512 32,2880,512 64,7168,2048 256,3072,1536"),
-        rtol=1e-2,
-        atol=1e-2,
-    ),
-}
-
-
-FP4_DTYPES = ("bf16xmxfp4", "bf16xnvfp4", "mxfp4", "nvfp4")
-_FP4_SHAPES = (
-    _shapes("16,7168,16384 4096,4096,7168") + TASKS["nvfp4_gemm"].timed_shapes + TASKS["mxfp4_mm"].timed_shapes
-)
-# The benchmark runs these only when they are named.
-OTHER_SHAPE_SETS = {
-    "qwen": _crossed((1, 48, 384, 3000), "10240,5120 5120,8192 51200,5120 5120,25600"),
-    "fp4": tuple(sorted(_FP4_SHAPES)),
-}
-
-
-def task_named(name: str) -> Task:
-    require_choice("task", name, TASKS)
-    return TASKS[name]
 
 
 def requested_problems(shapes: ShapeSources, dtype: str | None, task: str | None, **others: Any) -> list[Problem]:

@@ -76,7 +76,7 @@ def work_through(agenda: Agenda, start: Callable[[Problem], Generator[Pause, Non
     turns: dict[Problem, tuple[Generator[Pause, None, T], Pause]] = {}
     try:
         while True:
-            waiting = {problem: [b for b in builds or () if not b.done()] for problem, (_, builds) in turns.items()}
+            waiting = {problem: [b for b in builds if not b.done()] for problem, (_, builds) in turns.items()}
             ready = [problem for problem, builds in waiting.items() if not builds]
             compiling = {build for builds in waiting.values() for build in builds}
             # With no core idle, a further problem would only learn less from those before it.

@@ -10,7 +10,8 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import Knobs
-from blocktune.spaces.workloads import TASKS, problems_of
+from blocktune.spaces.shape_sets import TASKS
+from blocktune.spaces.workloads import problems_of
 from blocktune.tuner.baselines import baseline_of
 from blocktune.tuner.compile_pool import binary_key
 from blocktune.tuner.scaled_dot import mx_twin, sweep_points

@@ -1,4 +1,4 @@
-"""Compiles on all CPU cores, in processes that hold no GPU context."""
+"""Compiles on all CPU cores, in processes that need no GPU."""
 
 import os
 from concurrent.futures import Future, ThreadPoolExecutor

@@ -58,7 +58,7 @@ class GpuQueue:
         return self._answers.pop(job)
 
     def drop(self, problem: Problem) -> None:
-        """Forgets its jobs, which nobody will take."""
+        """Forgets its answers so far and its jobs that are not yet sent, since nobody will take them."""
         self._waiting = deque(job for job in self._waiting if job.problem != problem)
         self._answers = {job: answer for job, answer in self._answers.items() if job.problem != problem}
 

@@ -20,7 +20,7 @@ def note_compiled(jobs: str, problem: Problem, config: Config, gpu: Gpu) -> None
     path = _folder(jobs, problem, gpu) / digest(config.binary)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
+        if not (path.exists() and path.stat().st_size):  # A full disk may have left it empty.
             path.write_text(json.dumps(config.as_dict()), encoding="utf-8")
 
 

@@ -56,7 +56,7 @@ class MeasuringJudge:
         return failure(answer, Status.CRASH) if isinstance(answer, Exception) else answer
 
     def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        outcomes = self._queue.take(self._job("race", problem, configs, configs)) if configs else []
+        outcomes = self._queue.take(self._job("race", problem, configs, configs))
         if all_passed(outcomes):
             return outcomes
         # One of them may have harmed the others, so each is tried alone. If none fails then, the fault comes and

@@ -1,13 +1,13 @@
 """Tunes one problem on the kernel of vLLM and SGLang. The results are kept apart from those that `gemm` reads."""
 
 import logging
-import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
 from blocktune.configs.cost_model import CostModel
+from blocktune.configs.lookup import nearest
 from blocktune.configs.records import MEASURED, Record
 from blocktune.configs.tables import publish, read_table, table_path
 from blocktune.kernels.errors import InputError
@@ -106,11 +106,8 @@ def _measured_winners(gpu: Gpu) -> list[Record]:
 
 
 def _nearest_winners(problem: Problem, stored: Sequence[Record]) -> list[Knobs]:
-    def distance(record: Record) -> float:
-        return sum(abs(math.log(a / b)) for a, b in zip(record.problem.shape, problem.shape, strict=True))
-
-    nearest = sorted((record for record in stored if record.problem != problem), key=distance)
-    return [cast(Knobs, record.config) for record in nearest[:NEIGHBOURS]]
+    others = (record for record in stored if record.problem != problem)
+    return [cast(Knobs, record.config) for record in nearest(others, problem)[:NEIGHBOURS]]
 
 
 def _likely(tiles: Sequence[Knobs], problem: Problem, gpu: Gpu) -> list[Knobs]:

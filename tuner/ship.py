@@ -3,15 +3,17 @@
 import sys
 from collections import defaultdict
 
-from blocktune.configs.lookup import usual_layout
+from blocktune.configs.home import home
+from blocktune.configs.lookup import settled_layout, usual_layout
 from blocktune.configs.records import MEASURED, Record
 from blocktune.configs.shipped_tables import SHIPPED, shipped_path
 from blocktune.configs.tables import table_text
 from blocktune.kernels.config import WeightLayout
-from blocktune.kernels.errors import BlocktuneError, GpuError
+from blocktune.kernels.errors import BlocktuneError, GpuError, InputError
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.shape_sets import TASKS
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import TASKS, requested_problems
+from blocktune.spaces.workloads import requested_problems
 from blocktune.tuner.judge import Judge
 from blocktune.tuner.run import Options, judge_for, run_search
 from blocktune.tuner.workshop import Workshop
@@ -28,7 +30,10 @@ def ship(problems: list[Problem], judge: Judge) -> None:
         raise GpuError("Shipped tables are measured, and this machine has no GPU.")
     by_layout: dict[WeightLayout, list[Problem]] = defaultdict(list)
     for problem in problems:
-        by_layout[usual_layout(problem, judge.gpu)].append(problem)
+        layout = usual_layout(problem, judge.gpu)
+        if settled_layout(problem, judge.gpu) != layout:
+            raise InputError(f"{home()} has another layout for the weight of {problem}, expected an empty home.")
+        by_layout[layout].append(problem)
     winners: dict[str, list[Record]] = defaultdict(list)
     for layout, some in by_layout.items():
         for tuned in run_search(some, Options(Space.of().with_weight_layout(layout)), judge):

@@ -14,7 +14,7 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.results.studies import optuna_quiet, optuna_result
+from blocktune.results.optuna_terms import optuna_quiet, optuna_result
 from blocktune.tuner.catalog import Candidates, Catalog
 from blocktune.tuner.experience import Experience
 from blocktune.tuner.guided import GuidedSampler

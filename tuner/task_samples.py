@@ -10,7 +10,8 @@ from blocktune.kernels.layouts import from_aiter_scales, to_aiter_scales, to_ait
 from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize_torch import quantize_in_torch
 from blocktune.kernels.reference import dequantize
-from blocktune.spaces.workloads import TASKS, Shape
+from blocktune.spaces.shape_sets import TASKS
+from blocktune.spaces.shapes import Shape
 
 Data = tuple[Any, ...]
 

@@ -1,10 +1,10 @@
-"""Tunes problems on blocktune's own kernels: their trials, their race, and their place in the tables."""
+"""Tunes problems on blocktune's own kernels: their trials and their race."""
 
 import threading
 from collections.abc import Iterable
 from functools import partial
 
-from blocktune.configs.lookup import reload, settled_layout, stored_records, weight_records
+from blocktune.configs.lookup import layout_for, reload, settled_layout, stored_records, weight_records
 from blocktune.configs.records import MEASURED
 from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import publish
@@ -44,7 +44,7 @@ class Tuner:
         """A weight has one layout for every m, so only the first search of a weight may choose it."""
         fixed, current = self._layouts[problem]
         if settled := self._settled.get(problem.prepared and weight_of(problem)):
-            fixed = current = settled if problem.b.scale else settled._replace(b_preshuffle_quant=False)
+            fixed = current = layout_for(problem, settled)
         space = self._space.with_weight_layout(fixed) if fixed else self._space
         with self._lock:  # Or each GPU would build the catalog for itself.
             points = _points(problem, space, self._gpu, budget)

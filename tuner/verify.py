@@ -13,7 +13,7 @@ from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.results.store import append_trial, stored_trials, subject_of
+from blocktune.results.store import append_trial, standing, stored_trials, subject_of
 from blocktune.spaces.knobs import KERNELS, Knobs
 from blocktune.spaces.space import Space
 from blocktune.tuner.judge import Judge
@@ -157,9 +157,8 @@ class Verification:
 
     def _remember(self, trial: Record) -> None:
         """A search or an import must know of a failure, and of its end. A lone pass would only hide older trials."""
-        earlier = stored_trials(trial.problem, trial.gpu, self._config_type)
-        standing = {subject_of(old): old.outcome for old in earlier}.get(subject_of(trial))
-        if not trial.outcome.ok or (standing and not standing.ok):
+        earlier = standing(stored_trials(trial.problem, trial.gpu, self._config_type))
+        if not trial.outcome.ok or any(subject_of(old) == subject_of(trial) and not old.outcome.ok for old in earlier):
             append_trial(trial)
 
     def _renew(self) -> None:

@@ -13,8 +13,9 @@ from blocktune.kernels.errors import GpuError, InputError, StoreError, require_c
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
+from blocktune.spaces.shape_sets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS, requested_problems
+from blocktune.spaces.workloads import requested_problems
 
 if TYPE_CHECKING:
     from blocktune.tuner.bench import Contest

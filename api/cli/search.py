@@ -24,8 +24,9 @@ from blocktune.cli.options import (
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.knobs import KERNELS
+from blocktune.spaces.shape_sets import TASKS
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import TASKS, requested_problems
+from blocktune.spaces.workloads import requested_problems
 
 if TYPE_CHECKING:
     from blocktune.tuner.crew import Card
@@ -107,7 +108,7 @@ def tune_with_progress(
             for tuned in run_search(problems, options, judges, progress):
                 results.append(tuned)
     except KeyboardInterrupt:
-        note("Interrupted. Every finished trial is stored, and the same command resumes.")
+        note("Interrupted. The trials so far are stored, and the same command resumes.")
         raise Exit(INTERRUPTED) from None
 
 

@@ -1,1 +1,1 @@
-"""Code that runs on the GPU. Its hash is stored with every result."""
+"""Code that runs on the GPU. `versions.py` says which of it is hashed into every result."""
