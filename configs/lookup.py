@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from blocktune.configs.cost_model import CostModel
 from blocktune.configs.home import HOME_VARIABLE, home
+from blocktune.configs.prior import Predictor
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import read_table, table_paths, withdrawal_mark
@@ -22,8 +22,8 @@ from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.rules import why_illegal
 from blocktune.kernels.versions import current_versions
 
-# A neighbour is passed over if the cost model puts it this far behind its own choice, as with a config for decoding
-# on a large m.
+# A neighbour is passed over if it is predicted to be this far behind the untuned choice, as with a config for
+# decoding on a large m.
 NEAREST_SLOWDOWN = 1.25
 # Every problem has some shipped neighbour, so one of those must be ahead, unless it has the very same tiles.
 SAME_TILES_SLOWDOWN = 1.1
@@ -150,11 +150,13 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
 
     untuned = untuned_config(problem, gpu, layout)
     neighbours = [(record, USER) for record in measured] + [(record, SHIPPED) for record in shipped]
-    for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem)):
-        config = record.config.with_weight_layout(layout)
-        if why_illegal(problem, config, gpu):
-            continue
-        theirs, ours = CostModel([config, untuned], problem.kind, gpu).microseconds(problem)
+    legal = [
+        (record, origin, config)
+        for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))
+        if not why_illegal(problem, config := record.config.with_weight_layout(layout), gpu)
+    ]
+    ours, *times = Predictor([untuned, *(config for *_, config in legal)], problem.kind, gpu).microseconds(problem)
+    for (record, origin, config), theirs in zip(legal, times, strict=True):
         if record.problem == problem or theirs <= _slowdown_allowed(record, origin, problem) * ours:
             twin = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
             reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{twin}"

@@ -90,8 +90,15 @@ def _buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
                 total += len(launches) * (config not in kernels)
                 kernels[config] = launches
             _require_at_most(total, MOST_POINTS, "buildable points")
-    legal = (Config(**vars(config) | launch) for config, launches in kernels.items() for launch in launches)
+    legal = (_with_launch(config, launch) for config, launches in kernels.items() for launch in launches)
     return Points(tuple(legal), rejected)
+
+
+def _with_launch(config: Config, launch: dict[str, Any]) -> Config:
+    """Several times as fast as `replace`, which sets each field of a frozen class by a call of its own."""
+    point = object.__new__(Config)
+    vars(point).update(vars(config), **launch)
+    return point
 
 
 def _with_warps_merged(grid: Axes) -> Axes:
