@@ -49,6 +49,11 @@ class Gpu:
     def chip(self) -> Architecture:
         return ARCHITECTURES[self.arch]
 
+    @property
+    def memory_bytes(self) -> float:
+        """That memory delivers in a microsecond, per SM."""
+        return OWN_MEMORY_BYTES.get(self.name, self.chip.memory_bytes)
+
     def is_like(self, other: "Gpu") -> bool:
         """Whether one's configs suit the other."""
         return (self.arch, self.sms) == (other.arch, other.sms)
@@ -64,6 +69,8 @@ GPUS = {
     "mi300x": Gpu("AMD Instinct MI300X", "gfx942", 304, 191, 256),
     "mi355x": Gpu("AMD Instinct MI355X", "gfx950", 256, 287, 256),
 }
+# Of cards whose memory is faster than is usual for their architecture.
+OWN_MEMORY_BYTES = {GPUS["h200"].name: 32e3}
 DEFAULT_GPU = GPUS["h100"]
 INTERPRETER = Gpu("Triton interpreter", "interpreter", 1, 0, 0)
 

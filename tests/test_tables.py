@@ -41,6 +41,12 @@ def test_measured_then_nearest_then_predicted():
     assert "16,7168,2048" in near.reason
 
 
+@pytest.mark.parametrize("gpu", ["h100", "h200"])
+def test_large_weights_get_the_specialized_kernel_for_decoding(gpu):
+    shapes = [(m, n, k) for m in (1, 16, 32) for n, k in ((28672, 4096), (51200, 5120), (5120, 25600))]
+    assert {blocktune.lookup(*shape, gpu=gpu).config.pipeline for shape in shapes} == {"specialized"}
+
+
 def test_the_nearest_of_several_is_taken():
     publish(record(replace(DECODE, m=2), replace(TUNED, stages=9)))
     publish(record(DECODE, TUNED))
