@@ -21,7 +21,7 @@ SIZES = {
     "num_hidden_layers": 36, "hidden_size": 4096, "intermediate_size": 12288, "num_attention_heads": 32,
     "num_key_value_heads": 8, "head_dim": 128, "vocab_size": 151936,
 }  # fmt: skip
-DEVICE, MODE = "cuda", "reduce-overhead"
+DEVICE = "cuda"
 PROMPT, STEPS, LONG_PROMPT, ROUNDS = 128, 64, 4096, 3
 THEIRS = "transformers-fp8"
 _case = {}
@@ -66,10 +66,12 @@ def start(dtype, batch):
         return model(tokens, past_key_values=cache, use_cache=True, logits_to_keep=1).logits.argmax(-1)
 
     prompt = torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE)
-    _case.update(
-        model=model, cache=cache, prompt=prompt, step=step, fast=torch.compile(step, mode=MODE, fullgraph=True)
-    )
-    decode_ms()
+    tokens, fast, graph = step(prompt), torch.compile(step, fullgraph=True), torch.cuda.CUDAGraph()
+    for _ in range(2):
+        tokens.copy_(fast(tokens))
+    with torch.cuda.graph(graph):
+        tokens.copy_(fast(tokens))
+    _case.update(model=model, cache=cache, prompt=prompt, step=step, tokens=tokens, graph=graph)
     torch.cuda.empty_cache()
 
 
@@ -85,13 +87,10 @@ def milliseconds(work):
 def decode_ms():
     """Of one step."""
     _case["cache"].reset()
-    first = _case["step"](_case["prompt"])
-
-    def steps(tokens=first):
-        for _ in range(STEPS):
-            tokens = _case["fast"](tokens).clone()
-
-    return milliseconds(steps) / STEPS
+    _case["tokens"].copy_(_case["step"](_case["prompt"]))
+    elapsed = milliseconds(lambda: [_case["graph"].replay() for _ in range(STEPS)])
+    assert _case["cache"].get_seq_length() == PROMPT + STEPS
+    return elapsed / STEPS
 
 
 @torch.no_grad()

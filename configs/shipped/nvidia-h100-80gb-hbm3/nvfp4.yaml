@@ -1,0 +1,24 @@
+format: 1
+gpu: {name: NVIDIA H100 80GB HBM3, arch: sm_90, sms: 132, memory_gib: 79, l2_mib: 50}
+dtype: nvfp4
+entries:
+- problem: {m: 128, n: 7168, k: 16384}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 1, warp_n: 8, stages: 4, swap: true, stream_k: 1,
+    dependent_launch: true}
+  source: measured
+  us: 51.612
+  triton: 3.6.0
+  kernel: 42d026656cbf
+- problem: {m: 128, n: 4096, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 2, reduction_strategy: tree,
+    dependent_launch: true}
+  source: measured
+  us: 18.859
+  triton: 3.6.0
+  kernel: 42d026656cbf
+- problem: {m: 128, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 5, swap: true, dependent_launch: true}
+  source: measured
+  us: 10.585
+  triton: 3.6.0
+  kernel: 42d026656cbf
