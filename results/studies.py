@@ -3,33 +3,37 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import optuna
 from optuna.distributions import CategoricalDistribution
 from optuna.storages.journal import BaseJournalBackend, JournalStorage
+from optuna.study import StudyDirection
 
 from blocktune.configs.records import Record
 from blocktune.kernels.config import AXES
 from blocktune.results.optuna_terms import optuna_quiet, optuna_result
 
 _OWN_KEYS = ("state", "value", "params", "user_attrs")
+_spelled = lru_cache(maxsize=2**16)(str)
 
 
 def journal_text(trials: Iterable[Record]) -> str:
     """A study for each problem, GPU, source and pair of versions, since only such times compare."""
     studies = defaultdict(list)
     for trial in trials:
-        versions = f"Triton {trial.versions.triton}, kernel {trial.versions.kernel}"
-        studies[f"{trial.problem} on {trial.gpu.name} ({trial.source}, {versions})"].append(trial)
+        studies[trial.problem, trial.gpu.name, trial.source, trial.versions].append(trial)
     journal, lines = _Journal(), []
     with optuna_quiet():
         storage = JournalStorage(journal)
-        for name, members in studies.items():
+        for (problem, gpu, source, (triton, kernel)), members in studies.items():
+            name = f"{problem} on {gpu} ({source}, Triton {triton}, kernel {kernel})"
             written, distributions = len(journal.lines), _distributions(members)
-            study = optuna.create_study(storage=storage, study_name=name)
+            study = storage.create_new_study([StudyDirection.MINIMIZE], name)
             params = {axis: distribution.choices[0] for axis, distribution in distributions.items()}
-            study.add_trial(optuna.create_trial(value=0, params=params, distributions=dict(distributions)))
+            model_trial = optuna.create_trial(value=0, params=params, distributions=dict(distributions))
+            storage.create_new_trial(study, model_trial)
             *creation, model = journal.lines[written:]
             lines += [*creation, *_lines_like(model, members, distributions)]
     return "\n".join([*lines, ""])
@@ -61,5 +65,5 @@ def _lines_like(model: str, trials: list[Record], distributions: dict[str, Categ
     for trial in trials:
         value, state = optuna_result(trial.outcome)
         params = {axis: each.choices.index(getattr(trial.config, axis)) for axis, each in distributions.items()}
-        notes = {"config": str(trial.config), "status": trial.outcome.status.value, "detail": trial.outcome.detail}
+        notes = {"config": _spelled(trial.config), "status": trial.outcome.status.value, "detail": trial.outcome.detail}
         yield f"{start}, {json.dumps(dict(zip(_OWN_KEYS, (state, value, params, notes), strict=True)))[1:]}"

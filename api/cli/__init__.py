@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -31,6 +32,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Reading a large store makes millions of objects, and next to no garbage.
     logging.basicConfig(format="Warning: %(message)s")
     try:
         app(prog_name="blocktune")
