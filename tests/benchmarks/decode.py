@@ -1,7 +1,7 @@
 """A transformers Qwen3-8B with random weights, in bf16 and converted: a step of decoding, and a prefill.
 
-As in `generate`, the step is compiled with CUDA graphs on a static cache, and the prefill is eager. Each case compiles
-in a process of its own, and then they take turns on the GPU, which needs about 75 GiB.
+The step is compiled, on a static cache, and captured in one CUDA graph. The prefill is eager, as in `generate`. Each
+case compiles in a process of its own, and then they take turns on the GPU, which needs about 75 GiB.
 """
 
 import argparse
@@ -120,7 +120,6 @@ def main(dtypes, batches):
             figures,
             flush=True,
         )
-    return workers
 
 
 if __name__ == "__main__":
