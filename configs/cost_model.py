@@ -134,11 +134,11 @@ class CostModel:
         """Its work items, its steps, and the parts of a tile that it shares."""
         split_k, stream_k, blocks = self.axes["split_k"], self.axes["stream_k"], self.axes["blocks_per_sm"]
         items = np.ceil(tiles * split_k / self._gpu.sms)
-        waves = np.floor(tiles / (self._gpu.sms * blocks))
-        rest = tiles - waves * self._gpu.sms * blocks
-        whole = np.maximum(0, waves - stream_k + 1)
-        share = np.ceil((tiles / (self._gpu.sms * blocks) - whole) * tile_steps).clip(1)
-        streams = (stream_k > 0) & (rest > 0)
+        waves = tiles / (self._gpu.sms * blocks)
+        full = np.floor(waves)
+        whole = np.maximum(0, full - stream_k + 1)
+        share = np.ceil((waves - whole) * tile_steps).clip(1)
+        streams = (stream_k > 0) & (waves > full)
         return (
             np.where(streams, blocks * (whole + 1 + np.ceil(share / tile_steps)), items),
             np.where(streams, blocks * (whole * tile_steps + share), items * np.ceil(tile_steps / split_k)),

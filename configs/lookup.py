@@ -150,20 +150,31 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
 
     untuned = untuned_config(problem, gpu, layout)
     neighbours = [(record, USER) for record in measured] + [(record, SHIPPED) for record in shipped]
+    if choice := _from_a_neighbour(problem, gpu, layout, neighbours, untuned):
+        return choice
+    if own:
+        return _from_table(own, own.config, PREDICTED, USER, "compiled and ranked by the cost model, never timed")
+    return Choice(untuned, PREDICTED, MODEL, False, "the cost model's choice")
+
+
+def _from_a_neighbour(
+    problem: Problem, gpu: Gpu, layout: WeightLayout, neighbours: Sequence[tuple[Record, str]], untuned: Config
+) -> Choice | None:
+    """The nearest that suits the problem. Each comes with its origin."""
     legal = [
         (record, origin, config)
         for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))
         if not why_illegal(problem, config := record.config.with_weight_layout(layout), gpu)
     ]
+    if not legal:
+        return None
     ours, *times = Predictor([untuned, *(config for *_, config in legal)], problem.kind, gpu).microseconds(problem)
     for (record, origin, config), theirs in zip(legal, times, strict=True):
         if record.problem == problem or theirs <= _slowdown_allowed(record, origin, problem) * ours:
             twin = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
             reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{twin}"
             return _from_table(record, config, NEAREST, origin, reason)
-    if own:
-        return _from_table(own, own.config, PREDICTED, USER, "compiled and ranked by the cost model, never timed")
-    return Choice(untuned, PREDICTED, MODEL, False, "the cost model's choice")
+    return None
 
 
 def _entry_for(problem: Problem, gpu: Gpu, layout: WeightLayout, records: Sequence[Record]) -> Record | None:

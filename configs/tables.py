@@ -85,7 +85,7 @@ def _rewrite(records: dict[Problem, Record], keep: bool) -> None:
         entries = []
         # Damaged entries stay as they are, for their owner to mend.
         for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
-            if isinstance(old, InputError) or old.problem not in records:
+            if isinstance(old, Damaged) or old.problem not in records:
                 entries.append(stored)
             elif old.source == MEASURED and records[old.problem].source != MEASURED:
                 entries.append(stored)
@@ -131,8 +131,8 @@ def _document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | InputError]:
-    for stored in document["entries"]:
+def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | Damaged]:
+    for number, stored in enumerate(document["entries"], 1):
         try:
             if not isinstance(stored, dict) or not isinstance(stored.get("problem"), dict):
                 raise InputError("it has no problem.")
@@ -143,7 +143,7 @@ def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Rec
                 raise InputError(f"its config cannot run {record.problem}: {reason}.")
             yield record
         except InputError as error:
-            yield error
+            yield Damaged.of(number, stored, document.get("dtype"), error)
 
 
 def _why_illegal(record: Record) -> str | None:
@@ -154,7 +154,7 @@ def _why_illegal(record: Record) -> str | None:
 def audit_table(path: Path, config_type: type[Config] = Config) -> tuple[Gpu, list[Record | Damaged]]:
     """The table's card and every entry. Unlike `read_table`, it raises if the table cannot be read."""
     document = _document(path)
-    return stored_gpu(document["gpu"]), list(_audited(document, config_type))
+    return stored_gpu(document["gpu"]), list(_parsed(document, config_type))
 
 
 def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Config] = Config) -> None:
@@ -162,14 +162,8 @@ def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Conf
     mended = set(problems)
     with writing(path):
         document = _document(path)
-        entries = zip(document["entries"], _audited(document, config_type), strict=True)
+        entries = zip(document["entries"], _parsed(document, config_type), strict=True)
         kept = [stored for stored, entry in entries if isinstance(entry, Record) or entry.problem not in mended]
         if len(kept) < len(document["entries"]):
             document["entries"] = kept
             replace_text(path, _text(document))
-
-
-def _audited(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | Damaged]:
-    entries = zip(document["entries"], _parsed(document, config_type), strict=True)
-    for number, (stored, entry) in enumerate(entries, 1):
-        yield entry if isinstance(entry, Record) else Damaged.of(number, stored, document.get("dtype"), entry)

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 
-from blocktune.configs.home import home
+from blocktune.configs.home import home, replace_text
 from blocktune.configs.lookup import settled_layout, usual_layout
 from blocktune.configs.records import MEASURED, Record
 from blocktune.configs.shipped_tables import SHIPPED, shipped_path
@@ -41,7 +41,7 @@ def ship(problems: list[Problem], judge: Judge) -> None:
     for dtype, records in winners.items():
         path = shipped_path(judge.gpu, dtype)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(table_text(records), encoding="utf-8")
+        replace_text(path, table_text(records))
         print(f"Wrote {len(records)} entries to {path}.")
 
 
