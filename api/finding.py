@@ -4,7 +4,8 @@ from functools import cache
 from typing import Any
 
 from blocktune.configs.environment import ENVIRONMENT, HOME_KEY
-from blocktune.configs.lookup import Choice, choose, choose_by_arguments, gpu_named
+from blocktune.configs.lookup import Choice, choose, choose_by_arguments
+from blocktune.configs.user_tables import gpu_named
 from blocktune.kernels.problem import Problem
 
 

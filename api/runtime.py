@@ -5,7 +5,8 @@ from typing import Any
 
 import torch
 
-from blocktune.configs.lookup import gpu_named, settled_layout
+from blocktune.configs.user_tables import gpu_named
+from blocktune.configs.weight_layouts import settled_layout
 from blocktune.eager import eager_gemm
 from blocktune.kernels.arguments import checked_weight, require_no_gradient
 from blocktune.kernels.config import Config

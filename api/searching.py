@@ -10,8 +10,9 @@ from blocktune.spaces.models import ModelSource, TokenCounts
 from blocktune.spaces.space import Space, SpaceSource
 from blocktune.spaces.workloads import ShapeSources
 from blocktune.tuner.devices import Devices, chosen_cards
+from blocktune.tuner.options import Options, for_target, parse_seconds
 from blocktune.tuner.race import Tuned
-from blocktune.tuner.run import Options, for_target, parse_seconds, run_search
+from blocktune.tuner.run import run_search
 from blocktune.tuner.workshop import Workshop, jobs_for
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 
 from blocktune.asking import asked_problems, module_among
-from blocktune.configs.lookup import choose, gpu_named
+from blocktune.configs.lookup import choose
+from blocktune.configs.user_tables import gpu_named
 from blocktune.kernels.calls import Call
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu, gpu_at

@@ -1,23 +1,22 @@
 """Finds the config for a problem: the user's, else a shipped one, else the nearest, else predicted. It never tunes."""
 
-import logging
 import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from blocktune.configs.home import HOME_VARIABLE, home
+from blocktune.configs.home import HOME_VARIABLE
 from blocktune.configs.prior import Predictor
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.shipped_tables import shipped_records
-from blocktune.configs.tables import read_table, table_paths, withdrawal_mark
+from blocktune.configs.tables import withdrawal_mark
 from blocktune.configs.untuned import untuned_config
+from blocktune.configs.user_tables import forget_records, gpu_named, stored_records
+from blocktune.configs.weight_layouts import layout_for, settled_layout, settling_first, usual_layout, weight_records  # noqa: F401 (programs import them from here)
 from blocktune.kernels.config import Config, WeightLayout
-from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import DTYPES
-from blocktune.kernels.gpus import DEFAULT_GPU, GPUS, Gpu, known_gpu, local_gpu
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.rules import why_illegal
 from blocktune.kernels.versions import current_versions
@@ -29,7 +28,6 @@ NEAREST_SLOWDOWN = 1.25
 SAME_TILES_SLOWDOWN = 1.1
 NEIGHBOURS = 16
 USER, SHIPPED, MODEL = "user", "shipped", "model"
-log = logging.getLogger("blocktune")
 _dependents: list[dict[Any, Any]] = []
 
 
@@ -57,7 +55,7 @@ def choose_by_arguments(
 
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
-    _records.cache_clear()
+    forget_records()
     _choose.cache_clear()
     choose_by_arguments.cache_clear()
     for answers in _dependents:
@@ -68,63 +66,6 @@ def cleared_on_reload(answers: dict[Any, Any]) -> dict[Any, Any]:
     """For a cache of what follows from the tables."""
     _dependents.append(answers)
     return answers
-
-
-def stored_records(dtype: str) -> tuple[Record, ...]:
-    return _records(dtype, os.environ.get(HOME_VARIABLE))
-
-
-def gpu_named(name: str | None) -> Gpu:
-    """A card that we know or that has a table. With no name, this machine's card, or else the default."""
-    if name is None:
-        return local_gpu() or DEFAULT_GPU
-    if gpu := known_gpu(str(name)):
-        return gpu
-    stored = (record.gpu for dtype in DTYPES for record in stored_records(dtype))
-    wanted = str(name).strip().casefold()
-    gpu = next((gpu for gpu in stored if gpu.name.casefold() == wanted), None) or local_gpu()
-    if gpu is None or gpu.name.casefold() != wanted:
-        raise InputError(f"gpu is {name!r}, expected one of {', '.join(GPUS)}, or the name of a card that has a table.")
-    return gpu
-
-
-def weight_records(problem: Problem, gpu: Gpu) -> list[Record]:
-    """The entries for this weight, prepared, at any m: measured ones first. They share one layout."""
-    same_weight = [
-        record
-        for record in stored_records(problem.dtype)
-        if record.problem.prepared and record.problem.shape[1:] == problem.shape[1:] and record.gpu.is_like(gpu)
-    ]
-    return settling_first(same_weight, gpu)
-
-
-def settling_first(records: Iterable[Record], gpu: Gpu) -> list[Record]:
-    """Of one weight's entries, the first has the say on its layout."""
-    return sorted(records, key=lambda record: (record.source != MEASURED, record.gpu.name != gpu.name))
-
-
-def layout_for(problem: Problem, layout: WeightLayout) -> WeightLayout:
-    """A weight with no scales has none to reorder."""
-    return layout if problem.b.scale else layout._replace(b_preshuffle_quant=False)
-
-
-def usual_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
-    return WeightLayout(fragments=problem.prepared and problem.b.element.bits == 4 and gpu.chip.wgmma)
-
-
-def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
-    records = weight_records(problem, gpu) if problem.prepared else []
-    return layout_for(problem, records[0].config.weight_layout) if records else usual_layout(problem, gpu)
-
-
-@cache
-def _records(dtype: str, _home: str | None) -> tuple[Record, ...]:
-    try:
-        paths = table_paths(dtype)
-    except OSError as error:  # As when a server runs as a user who may not enter the folder.
-        log.warning("Cannot read the tables in %s: %s.", home(), error.strerror)
-        return ()
-    return tuple(record for path in paths for record in read_table(path))
 
 
 @lru_cache(maxsize=16384)

@@ -7,8 +7,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from blocktune.configs.lookup import gpu_named
 from blocktune.configs.records import stored_gpu
+from blocktune.configs.user_tables import gpu_named
 from blocktune.kernels.config import DEFAULTS, check_axis_value
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from blocktune.configs.lookup import layout_for, reload, settling_first
+from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED, Record, Status
 from blocktune.configs.tables import audit_table, publish, table_path
+from blocktune.configs.weight_layouts import layout_for, settling_first
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu

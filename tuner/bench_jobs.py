@@ -7,7 +7,8 @@ from functools import partial
 
 from blocktune.configs.cost_model import floor_us
 from blocktune.configs.dispatch import multiply
-from blocktune.configs.lookup import reload, settled_layout
+from blocktune.configs.lookup import reload
+from blocktune.configs.weight_layouts import settled_layout
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import SearchError
 from blocktune.kernels.gpus import Gpu

@@ -7,7 +7,8 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.tiers import spread, tier_share
 from blocktune.tuner.judge import Judge
-from blocktune.tuner.run import Options, require_tunable
+from blocktune.tuner.options import Options
+from blocktune.tuner.run import require_tunable
 from blocktune.tuner.tune import required_points
 
 

@@ -5,18 +5,42 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from blocktune.configs.user_tables import gpu_named
+from blocktune.kernels.config import WeightLayout
 from blocktune.kernels.errors import GpuError, InputError
-from blocktune.kernels.gpus import known_gpu
+from blocktune.kernels.gpus import DEFAULT_GPU, Gpu, known_gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import WorkerLost
 from blocktune.spaces.knobs import TARGET
-from blocktune.spaces.space import Space
+from blocktune.spaces.points import buildable_points
+from blocktune.spaces.space import Space, untuned_space
+from blocktune.tuner.catalog import space_catalog
 from blocktune.tuner.crew import Card
+from blocktune.tuner.judge import Judge
 from blocktune.tuner.measuring import MeasuringJudge
-from blocktune.tuner.run import judge_for
+from blocktune.tuner.predicting import PredictingJudge
 from blocktune.tuner.workshop import Workshop, jobs_for
 
 Devices = str | int | Sequence[int]
+
+
+def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Problem) -> Judge:
+    """Measures on this machine's card, unless another is named or there is none."""
+    with ThreadPoolExecutor(1) as waiter:
+        finding = waiter.submit(workshop.on_gpu, "find_gpu")
+        # The answer takes seconds, which is time enough to list the points for the likeliest one.
+        likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
+        for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
+            buildable_points(listed, kind, likely)
+        # A prepared weight's layout may be settled, and then only a part of the space is needed.
+        if not kind.prepared and buildable_points(space, kind, likely).legal:
+            space_catalog(space, kind, likely)
+        local: Gpu | None = finding.result()
+    return judge_of(workshop, (local or DEFAULT_GPU) if gpu_name is None else gpu_named(gpu_name), local)
+
+
+def judge_of(workshop: Workshop, gpu: Gpu, local: Gpu | None) -> Judge:
+    return MeasuringJudge(workshop, local) if local and local.name == gpu.name else PredictingJudge(workshop, gpu)
 
 
 def local_cards(workshop: Workshop, devices: Devices) -> list[Card]:

@@ -4,18 +4,20 @@ import sys
 from collections import defaultdict
 
 from blocktune.configs.home import home, replace_text
-from blocktune.configs.lookup import settled_layout, usual_layout
 from blocktune.configs.records import MEASURED, Record
 from blocktune.configs.shipped_tables import SHIPPED, shipped_path
 from blocktune.configs.tables import table_text
+from blocktune.configs.weight_layouts import settled_layout, usual_layout
 from blocktune.kernels.config import WeightLayout
 from blocktune.kernels.errors import BlocktuneError, GpuError, InputError
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.shape_sets import TASKS
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads import requested_problems
+from blocktune.tuner.devices import judge_for
 from blocktune.tuner.judge import Judge
-from blocktune.tuner.run import Options, judge_for, run_search
+from blocktune.tuner.options import Options
+from blocktune.tuner.run import run_search
 from blocktune.tuner.workshop import Workshop
 
 

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 
-from blocktune.configs.lookup import layout_for, reload, settled_layout, stored_records, weight_records
+from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED
 from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import publish
 from blocktune.configs.untuned import untuned_config
+from blocktune.configs.user_tables import stored_records
+from blocktune.configs.weight_layouts import layout_for, settled_layout, weight_records
 from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gpus import Gpu

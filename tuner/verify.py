@@ -17,8 +17,9 @@ from blocktune.results.store import append_trial, standing, stored_trials, subje
 from blocktune.spaces.knobs import KERNELS, Knobs
 from blocktune.spaces.space import Space
 from blocktune.tuner.judge import Judge
+from blocktune.tuner.options import Options
 from blocktune.tuner.progress import Progress
-from blocktune.tuner.run import Options, require_tunable, run_search
+from blocktune.tuner.run import require_tunable, run_search
 from blocktune.tuner.serving import ServingKernel
 
 # A large shape's time can be a fifth off, so a winner has slowed only if it is slow each time.

@@ -32,7 +32,7 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # Reading a large store makes millions of objects, and next to no garbage.
+    gc.set_threshold(100_000)  # A space or a large store is up to millions of objects, and next to no garbage.
     logging.basicConfig(format="Warning: %(message)s")
     try:
         app(prog_name="blocktune")

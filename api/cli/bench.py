@@ -43,7 +43,8 @@ def bench(
     """
     from blocktune.tuner.bench import bench_gemm, bench_task
     from blocktune.tuner.measuring import MeasuringJudge
-    from blocktune.tuner.run import Options, judge_for, require_tunable
+    from blocktune.tuner.options import Options
+    from blocktune.tuner.run import judge_for, require_tunable
     from blocktune.tuner.workshop import Workshop
 
     if task and (sets or shapes or dtypes):

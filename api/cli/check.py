@@ -10,7 +10,7 @@ from blocktune.configs.records import PREDICTED, Status
 from blocktune.kernels.problem import Problem
 from blocktune.tuner.check import run_check
 from blocktune.tuner.judge import Judge
-from blocktune.tuner.run import Options
+from blocktune.tuner.options import Options
 
 
 def check(problems: Sequence[Problem], options: Options, judge: Judge) -> None:

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, with_problem_flags
-from blocktune.configs.lookup import choose, gpu_named
+from blocktune.configs.lookup import choose
+from blocktune.configs.user_tables import gpu_named
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.shapes import parse_shape
 

@@ -1,6 +1,5 @@
 """`blocktune search`."""
 
-import gc
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -31,8 +30,8 @@ from blocktune.spaces.workloads import requested_problems
 if TYPE_CHECKING:
     from blocktune.tuner.crew import Card
     from blocktune.tuner.judge import Judge
+    from blocktune.tuner.options import Options
     from blocktune.tuner.race import Tuned
-    from blocktune.tuner.run import Options
 
 INTERRUPTED = 130
 
@@ -73,8 +72,8 @@ def search(
     with Workshop(jobs_for(target)) as workshop:
         # Imported only now, while the workers import torch.
         from blocktune.cli.check import check
-        from blocktune.tuner.devices import chosen_cards
-        from blocktune.tuner.run import Options, for_target, judge_for, parse_seconds
+        from blocktune.tuner.devices import chosen_cards, judge_for
+        from blocktune.tuner.options import Options, for_target, parse_seconds
 
         options = Options(chosen_space, trials, parse_seconds(time), seed, tier, sampler=sampler)
         if check_only:
@@ -85,7 +84,6 @@ def search(
                 problems, options = for_target(problems, options, workshop, cards[0].judge.gpu)
             if options.kernel:
                 note(f"Tuning {KERNELS[options.kernel.name]}.")
-            gc.freeze()  # The collector would go through all points of the space again and again.
             results: list[Tuned] = []
             try:
                 tune_with_progress(problems, options, cards, results)

@@ -6,7 +6,7 @@ from typing import Any
 
 from blocktune.cli.display import print_table
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, SpaceFile, with_problem_flags
-from blocktune.configs.lookup import gpu_named
+from blocktune.configs.user_tables import gpu_named
 from blocktune.kernels.config import AXES
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.normalize import normalized

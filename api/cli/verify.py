@@ -76,28 +76,24 @@ def _judges(
     name: str | None, target: str | None, findings: list["Finding"]
 ) -> Generator[tuple["Workshop", "Judge"], None, None]:
     """Adds to `findings` the tables that no judge will get."""
-    from blocktune.configs.lookup import gpu_named
-    from blocktune.tuner.measuring import MeasuringJudge
-    from blocktune.tuner.predicting import PredictingJudge
+    from blocktune.configs.user_tables import gpu_named
+    from blocktune.tuner.devices import judge_of
     from blocktune.tuner.verify import stored_cards
     from blocktune.tuner.workshop import Workshop, jobs_for
 
     with Workshop(jobs_for(target)) as workshop:
-        named = None if name is None else gpu_named(name)
         local = workshop.on_gpu("find_gpu")
-        if local and (named or local).name == local.name:
-            yield workshop, MeasuringJudge(workshop, local)
-            return
-        cards, unreadable = ([named], []) if named else stored_cards(Knobs if target else Config)
+        chosen = local if name is None else gpu_named(name)
+        cards, unreadable = ([chosen], []) if chosen else stored_cards(Knobs if target else Config)
         findings += unreadable
         if cards:
-            yield workshop, PredictingJudge(workshop, cards[0])
+            yield workshop, judge_of(workshop, cards[0], local)
         elif not unreadable:
             note(f"There are no winners in {home()}; blocktune search makes them.")
     # A pool knows its binaries by problem and config, so it serves one card.
     for card in cards[1:]:
         with Workshop(jobs_for(target)) as workshop:
-            yield workshop, PredictingJudge(workshop, card)
+            yield workshop, judge_of(workshop, card, local)
 
 
 def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
