@@ -24,18 +24,18 @@ def journal_text(trials: Iterable[Record]) -> str:
     studies = defaultdict(list)
     for trial in trials:
         studies[trial.problem, trial.gpu.name, trial.source, trial.versions].append(trial)
-    journal, lines = _Journal(), []
+    lines = []
     with optuna_quiet():
-        storage = JournalStorage(journal)
-        for (problem, gpu, source, (triton, kernel)), members in studies.items():
+        for number, ((problem, gpu, source, (triton, kernel)), members) in enumerate(studies.items()):
             name = f"{problem} on {gpu} ({source}, Triton {triton}, kernel {kernel})"
-            written, distributions = len(journal.lines), _distributions(members)
+            # A storage of its own, since Optuna compares each new study's name with all earlier ones.
+            storage, distributions = JournalStorage(journal := _Journal()), _distributions(members)
             study = storage.create_new_study([StudyDirection.MINIMIZE], name)
             params = {axis: distribution.choices[0] for axis, distribution in distributions.items()}
             model_trial = optuna.create_trial(value=0, params=params, distributions=dict(distributions))
             storage.create_new_trial(study, model_trial)
-            *creation, model = journal.lines[written:]
-            lines += [*creation, *_lines_like(model, members, distributions)]
+            *creation, model = journal.lines
+            lines += [*creation, *_lines_like(json.loads(model) | {"study_id": number}, members, distributions)]
     return "\n".join([*lines, ""])
 
 
@@ -58,9 +58,11 @@ def _distributions(trials: list[Record]) -> dict[str, CategoricalDistribution]:
     return {axis: CategoricalDistribution(values) for axis, values in choices.items() if values[1:]}
 
 
-def _lines_like(model: str, trials: list[Record], distributions: dict[str, CategoricalDistribution]) -> Iterator[str]:
+def _lines_like(
+    model: dict[str, Any], trials: list[Record], distributions: dict[str, CategoricalDistribution]
+) -> Iterator[str]:
     """Optuna takes most of a millisecond for each trial, so it writes one line, and the others follow that."""
-    shared = {key: value for key, value in json.loads(model).items() if key not in _OWN_KEYS}
+    shared = {key: value for key, value in model.items() if key not in _OWN_KEYS}
     start = json.dumps(shared).removesuffix("}")
     for trial in trials:
         value, state = optuna_result(trial.outcome)

@@ -200,4 +200,4 @@ def test_stored_trials_are_exported_as_studies(tmp_path):
     storage = JournalStorage(JournalFileBackend(str(tmp_path / "studies.log")))
     h100, h200 = (optuna.load_study(study_name=name, storage=storage) for name in optuna.get_all_study_names(storage))
     assert (h100.best_params, [trial.value for trial in h100.trials]) == ({"stages": 4}, [9.0, 7.0, None])
-    assert "H200" in h200.study_name
+    assert ("H200" in h200.study_name, len(h200.trials)) == (True, 1)
