@@ -1,7 +1,8 @@
 """A transformers Qwen3-8B with random weights, in bf16 and converted: a step of decoding, and a prefill.
 
-The step is compiled, on a static cache, and captured in one CUDA graph. The prefill is eager, as in `generate`. Each
-case compiles in a process of its own, and then they take turns on the GPU, which needs about 75 GiB.
+The step is compiled, on a static cache, and captured in one CUDA graph unless that is left to torch. The prefill is
+eager, as in `generate`. Each case compiles in a process of its own, and then they take turns on the GPU, which needs
+about 75 GiB.
 """
 
 import argparse
@@ -58,7 +59,7 @@ def swap_in_theirs(part):
 
 
 @torch.no_grad()
-def start(dtype, batch):
+def start(dtype, batch, reduce_overhead):
     model = built(dtype)
     cache = StaticCache(model.config, max_cache_len=PROMPT + STEPS)
 
@@ -66,12 +67,21 @@ def start(dtype, batch):
         return model(tokens, past_key_values=cache, use_cache=True, logits_to_keep=1).logits.argmax(-1)
 
     prompt = torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE)
-    tokens, fast, graph = step(prompt), torch.compile(step, fullgraph=True), torch.cuda.CUDAGraph()
-    for _ in range(2):
+    tokens, fast = (
+        step(prompt),
+        torch.compile(step, fullgraph=True, mode="reduce-overhead" if reduce_overhead else None),
+    )
+
+    def advance():
         tokens.copy_(fast(tokens))
-    with torch.cuda.graph(graph):
-        tokens.copy_(fast(tokens))
-    _case.update(model=model, cache=cache, prompt=prompt, step=step, tokens=tokens, graph=graph)
+
+    for _ in range(3):
+        advance()
+    _case.update(model=model, cache=cache, prompt=prompt, step=step, tokens=tokens, advance=advance)
+    if not reduce_overhead:
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            advance()
+        _case["advance"] = graph.replay
     torch.cuda.empty_cache()
 
 
@@ -88,7 +98,7 @@ def decode_ms():
     """Of one step."""
     _case["cache"].reset()
     _case["tokens"].copy_(_case["step"](_case["prompt"]))
-    elapsed = milliseconds(lambda: [_case["graph"].replay() for _ in range(STEPS)])
+    elapsed = milliseconds(lambda: [_case["advance"]() for _ in range(STEPS)])
     assert _case["cache"].get_seq_length() == PROMPT + STEPS
     return elapsed / STEPS
 
@@ -99,10 +109,10 @@ def prefill_ms():
     return milliseconds(lambda: _case["model"](tokens, use_cache=False, logits_to_keep=1))
 
 
-def main(dtypes, batches):
+def main(dtypes, batches, reduce_overhead):
     spawn = multiprocessing.get_context("spawn")
     workers = {(dtype, batch): ProcessPoolExecutor(1, spawn) for batch in batches for dtype in ["bf16", *dtypes]}
-    starts = {case: worker.submit(start, *case) for case, worker in workers.items()}
+    starts = {case: worker.submit(start, *case, reduce_overhead) for case, worker in workers.items()}
     wait(starts.values())
     for case, job in starts.items():
         if job.exception():
@@ -126,4 +136,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dtypes", nargs="+", default=["fp8", "bf16xmxfp4"], help=f"ours, or {THEIRS}")
     parser.add_argument("--batches", nargs="+", type=int, default=[1, 16])
+    parser.add_argument("--reduce-overhead", action="store_true", help="torch's own CUDA graphs, as in generate")
     main(**vars(parser.parse_args()))

@@ -1,0 +1,58 @@
+"""Fits one pipeline's constants of the cost model to landscapes, and prints them for `configs/cost_model.py`.
+
+python tests/benchmarks/fit_costs.py PIPELINE LANDSCAPE...
+"""
+
+import math
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from blocktune.configs.cost_model import COSTS, CostModel, Costs
+from blocktune.results.landscape import read_landscapes
+
+# In log time. A timing counts for less from this far behind its problem's best, and an error from this size on.
+FAR, OUTLIER = 0.3, 0.08
+# The share of a problem's common error that is forgiven, since it changes no ranking.
+FORGIVEN = 0.6
+# Holds a constant that the timings say little about near its present value.
+INERTIA = 0.08
+MOST_STEPS = 25
+
+
+def errors(landscape, pipeline, costs):
+    found = []
+    for (problem, gpu), times in landscape.items():
+        if configs := [config for config, us in times.items() if config.pipeline == pipeline and us < math.inf]:
+            with patch.dict(COSTS, {pipeline: costs}):
+                modelled = np.log(CostModel(configs, problem.kind, gpu).microseconds(problem))
+            measured = np.log([times[config] for config in configs])
+            weights = 1 / np.hypot(1, np.minimum(measured - measured.min(), modelled - modelled.min()) / FAR)
+            found.append(weights * (modelled - measured - FORGIVEN * np.average(modelled - measured, weights=weights)))
+    return np.concatenate(found)
+
+
+def fitted(landscape, pipeline):
+    def scaled(logs):
+        return Costs(*np.exp(logs) * COSTS[pipeline])
+
+    def residuals(logs):
+        return np.concatenate([errors(landscape, pipeline, scaled(logs)), INERTIA * logs])
+
+    start = np.zeros(len(Costs._fields))
+    return scaled(least_squares(residuals, start, loss="soft_l1", f_scale=OUTLIER, max_nfev=MOST_STEPS).x)
+
+
+def main(pipeline, *paths):
+    landscape = read_landscapes([Path(path) for path in paths])
+    costs = fitted(landscape, pipeline)
+    print(", ".join(f"{name}={value:.3g}" for name, value in costs._asdict().items()))
+    before, after = (errors(landscape, pipeline, each).std() for each in (COSTS[pipeline], costs))
+    print(f"The weighted error in log time goes from {before:.3f} to {after:.3f}.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
