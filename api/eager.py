@@ -25,7 +25,7 @@ def eager_gemm(
 ) -> Tensor:  # fmt: skip
     """A call that is like an earlier one goes straight to the driver."""
     if not (config is None or type(config) is Config):
-        config = Config.of(config)
+        config = Config.of(config)  # A mapping has no hash.
     factors = (alpha, None) if isinstance(alpha, Tensor) else (None, alpha)
     if isinstance(b, PreparedWeight):
         tensors, weight = (a, b.values, a_scale, b.scale, factors[0]), (b.dtype, b.shape, b.layout, b.layout_version)

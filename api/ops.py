@@ -8,6 +8,7 @@ generate code for its FP8 and FP4 types. All else that an operator cannot take c
 import operator
 from ast import literal_eval
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -21,10 +22,9 @@ from blocktune.kernels.config import AXES, Config, WeightLayout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.problem import ceil_div
-from blocktune.kernels.quantize import checked_format, checked_tensor_scale, quantize
+from blocktune.kernels.quantize import checked_format, checked_tensor_scale, empty_result, quantize
 from blocktune.kernels.scratch import forget_counters, reserve_counters
-from blocktune.kernels.tensors import as_bytes, packing, require_matrix, stored_dtype, torch_dtype
+from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
 
 _parsed = lru_cache(maxsize=1024)(literal_eval)
 
@@ -99,10 +99,7 @@ def quantize_op(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | No
 
 @quantize_op.register_fake
 def _quantize_result(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None) -> tuple[Tensor, Tensor]:
-    format, (*batch, rows, k) = FORMATS[fmt], x.shape
-    values = x.new_empty((*batch, rows, k // packing(format)), dtype=torch.uint8)
-    scale_shape = (*batch, ceil_div(rows, group[0]), ceil_div(k, group[1]))
-    return values, x.new_empty(scale_shape, dtype=torch.float32 if format.free_groups else torch.uint8)
+    return empty_result(x, replace(FORMATS[fmt], group_k=group[1]), group[0])
 
 
 def traced_quantize(

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, require_choice
@@ -79,7 +79,7 @@ class Record:
         """Checks the rest, which `stored` has."""
         source, status = _source_and_status(stored["source"], stored["status"])
         outcome = Outcome(status, stored["us"], str(stored["detail"]))
-        if outcome.ok and not (type(outcome.us) in (int, float) and 0 < outcome.cost < math.inf):
+        if outcome.ok and not is_time(outcome.us):
             raise InputError(f"us is {outcome.us!r}, expected a positive number.")
         return cls(problem, gpu, config, source, outcome, _versions(str(stored["triton"]), str(stored["kernel"])))
 
@@ -117,6 +117,15 @@ def require_format(version: object) -> None:
         raise InputError(f"its format is {version!r}, and this blocktune reads format {FORMAT_VERSION}.")
 
 
+def stored_status(stored: str) -> Status:
+    require_choice("status", stored, [known.value for known in Status])
+    return Status(stored)
+
+
+def is_time(us: object) -> bool:
+    return type(us) in (int, float) and 0 < cast(float, us) < math.inf
+
+
 def stored_problem(stored: Any) -> Problem:
     return Problem.of(**stored)
 
@@ -124,5 +133,4 @@ def stored_problem(stored: Any) -> Problem:
 @cache
 def _source_and_status(source: str, status: str) -> tuple[str, Status]:
     require_choice("source", source, (MEASURED, PREDICTED))
-    require_choice("status", status, [known.value for known in Status])
-    return source, Status(status)
+    return source, stored_status(status)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
-from blocktune.kernels.errors import ConfigError
+from blocktune.kernels.errors import ConfigError, is_among
 
 PIPELINES = ("pointer", "tma", "specialized")
 NAMED_VALUES = {
@@ -143,8 +143,7 @@ def check_axis_value(axis: object, value: object) -> None:
 def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
     """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
     if isinstance(model, tuple):
-        valid = any(type(value) is type(choice) and value == choice for choice in model)
-        expected = f"one of {', '.join(map(str, model))}"
+        valid, expected = is_among(value, model), f"one of {', '.join(map(str, model))}"
     elif isinstance(model, bool):
         valid, expected = isinstance(value, bool), "true or false"
     else:

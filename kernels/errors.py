@@ -35,7 +35,11 @@ class GpuError(BlocktuneError, RuntimeError):
     """The GPU is missing, unsupported or has stopped working."""
 
 
+def is_among(value: object, choices: Collection[object]) -> bool:
+    """Types are compared too, since True == 1 and 128.0 == 128."""
+    return any(type(value) is type(choice) and value == choice for choice in choices)
+
+
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
-    # Types are compared too, since True == 1 and 128.0 == 128.
-    if not any(type(value) is type(choice) and value == choice for choice in choices):
+    if not is_among(value, choices):
         raise InputError(f"{name} is {value!r}, expected one of {', '.join(map(str, choices))}.")

@@ -1,6 +1,7 @@
 """The jobs that run inside the interpreter's process."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -27,9 +28,14 @@ def multiply(operands: Operands, config: Config) -> torch.Tensor:
 
 def mismatch(problem: Problem, config: Config) -> str | None:
     """What a portable config gets wrong on random operands, or None."""
+    return mismatch_of(problem, lambda operands: multiply(operands.with_weight_layout(config.weight_layout), config))
+
+
+def mismatch_of(problem: Problem, run: Callable[[Operands], object]) -> str | None:
     operands = random_operands(problem, "cpu")
     operands.out.fill_(torch.nan)
-    return Reference.of(operands).mismatch(multiply(operands.with_weight_layout(config.weight_layout), config))
+    run(operands)
+    return Reference.of(operands).mismatch(operands.out)
 
 
 def allow_new_numpy() -> None:

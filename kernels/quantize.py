@@ -111,10 +111,10 @@ def quantize_call(
 
 
 def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:
-    rows, k = x.shape
+    *batch, rows, k = x.shape
     scale_type = torch.float32 if format.free_groups else torch.uint8
-    values = x.new_empty((rows, k // packing(format)), dtype=torch.uint8)
-    return values, x.new_empty((ceil_div(rows, group_rows), ceil_div(k, format.group_k)), dtype=scale_type)
+    values = x.new_empty((*batch, rows, k // packing(format)), dtype=torch.uint8)
+    return values, x.new_empty((*batch, ceil_div(rows, group_rows), ceil_div(k, format.group_k)), dtype=scale_type)
 
 
 def _grouped(format: Format, group: object) -> tuple[Format, int]:

@@ -13,7 +13,7 @@ from blocktune.kernels.config import DEFAULTS, check_axis_value
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
 from blocktune.spaces.shape_rows import UNSET, plain, truth, whole_number
-from blocktune.spaces.shapes import ESCAPED_STARTS
+from blocktune.spaces.shapes import from_inert, inert
 
 CARD_COLUMNS = ("arch", "sms", "memory_gib", "l2_mib")
 _TIME = re.compile(r"(?P<whole>\d+|[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}(?:(?P=mark)\d{3})*)(?:[.,](?P<part>\d*))?")
@@ -25,7 +25,7 @@ _FRAGILE = re.compile(r"""\A\s|\s\Z|[\r\0\x1a\ud800-\udfff]| \n|" +[,;|]|\A'\"""
 
 def escaped(text: str) -> str:
     """A cell that a spreadsheet neither runs nor rounds, and that `unescaped` gives back exactly."""
-    cell = f"'{text}" if _needs_apostrophe(text) else text
+    cell = f"'{text}" if _reads_as_a_number(text) else str(inert(text))
     return "'" + json.dumps(text).replace(" ", r"\u0020") if _FRAGILE.search(cell) else cell
 
 
@@ -33,12 +33,11 @@ def unescaped(cell: str) -> str:
     if cell.startswith("'\""):
         with contextlib.suppress(ValueError):
             return json.loads(cell[1:])
-    return cell[1:] if cell.startswith("'") and _needs_apostrophe(cell) else cell
+    return cell.removeprefix("'") if _reads_as_a_number(cell) else from_inert(cell)
 
 
-def _needs_apostrophe(text: str) -> bool:
-    bare = text.lstrip("'")
-    return bare.startswith(ESCAPED_STARTS) or bool(_NUMERIC_HASH.fullmatch(bare))
+def _reads_as_a_number(text: str) -> bool:
+    return bool(_NUMERIC_HASH.fullmatch(text.lstrip("'")))
 
 
 def microseconds(name: str, cell: str) -> float | None:

@@ -1,6 +1,5 @@
 """The times of `blocktune bench`, appended as each contest ends: one file of JSON lines for each GPU."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from blocktune.configs.home import folder_name, home, writing
-from blocktune.configs.records import stored_gpu
+from blocktune.configs.records import is_time, stored_gpu, stored_problem
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -34,9 +33,9 @@ class ContestRecord:
         """Checks all of it, since people edit these files."""
         try:
             times = dict(stored["us"])
-            if not times or not all(type(us) in (int, float) and 0 < us < math.inf for us in times.values()):
+            if not times or not all(map(is_time, times.values())):
                 raise InputError(f"us is {times!r}, expected a positive number for each contender.")
-            problem, gpu = Problem.of(**stored["problem"]), stored_gpu(stored["gpu"])
+            problem, gpu = stored_problem(stored["problem"]), stored_gpu(stored["gpu"])
             versions = Versions(str(stored["triton"]), str(stored["kernel"]))
             return cls(problem, gpu, versions, times, dict(stored["imprecise"]), str(stored["task"]))
         except (KeyError, TypeError) as error:

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from blocktune.configs.records import PREDICTED, Status
+from blocktune.configs.records import PREDICTED, Status, stored_status
 from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
-from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds, unescaped
@@ -97,9 +97,8 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
 
 
 def _us(cells: dict[str, str]) -> float:
-    status = cells.get("status", "").lower() or Status.OK.value
-    require_choice("status", status, [known.value for known in Status])
-    return (status == Status.OK and microseconds("us", cells["us"])) or math.inf
+    status = stored_status(cells.get("status", "").lower() or Status.OK.value)
+    return (status is Status.OK and microseconds("us", cells["us"])) or math.inf
 
 
 def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:

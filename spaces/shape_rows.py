@@ -8,7 +8,7 @@ from typing import Any
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import out_dtype_name
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.spaces.shapes import ESCAPED_STARTS, Shape, Workload, shape_in
+from blocktune.spaces.shapes import Shape, Workload, from_inert, shape_in
 
 # A line number, and the text under each known name.
 Row = tuple[int, dict[str, str]]
@@ -32,9 +32,7 @@ def name_of(heading: str) -> str:
 
 
 def workload_of(cells: dict[str, str], origin: str) -> Workload:
-    layer = cells.get("layer", cells.get("name", "")).strip()
-    if layer.startswith("'") and layer[1:].startswith(ESCAPED_STARTS):
-        layer = layer[1:]
+    layer = from_inert(cells.get("layer", cells.get("name", "")).strip())
     try:
         workload = Workload(layer, _shape(cells), _settings(cells), origin)
     except InputError as error:

@@ -43,7 +43,11 @@ class Workload:
 
 def inert(cell: object) -> object:
     """For a CSV file: text that stays text in a spreadsheet."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(ESCAPED_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(ESCAPED_STARTS) else cell
+
+
+def from_inert(cell: str) -> str:
+    return cell.removeprefix("'") if inert(cell) != cell else cell
 
 
 def shape_in(text: str) -> Shape | None:

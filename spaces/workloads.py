@@ -18,8 +18,8 @@ ShapeSources = ShapeSource | os.PathLike[str] | Iterable[ShapeSource | os.PathLi
 
 
 def problems_of(shapes: ShapeSource | Iterable[ShapeSource], dtype: str, **settings: Any) -> list[Problem]:
-    """One shape or many, each once, in the order given."""
-    return list(dict.fromkeys(Problem.of(*parse_shape(shape), dtype, **settings) for shape in _listed(shapes)))
+    """Any number of shapes, none too."""
+    return requested_problems(listed, dtype, None, **settings) if (listed := _listed(shapes)) else []
 
 
 def _listed(shapes: ShapeSources) -> list[Any]:

@@ -170,6 +170,12 @@ def test_a_flag_fills_what_the_file_leaves_open_and_may_not_contradict_it(saved)
         requested_problems(file, None, "fp8_mm")
 
 
+def test_a_name_with_an_apostrophe_of_its_own_reads_back(saved):
+    file = saved("layer,m,n,k\n''=a,1,2,4\n'b,2,2,4\n")
+    assert [workload.layer for workload in read_shape_file(file)] == ["'=a", "'b"]
+    assert read_shape_file(saved(run_cli("shapes", "--shapes", file).stdout, "again.csv")) == read_shape_file(file)
+
+
 def test_the_printed_list_is_inert_in_a_spreadsheet_and_reads_back(saved):
     file = saved("'=1+1': 1x2x4\n'#2, \"größe\"': {shape: 2x2x4, dtype: nvfp4, exact: true}\n", "shapes.yaml")
     printed = run_cli("shapes", "--shapes", file).stdout

@@ -39,16 +39,20 @@ def place_of(problem: Problem) -> np.ndarray:
     return np.array([m, n, k * 0.7])
 
 
+def errors_of(us: Sequence[float], predicted: np.ndarray) -> tuple[np.ndarray, np.float64]:
+    """Each trial's, in log time, and the usual one among those that passed."""
+    errors = np.log(us) - predicted
+    passed = np.isfinite(errors)
+    usual = np.float64(np.median(errors[passed]) if passed.any() else 0)
+    return np.where(passed, errors, usual + FAILURE), usual
+
+
 def lessons_from(
     problem: Problem, configs: Sequence[Config], us: Sequence[float], predicted: np.ndarray, corrections: np.ndarray
 ) -> Lessons:
     """Of the configs that were fastest or were predicted to be."""
-    measured = np.log(us)
-    errors = measured - predicted
-    passed = np.isfinite(errors)
-    usual = np.median(errors[passed]) if passed.any() else 0
-    kept = np.argsort(np.minimum(measured, predicted + usual), kind="stable")[:MOST_FROM_ONE]
-    errors = np.where(passed, errors, usual + FAILURE)
+    errors, usual = errors_of(us, predicted)
+    kept = np.argsort(np.minimum(np.log(us), predicted + usual), kind="stable")[:MOST_FROM_ONE]
     return Lessons(place_of(problem), [configs[at] for at in kept], errors[kept], corrections[kept])
 
 

@@ -11,7 +11,7 @@ from optuna.trial import FrozenTrial
 from blocktune.configs.features import TILING
 from blocktune.kernels.config import Config
 from blocktune.tuner.belief import Belief, Observed
-from blocktune.tuner.experience import FAILURE, Lessons, lessons_from, place_of
+from blocktune.tuner.experience import Lessons, errors_of, lessons_from, place_of
 from blocktune.tuner.sampler import Brief, LegalSampler
 
 OPTIMISM = 2.5  # standard deviations in a point's favour
@@ -156,9 +156,7 @@ class GuidedSampler(LegalSampler):
                     self._fewest = FEWEST_WITH_A_NEIGHBOUR
         if len(self._times) > self._taught:
             tried = np.array(list(self._times))
-            errors = np.log(list(self._times.values())) - self._predicted[tried]
-            passed = np.isfinite(errors)
-            errors[~passed] = FAILURE + (np.median(errors[passed]) if passed.any() else 0)
+            errors, _ = errors_of(list(self._times.values()), self._predicted[tried])
             own = tried, errors, self._corrections[tried], np.zeros(len(tried), dtype=int)
             self._belief.observe(Observed(*(column[self._taught :] for column in own)))
             self._taught = len(tried)

@@ -8,11 +8,10 @@ import triton.language as tl
 from blocktune.kernels.calls import Call
 from blocktune.kernels.device.tiles import grouped_position
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.interpreted import mismatch_of
 from blocktune.kernels.offline import compile_call
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem, ceil_div
-from blocktune.kernels.reference import Reference
-from blocktune.kernels.samples import random_operands
 from blocktune.kernels.tensors import torch_dtype
 from blocktune.spaces.knobs import Knobs
 
@@ -38,10 +37,7 @@ def tile_grid(problem: Problem, knobs: Knobs) -> tuple[int]:
 
 def interpreted_mismatch(problem: Problem, knobs: Knobs) -> str | None:
     """The interpreter's job. What these tiles get wrong on random operands, or None."""
-    operands = random_operands(problem, "cpu")
-    operands.out.fill_(torch.nan)
-    serving_call(operands, knobs).run()
-    return Reference.of(operands).mismatch(operands.out)
+    return mismatch_of(problem, lambda operands: serving_call(operands, knobs).run())
 
 
 def build(problem: Problem, knobs: Knobs, gpu: Gpu) -> bool:
