@@ -25,6 +25,7 @@ from blocktune.tuner.catalog import space_catalog
 from blocktune.tuner.run import Options, run_search
 
 WEIGHTS = [(512, 7168), (2112, 7168), (3072, 1536), (4096, 512), (4608, 7168), (7168, 256), (7168, 2048), (7168, 2304)]
+ERROR = 0.05
 
 
 class ImaginedJudge:
@@ -32,11 +33,11 @@ class ImaginedJudge:
 
     gpu, source = DEFAULT_GPU, MEASURED
 
-    def __init__(self, space, kind, error=0.05):
-        self.catalog, self._error = space_catalog(space, kind, self.gpu), error
+    def __init__(self, space, kind):
+        self.catalog = space_catalog(space, kind, self.gpu)
         features = self.catalog.features
         self._groups = [features.groups(axes) for axes in (TILE, TILING, ("pipeline", "stages"), ("unroll",))]
-        self._lasting = self._errors([*self._groups, self.catalog.binaries], error, 0)
+        self._lasting = self._errors([*self._groups, self.catalog.binaries], ERROR, 0)
         self._times, self.binaries, self.calls, self.seconds = {}, {}, [], 0.0
 
     @staticmethod
@@ -47,7 +48,7 @@ class ImaginedJudge:
     def times(self, problem):
         if problem not in self._times:
             started = time.process_time()
-            own = self._errors(self._groups[:2], self._error / 2, problem.shape)
+            own = self._errors(self._groups[:2], ERROR / 2, problem.shape)
             self._times = dict(list(self._times.items())[-16:])
             self._times[problem] = self.catalog.predictor.microseconds(problem) * np.exp(self._lasting + own)
             self.seconds += time.process_time() - started

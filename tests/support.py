@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import torch
 
@@ -18,6 +19,7 @@ from blocktune.kernels.tensors import stored_dtype
 from blocktune.kernels.versions import current_versions
 
 H100 = GPUS["h100"]
+HOME_FORMAT_1 = Path(__file__).parent / "data" / "home-format-1"
 
 
 @dataclass
@@ -79,6 +81,14 @@ def dequantized_linear(layer):
 
 def record(problem, config, us=10.0, source=MEASURED, gpu=H100, versions=None):
     return Record(problem, gpu, config, source, Outcome(Status.OK, us), versions or current_versions())
+
+
+def failed(trial, status=Status.CRASH, detail=""):
+    return replace(trial, outcome=Outcome(status, detail=detail))
+
+
+def files_in(home):
+    return {path.relative_to(home): path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
 def run_cli(*arguments):

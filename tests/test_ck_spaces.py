@@ -46,8 +46,8 @@ CK = {
 }
 
 
-def values_of(axes, problem=PROBLEM, gpu=H100):
-    return legal_points(Space.of(axes), problem, gpu).values()
+def values_of(axes, problem=PROBLEM):
+    return legal_points(Space.of(axes), problem, H100).values()
 
 
 @pytest.fixture(params=["utf-8", "utf-8-sig", "utf-16"])

@@ -8,12 +8,11 @@ import pandas as pd
 import pytest
 import torch
 import yaml
-from support import H100, record, run_cli, sample
+from support import H100, failed, record, run_cli, sample
 
 import blocktune
 from blocktune import Config
 from blocktune.cli.bench import _groups
-from blocktune.configs.records import Outcome, Status
 from blocktune.configs.tables import publish
 from blocktune.kernels.config import AXES
 from blocktune.kernels.problem import PROBLEM_FIELDS, Problem
@@ -83,7 +82,7 @@ def test_every_setting_is_a_flag():
 
 def test_text_stays_text_in_a_spreadsheet():
     trial = record(Problem.of(8, 8, 128), Config(), gpu=replace(H100, name="=cmd()"))
-    append_trial(replace(trial, outcome=Outcome(Status.CRASH, detail='@SUM(1,"2")')))
+    append_trial(failed(trial, detail='@SUM(1,"2")'))
     [row] = pd.read_csv(io.StringIO(output_of("export", "--all-trials"))).to_dict("records")
     assert (row["gpu"], row["detail"], row["status"]) == ("'=cmd()", '\'@SUM(1,"2")', "crash")
 

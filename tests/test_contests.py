@@ -3,12 +3,11 @@
 import json
 from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from shutil import copytree
 from unittest.mock import Mock
 
 import pytest
-from support import H100
+from support import H100, HOME_FORMAT_1
 from typer.testing import CliRunner
 
 from blocktune import InputError, StoreError
@@ -43,21 +42,21 @@ def bench(monkeypatch):
 
 
 def test_contests_in_format_1_open(home, caplog):
-    copytree(Path(__file__).parent / "data" / "home-format-1", home)
+    copytree(HOME_FORMAT_1, home)
     assert every_contest() == [CONTEST]
     assert caplog.messages == []
 
 
 @pytest.mark.parametrize("part", ["", "contests", "contests/nvidia-h100-80gb-hbm3.jsonl"])
 def test_an_import_brings_contests_once_and_ours_go_on_standing(part):
-    ours, source = replace(CONTEST, us={"blocktune": 9.0}), Path(__file__).parent / "data" / "home-format-1" / part
+    ours, source = replace(CONTEST, us={"blocktune": 9.0}), HOME_FORMAT_1 / part
     append_contest(ours)
     assert [import_paths([source]).benchmark_times for _ in range(2)] == [1, 0]
     assert every_contest() == [CONTEST, ours]
 
 
 def test_contests_of_a_newer_format_stop_an_import_before_it_stores_anything(home, tmp_path):
-    theirs = copytree(Path(__file__).parent / "data" / "home-format-1", tmp_path / "theirs")
+    theirs = copytree(HOME_FORMAT_1, tmp_path / "theirs")
     (theirs / "contests" / "nvidia-h200.jsonl").write_text('{"format": 7}\n')
     with pytest.raises(InputError, match="its format is 7"):
         import_paths([theirs])

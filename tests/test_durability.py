@@ -9,14 +9,13 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from support import H100, record
-from test_search_faults import FIXED, STAGES, wait_until
+from searches import FIXED, STAGES, RecordedJudge, wait_until
+from support import H100, files_in, record
 from typer.testing import CliRunner
 
 from blocktune import Config, StoreError
 from blocktune.cli import app
 from blocktune.configs.home import writing
-from blocktune.configs.records import Outcome, Status
 from blocktune.configs.tables import publish, table_path
 from blocktune.kernels.problem import Problem
 from blocktune.results.export import best_records
@@ -30,7 +29,12 @@ PROBLEM = Problem.of(64, 64, 1024)
 SEARCH = """
 import sys, time
 from pathlib import Path
-from test_search_faults import FIXED, STAGES, H100, MeasuringJudge, Options, Problem, Space, Workshop, run_search
+from searches import FIXED, H100, STAGES
+from blocktune.kernels.problem import Problem
+from blocktune.spaces.space import Space
+from blocktune.tuner.measuring import MeasuringJudge
+from blocktune.tuner.run import Options, run_search
+from blocktune.tuner.workshop import Workshop
 ready, own = Path(sys.argv[1]), int(sys.argv[2])
 problems = [Problem.of(m, 64, 1024) for shared in range(1, 7) for m in (shared, own + shared)]
 with Workshop("faulty_jobs") as workshop:
@@ -53,24 +57,9 @@ def disk_full_at(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-class SteadyJudge:
-    gpu, source = H100, "measured"
-
-    def compiled(self, problem):
-        return ()
-
-    def expect(self, problem, config):
-        pass
-
-    def try_config(self, problem, config, hopeless_us=None):
-        return Outcome(Status.OK, 100.0 - config.stages)
-
-    def race(self, problem, configs):
-        return [self.try_config(problem, config) for config in configs]
-
-
 def search(trials):
-    return list(run_search([PROBLEM], Options(Space.of(FIXED | {"stages": STAGES}), trials), SteadyJudge()))
+    judge = RecordedJudge(lambda config: 100.0 - config.stages)
+    return list(run_search([PROBLEM], Options(Space.of(FIXED | {"stages": STAGES}), trials), judge))
 
 
 def test_a_search_that_fills_the_disk_keeps_its_trials_and_resumes(caplog):
@@ -87,13 +76,13 @@ def test_a_table_or_an_import_that_does_not_fit_leaves_the_files_as_they_were(ho
     first, second = (record(Problem.of(64, 64, 1024, exact=exact), Config()) for exact in (False, True))
     append_trial(first)
     publish(first)
-    stored = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    stored = files_in(home)
     with disk_full_at(table_path(H100, "fp8").stat().st_size + 50):
         with pytest.raises(StoreError, match=r"fp8\.yaml"):
             publish(second)
         with pytest.raises(StoreError, match="jsonl"):
             merge([Delivery([second], [second])])
-    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == stored
+    assert files_in(home) == stored
 
 
 @pytest.mark.parametrize("format", ["csv", "yaml", "optuna"])

@@ -9,13 +9,13 @@ from support import sample
 import blocktune
 from blocktune import Config
 from blocktune.kernels.formats import DTYPES
+from blocktune.spaces.shape_sets import FP4_DTYPES
 
 POINTER = Config()
 SWAPPED = Config(tile_m=16, swap=True, split_k=2)
 TMA = Config(pipeline="tma", tile_k=256, stages=2)
 SHUFFLED = Config(preshuffle=True, a_preshuffle_quant=True, b_preshuffle_quant=True)
 SHUFFLED_TMA = Config(pipeline="tma", tile_k=64, preshuffle=True, split_k=3)
-FP4_DTYPES = [dtype for dtype in DTYPES if "fp4" in dtype]
 FRAGMENTS = [Config(fragments=True, tile_k=64, split_k=2), Config(pipeline="tma", fragments=True, swap=True)]
 
 RAGGED, ALIGNED = (67, 141, 334), (67, 136, 416)

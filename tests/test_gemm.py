@@ -16,6 +16,7 @@ from blocktune import Config, ConfigError, InputError
 from blocktune.kernels.arguments import checked_operands
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.tensors import as_bytes
 from blocktune.spaces.workloads import requested_problems
 
 
@@ -44,14 +45,14 @@ def test_split_k_ignores_what_out_held(device, held):
 
 def strided(tensor):
     """The same values, at an odd offset, with gaps along both dimensions."""
-    stored = tensor.view(torch.uint8) if tensor.element_size() == 1 else tensor
+    stored = as_bytes(tensor)
     room = stored.new_zeros((2 * stored.shape[0] + 1, 3 * stored.shape[1] + 1))
     return room[1::2, 1::3].copy_(stored).view(tensor.dtype)
 
 
 def offset(tensor):
     """The same rows, starting where TMA cannot."""
-    stored = tensor.view(torch.uint8) if tensor.element_size() == 1 else tensor
+    stored = as_bytes(tensor)
     return stored.new_zeros((stored.shape[0], stored.shape[1] + 16))[:, 1:-15].copy_(stored).view(tensor.dtype)
 
 

@@ -13,6 +13,7 @@ from blocktune import Config
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.reference import Reference, dequantize
+from blocktune.kernels.tensors import as_bytes
 from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
@@ -240,7 +241,7 @@ def test_past_two_to_the_31_elements(config, shape):
     tail = sample(min(m, 40), min(n, 128), k, device="cuda")
 
     def at_the_end(last, rows):
-        stored = last.view(torch.uint8) if last.element_size() == 1 else last
+        stored = as_bytes(last)
         return torch.cat((stored.new_zeros((rows - len(last), last.shape[1])), stored)).view(last.dtype)
 
     out = blocktune.gemm(*map(at_the_end, tail.arguments, (m, n, m, -(-n // 128))), config=config)

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from searches import FIXED, STAGES, is_gone, wait_until
 from support import H100
-from test_search_faults import FIXED, STAGES, is_gone, wait_until
 
 import blocktune
 from blocktune import GpuError, InputError

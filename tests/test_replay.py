@@ -7,16 +7,14 @@ import statistics
 from dataclasses import replace
 from pathlib import Path
 
-import optuna
 import pytest
-from optuna.storages.journal import JournalFileBackend, JournalStorage
-from support import H100, record, run_cli
+from support import H100, failed, record, run_cli
 
 from blocktune import Config, InputError
 from blocktune.configs import prior as prior_module
 from blocktune.configs.cost_model import CostModel
 from blocktune.configs.prior import Predictor, Prior
-from blocktune.configs.records import PREDICTED, Outcome, Status
+from blocktune.configs.records import PREDICTED
 from blocktune.configs.untuned import _candidates, untuned_config
 from blocktune.kernels.config import WeightLayout
 from blocktune.kernels.gpus import GPUS
@@ -24,7 +22,6 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
 from blocktune.results.export import export_text
 from blocktune.results.landscape import Site, read_landscapes
-from blocktune.results.store import append_trial
 from blocktune.tuner.learn import fit_prior, prior_text
 from blocktune.tuner.replay import replay, replay_held_out
 from blocktune.tuner.study import SAMPLERS, Budget
@@ -50,9 +47,9 @@ def taught(factor, dtype="fp8", configs=TILES):
     return fit_prior({Site(problem, H100): modelled(problem, configs, factor) for problem in problems})
 
 
-def read(tmp_path, text, encoding="utf-8", **options):
-    (tmp_path / "landscape.csv").write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
-    return read_landscapes([tmp_path / "landscape.csv"], **options)
+def read(tmp_path, text):
+    (tmp_path / "landscape.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_landscapes([tmp_path / "landscape.csv"])
 
 
 @pytest.mark.parametrize(("trials", "least"), [(8, 0.96), (32, 0.99)])
@@ -130,7 +127,7 @@ def test_an_export_is_a_landscape(tmp_path):
         record(PROBLEM, Config(stages=2), 1.0, versions=Versions("3.0.0", "old")),
         record(PROBLEM, Config(), 9.0),
         record(PROBLEM, Config(), 12.345),
-        replace(record(PROBLEM, fast), outcome=Outcome(Status.CRASH, detail='="a, b"')),
+        failed(record(PROBLEM, fast), detail='="a, b"'),
         record(PROBLEM, Config(stages=4), source=PREDICTED),
         record(fp4, fast, 2.5, gpu=GPUS["b200"]),
     ]
@@ -186,18 +183,3 @@ def test_replay_learns_axes_that_are_not_ours(tmp_path):
     new, old = landscape("new.csv", [96]), landscape("old.csv", range(64, 1024, 64))
     result = run_cli("replay", new, "--learn", old, "--trials", 1, "--json")
     assert json.loads(result.stdout) == {"mean": 1, "worst": 1, "shapes": 1, "trials": 1}
-
-
-def test_stored_trials_are_exported_as_studies(tmp_path):
-    for trial in (
-        record(PROBLEM, Config(), 9.0),
-        record(PROBLEM, Config(stages=4), 7.0),
-        record(PROBLEM, Config(), gpu=GPUS["h200"]),
-    ):
-        append_trial(trial)
-    append_trial(replace(record(PROBLEM, Config(stages=5)), outcome=Outcome(Status.CRASH)))
-    assert run_cli("export", "--format", "optuna", "-o", tmp_path / "studies.log").returncode == 0
-    storage = JournalStorage(JournalFileBackend(str(tmp_path / "studies.log")))
-    h100, h200 = (optuna.load_study(study_name=name, storage=storage) for name in optuna.get_all_study_names(storage))
-    assert (h100.best_params, [trial.value for trial in h100.trials]) == ({"stages": 4}, [9.0, 7.0, None])
-    assert ("H200" in h200.study_name, len(h200.trials)) == (True, 1)

@@ -5,10 +5,10 @@ import sys
 from dataclasses import replace
 
 import pytest
-from support import H100, record, run_cli
+from support import H100, failed, record, run_cli
 
 from blocktune import Config
-from blocktune.configs.records import PREDICTED, Outcome, Status
+from blocktune.configs.records import PREDICTED, Status
 from blocktune.configs.tables import publish
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.problem import Problem
@@ -32,8 +32,8 @@ def tried(us, problem=DECODE, **axes):
     append_trial(record(problem, Config(**axes), us))
 
 
-def failed(status, detail, problem=DECODE, **axes):
-    append_trial(replace(record(problem, Config(**axes)), outcome=Outcome(status, detail=detail)))
+def store_failure(status, detail, problem=DECODE, **axes):
+    append_trial(failed(record(problem, Config(**axes)), status, detail))
 
 
 def only_row():
@@ -86,7 +86,7 @@ def test_the_last_contest_stands():
 def test_a_config_keeps_its_first_place_and_its_last_outcome():
     for stages, us in enumerate([12.0, 1.0, 13.0, 10.0], 1):
         tried(us, stages=stages)
-    failed(Status.WRONG_ANSWER, "", stages=2)
+    store_failure(Status.WRONG_ANSWER, "", stages=2)
     tried(11.0, stages=1)
     row = only_row()
     assert (row["trials"], row["us"], row["failed"]) == (4, 10.0, [("wrong_answer", 1)])
@@ -114,10 +114,10 @@ def test_tiles_and_axes_are_judged_by_their_best_trials():
 
 
 def test_failures_that_differ_only_in_numbers_have_one_cause():
-    failed(Status.CRASH, "The worker process died.")
-    failed(Status.INVALID, "it needs 240000 bytes", stages=8)
-    failed(Status.INVALID, "it needs 270000 bytes", stages=9)
-    failed(Status.INVALID, "it needs 270000 bytes", replace(DECODE, m=32), stages=9)
+    store_failure(Status.CRASH, "The worker process died.")
+    store_failure(Status.INVALID, "it needs 240000 bytes", stages=8)
+    store_failure(Status.INVALID, "it needs 270000 bytes", stages=9)
+    store_failure(Status.INVALID, "it needs 270000 bytes", replace(DECODE, m=32), stages=9)
     assert [tuple(cause.values()) for cause in stored_views()[0]["causes"]] == [
         ("invalid", True, 3, 2, "it needs 240000 bytes"),
         ("crash", True, 1, 1, "The worker process died."),
@@ -126,7 +126,7 @@ def test_failures_that_differ_only_in_numbers_have_one_cause():
 
 def test_rare_causes_are_counted_and_not_listed():
     for number in range(1, MOST_CAUSES + 4):
-        failed(Status.CRASH, "x" * number, group_m=number)
+        store_failure(Status.CRASH, "x" * number, group_m=number)
     [view] = stored_views()
     assert (len(view["causes"]), view["moreCauses"]) == (MOST_CAUSES, 3)
 

@@ -2,15 +2,14 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import H100, record
+from support import H100, HOME_FORMAT_1, failed, record
 
 from blocktune import Config
 from blocktune.cli.report import report
-from blocktune.configs.records import PREDICTED, Outcome, Status
+from blocktune.configs.records import PREDICTED
 from blocktune.configs.tables import publish
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions, current_versions
@@ -64,7 +63,7 @@ def page(open_report):
 
 
 def crash(problem, detail):
-    return replace(record(problem, Config(stages=5)), outcome=Outcome(Status.CRASH, detail=detail))
+    return failed(record(problem, Config(stages=5)), detail=detail)
 
 
 def traces(page, plot, values="y"):
@@ -181,7 +180,7 @@ def test_a_store_of_one_thing_shows_it_and_explains_the_rest(open_report, store,
 
 
 def test_a_home_in_format_1_is_shown(open_report, home):
-    shutil.copytree(Path(__file__).parent / "data" / "home-format-1", home)
+    shutil.copytree(HOME_FORMAT_1, home)
     page = open_report()
     assert page.locator("#view option").count() == 2
     assert set(traces(page, "speed")) == {"blocktune, measured", "blocktune, in bench", "cublas", "deepgemm"}

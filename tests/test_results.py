@@ -1,21 +1,22 @@
-"""Stored trials as a DataFrame."""
+"""Stored trials as a DataFrame, and as Optuna's studies."""
 
-from dataclasses import replace
-from pathlib import Path
 from shutil import copytree
 
+import optuna
 import pytest
+from optuna.storages.journal import JournalFileBackend, JournalStorage
+from support import HOME_FORMAT_1, failed, record, run_cli
 
 import blocktune
-from blocktune.configs.records import Outcome, Status
+from blocktune import Config
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.problem import Problem
 from blocktune.results.export import COLUMNS
 from blocktune.results.store import append_trial, every_trial
 
-STORED = Path(__file__).parent / "data" / "home-format-1"
-
 
 def test_load_gives_every_trial(home):
-    copytree(STORED, home)
+    copytree(HOME_FORMAT_1, home)
     trials = blocktune.results.load()
     assert trials[["dtype", "tile_m", "status", "source"]].to_numpy().tolist() == [
         ["fp8", 16, "ok", "measured"],
@@ -26,8 +27,8 @@ def test_load_gives_every_trial(home):
 
 
 def test_load_does_not_escape_text_as_csv_does(home):
-    copytree(STORED, home)
-    append_trial(replace(every_trial()[0], outcome=Outcome(Status.CRASH, detail="=1+1")))
+    copytree(HOME_FORMAT_1, home)
+    append_trial(failed(every_trial()[0], detail="=1+1"))
     assert "=1+1" in blocktune.results.load().detail.tolist()
 
 
@@ -48,7 +49,7 @@ def test_an_empty_home_loads_as_columns_with_no_rows():
     ],
 )
 def test_a_line_is_checked_though_it_equals_a_sound_one(home, caplog, sound, damaged):
-    copytree(STORED, home)
+    copytree(HOME_FORMAT_1, home)
     path = next(home.glob("trials/*/fp8-*"))
     line = path.read_text().splitlines()[0]
     respaced = line.replace('": ', '":')
@@ -56,3 +57,19 @@ def test_a_line_is_checked_though_it_equals_a_sound_one(home, caplog, sound, dam
     first, third, _ = every_trial()
     assert first == third
     assert "Skipped line 2 of" in caplog.text
+
+
+def test_stored_trials_are_exported_as_studies(tmp_path):
+    problem = Problem.of(64, 512, 1024)
+    for trial in (
+        record(problem, Config(), 9.0),
+        record(problem, Config(stages=4), 7.0),
+        record(problem, Config(), gpu=GPUS["h200"]),
+    ):
+        append_trial(trial)
+    append_trial(failed(record(problem, Config(stages=5))))
+    assert run_cli("export", "--format", "optuna", "-o", tmp_path / "studies.log").returncode == 0
+    storage = JournalStorage(JournalFileBackend(str(tmp_path / "studies.log")))
+    h100, h200 = (optuna.load_study(study_name=name, storage=storage) for name in optuna.get_all_study_names(storage))
+    assert (h100.best_params, [trial.value for trial in h100.trials]) == ({"stages": 4}, [9.0, 7.0, None])
+    assert ("H200" in h200.study_name, len(h200.trials)) == (True, 1)

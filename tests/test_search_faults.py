@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from searches import FIXED, STAGES, is_gone, wait_until
 from support import H100, record
 
 import blocktune
@@ -27,9 +28,6 @@ from blocktune.tuner.run import Options, run_search
 from blocktune.tuner.workshop import Workshop
 
 PROBLEM = Problem.of(64, 64, 1024)
-# No stages here are those of the untuned choice, which is tried beside every space.
-STAGES = [13, 14, 15, 16, 17, 18, 19, 20]
-FIXED = Config(pipeline="tma", tile_m=16, tile_k=64, swap=True, warp_m=1, warp_n=4).as_dict()
 
 
 def search(stages=STAGES, hang_seconds=60, **options):
@@ -200,20 +198,6 @@ def test_a_damaged_table_stops_the_search_before_it_starts_and_is_left_as_it_is(
     with pytest.raises(StoreError, match=r"fp8\.yaml"):
         search()
     assert (path.read_text(), statuses()) == ("entries: [", {})
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

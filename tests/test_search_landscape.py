@@ -4,16 +4,15 @@ import statistics
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from searches import RecordedJudge
 from support import H100
 
 import blocktune
-from blocktune import Config
 from blocktune.configs.cost_model import CostModel
-from blocktune.configs.records import MEASURED, Outcome, Status
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import why_illegal
+from blocktune.results.landscape import read_landscapes
 from blocktune.results.store import stored_trials
 from blocktune.spaces.space import Space
 from blocktune.tuner.study import Budget, ProblemStudy
@@ -22,31 +21,8 @@ from blocktune.tuner.tune import tune
 
 @pytest.fixture(scope="module")
 def landscape():
-    timings = {}
-    for row in pd.read_csv(Path(__file__).parent / "data" / "h100-fp8.csv.gz").to_dict("records"):
-        shape, us, warps = (row.pop("m"), row.pop("n"), row.pop("k")), row.pop("us"), row.pop("warps")
-        timings.setdefault(shape, {})[Config(**row, warp_m=warps)] = us
-    return {Problem.of(*shape): times for shape, times in timings.items()}
-
-
-class RecordedJudge:
-    gpu, source = H100, MEASURED
-
-    def __init__(self, time_of):
-        self.time_of, self.tried = time_of, []
-
-    def compiled(self, problem):
-        return ()
-
-    def expect(self, problem, config):
-        pass
-
-    def try_config(self, problem, config, hopeless_us=None):
-        self.tried.append(config)
-        return Outcome(Status.OK, self.time_of(config))
-
-    def race(self, problem, configs):
-        return [Outcome(Status.OK, self.time_of(config)) for config in configs]
+    recorded = read_landscapes([Path(__file__).parent / "data" / "h100-fp8.csv.gz"])
+    return {site.problem: times for site, times in recorded.items()}
 
 
 def replay(problem, times, **budget):

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 import pytest
+from searches import RecordedJudge
 from support import H100, record, run_cli
-from test_search_landscape import RecordedJudge
 
 import blocktune
 from blocktune import Config, InputError
@@ -31,8 +31,8 @@ ENTRY = {"BLOCK_SIZE_M": 32, "BLOCK_SIZE_N": 64, "BLOCK_SIZE_K": 128, "GROUP_SIZ
 AMD_OPTIONS = {"kpack": 2, "matrix_instr_nonkdim": 16}
 
 
-def file_name(device="NVIDIA_H100_80GB_HBM3", block="[128,128]", n=7168, k=2048, dtype="fp8_w8a8"):
-    return f"N={n},K={k},device_name={device},dtype={dtype},block_shape={block}.json"
+def file_name(device="NVIDIA_H100_80GB_HBM3", block="[128,128]", n=7168, dtype="fp8_w8a8"):
+    return f"N={n},K=2048,device_name={device},dtype={dtype},block_shape={block}.json"
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from support import H100, record, run_cli
+from support import H100, failed, files_in, record, run_cli
 
 import blocktune
 from blocktune import Config, InputError, StoreError
@@ -38,23 +38,15 @@ OLD = Versions("3.0.0", "00123e456789")
 FORMATS = pytest.mark.parametrize("format", ["csv", "yaml"])
 
 
-def failed(trial, status=Status.CRASH, detail=""):
-    return replace(trial, outcome=Outcome(status, detail=detail))
-
-
 def prepared(m, preshuffle, **fields):
     return record(Problem.of(m, 512, 1024, prepared=True), Config(preshuffle=preshuffle), **fields)
-
-
-def files_in(home):
-    return {path.relative_to(home): path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
 def results():
     return every_trial(), set(best_records())
 
 
-def resaved(text, change=lambda rows: rows, **dialect):
+def resaved(text, change, **dialect):
     stream = io.StringIO()
     header, *rows = csv.reader(io.StringIO(text))
     csv.writer(stream, **dialect).writerows([header, *change(rows)])

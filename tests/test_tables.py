@@ -4,14 +4,13 @@ import dataclasses
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 from shutil import copytree
 
 import pytest
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import H100, record, sample
+from support import H100, HOME_FORMAT_1, record, sample
 
 import blocktune
 from blocktune import Config, InputError, StoreError
@@ -241,7 +240,7 @@ def test_bad_arguments_are_named(arguments, message):
 
 
 def test_a_home_in_format_1_opens_whole(home, caplog):
-    copytree(Path(__file__).parent / "data" / "home-format-1", home)
+    copytree(HOME_FORMAT_1, home)
     assert lookup(DECODE).config == TUNED
     assert lookup(replace(DECODE, dtype="mxfp4", group_n=1, group_k=32, prepared=True)).config.preshuffle
     assert [trial.outcome.status for trial in every_trial()] == ["ok", "crash", "ok"]

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 import yaml
+from searches import FIXED
 from support import H100, record, run_cli
-from test_search_faults import FIXED
 from typer.testing import CliRunner
 
 import blocktune
@@ -59,8 +59,8 @@ class ScriptedJudge:
 
     gpu = H100
 
-    def __init__(self, answers, source=MEASURED):
-        self.answers, self.source, self.calls = answers, source, []
+    def __init__(self, answers):
+        self.answers, self.source, self.calls = answers, MEASURED, []
 
     def expect(self, problem, config):
         self.calls.append(("expect", problem.m))

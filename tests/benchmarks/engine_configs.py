@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from blocktune.kernels.problem import Problem
+from blocktune.results.engine_files import device_name
 from blocktune.results.imports import engine_files_among, read_files
 from blocktune.spaces.knobs import KERNELS, TARGET, Knobs
 from blocktune.spaces.space import Space
@@ -24,14 +25,17 @@ from blocktune.tuner.workshop import Workshop, jobs_for
 def main(paths):
     os.environ["BLOCKTUNE_HOME"] = tempfile.mkdtemp()
     files = read_files(named for path in paths for named in engine_files_among(Path(path)))
-    theirs = {
-        Problem.of(m, file.n, file.k): Knobs.of_entry(entry)
-        for file, entries in files.items()
-        for m, entry in entries.items()
-    }
     speedups = []
     with Workshop(jobs_for(TARGET)) as workshop:
-        judge = judge_for(workshop, None, Space.of(), next(iter(theirs)).kind)
+        judge = judge_for(workshop, None, Space.of(), Problem.of(1, 1, 1).kind)
+        theirs = {
+            Problem.of(m, file.n, file.k): Knobs.of_entry(entry)
+            for file, entries in files.items()
+            for m, entry in entries.items()
+            if file.device == device_name(judge.gpu.name)
+        }
+        if not theirs:
+            sys.exit(f"None of these files is for {judge.gpu.name}.")
         problems, options = for_target(list(theirs), Options(Space.of()), workshop, judge.gpu)
         started = time.monotonic()
         winners = [tuned.best for tuned in run_search(problems, options, judge)]
@@ -42,6 +46,9 @@ def main(paths):
         for winner, rival in zip(winners, rivals, strict=True):
             entrants = list(dict.fromkeys([winner.config, rival]))
             raced = dict(zip(entrants, judge.race(winner.problem, entrants), strict=True))
+            if not raced[rival].ok:
+                print(f"{winner.problem} is left out, since theirs fails: {raced[rival].detail}")
+                continue
             speedups.append(raced[rival].cost / raced[winner.config].cost)
             print(f"{winner.problem}: {speedups[-1]:.3f}x; ours {winner.config}, theirs {rival}")
     print(f"{len(problems)} shapes on {KERNELS[options.kernel.name]}, {judge.source} in {seconds:.0f} s")
