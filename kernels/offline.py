@@ -48,6 +48,10 @@ def compile_config(problem: Problem, config: Config, gpu: Gpu) -> CompiledKernel
     return [compile_call(call, gpu) for call in calls(operands, config, gpu)][-1]
 
 
+def fits(kernel: CompiledKernel, gpu: Gpu) -> bool:
+    return kernel.metadata.shared <= gpu.chip.shared_bytes
+
+
 def spilled_bytes(kernel: CompiledKernel) -> int:
     """What each thread keeps in local memory for lack of registers."""
     if "amdgcn" in kernel.asm:

@@ -151,6 +151,11 @@ class Problem:
 PROBLEM_FIELDS = tuple(field.name for field in fields(Problem))
 
 
+def require_work(problem: Problem) -> None:
+    if problem.is_empty:
+        raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
+
+
 def checked_size(name: str, value: Any, least: int = 0) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= LARGEST_SIZE:
         raise InputError(f"{name} is {value!r}, expected a whole number from {least} to {LARGEST_SIZE}.")

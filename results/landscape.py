@@ -13,7 +13,7 @@ from blocktune.configs.records import PREDICTED, Status, stored_status
 from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.problem import Problem, require_work
 from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds, unescaped
 from blocktune.results.export import RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.knobs import KNOB_AXES
@@ -64,8 +64,7 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
     @cache
     def site_of(cells: Cells, card: str, *figures: str) -> Site:
         problem = workload_of(dict(cells), "").problem()
-        if problem.is_empty:
-            raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
+        require_work(problem)
         return Site(problem, card_of(unescaped(card), *figures) if card else DEFAULT_GPU)
 
     # Most rows repeat another's config, so they share its cells.

@@ -12,8 +12,8 @@ from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.study import StudyDirection
 
 from blocktune.configs.records import Record
-from blocktune.kernels.config import AXES
 from blocktune.results.optuna_terms import optuna_quiet, optuna_result
+from blocktune.spaces.points import axis_values
 
 _OWN_KEYS = ("state", "value", "params", "user_attrs")
 _spelled = lru_cache(maxsize=2**16)(str)
@@ -53,8 +53,7 @@ class _Journal(BaseJournalBackend):
 
 
 def _distributions(trials: list[Record]) -> dict[str, CategoricalDistribution]:
-    configs = {trial.config for trial in trials}
-    choices = {axis: sorted({getattr(config, axis) for config in configs}) for axis in AXES}
+    choices = axis_values({trial.config for trial in trials})
     return {axis: CategoricalDistribution(values) for axis, values in choices.items() if values[1:]}
 
 

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -30,8 +30,12 @@ class Points:
     rejected: Counter[str]
 
     def values(self) -> dict[str, list[Any]]:
-        """What each axis takes among the legal points."""
-        return {axis: sorted({getattr(config, axis) for config in self.legal}) for axis in AXES}
+        return axis_values(self.legal)
+
+
+def axis_values(configs: Collection[Config]) -> dict[str, list[Any]]:
+    """What each axis takes among them."""
+    return {axis: sorted({getattr(config, axis) for config in configs}) for axis in AXES}
 
 
 def legal_points(space: Space, problem: Problem, gpu: Gpu) -> Points:

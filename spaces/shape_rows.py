@@ -8,7 +8,7 @@ from typing import Any
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import out_dtype_name
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.spaces.shapes import Shape, Workload, from_inert, shape_in
+from blocktune.spaces.shapes import Shape, Workload, error_in, from_inert, shape_in
 
 # A line number, and the text under each known name.
 Row = tuple[int, dict[str, str]]
@@ -36,7 +36,7 @@ def workload_of(cells: dict[str, str], origin: str) -> Workload:
     try:
         workload = Workload(layer, _shape(cells), _settings(cells), origin)
     except InputError as error:
-        raise InputError(f"In {origin}, {error}" if origin else str(error)) from error
+        raise error_in(origin, error) from error
     # With no dtype in the row, what is valid depends on the one that the caller gives.
     (workload if "dtype" in workload.settings else Workload(layer, workload.shape, {}, origin)).problem()
     return workload

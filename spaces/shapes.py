@@ -38,7 +38,11 @@ class Workload:
             raise self.error(str(error)) from error
 
     def error(self, complaint: str) -> InputError:
-        return InputError(f"In {self.origin}, {complaint}" if self.origin else complaint)
+        return error_in(self.origin, complaint)
+
+
+def error_in(origin: str, complaint: object) -> InputError:
+    return InputError(f"In {origin}, {complaint}" if origin else str(complaint))
 
 
 def inert(cell: object) -> object:

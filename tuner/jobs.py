@@ -16,7 +16,7 @@ from blocktune.kernels.config import Config
 from blocktune.kernels.errors import TooLargeError
 from blocktune.kernels.gpus import GIB, Gpu, gpu_at, local_gpu
 from blocktune.kernels.launch import launch
-from blocktune.kernels.offline import compile_config, spilled_bytes
+from blocktune.kernels.offline import compile_config, fits, spilled_bytes
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.shortcut import Shortcut
@@ -44,7 +44,7 @@ def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outc
 
 def fit(kernel: CompiledKernel, gpu: Gpu, find_spills: bool) -> Outcome:
     """Whether the binary fits the chip. With `find_spills`, the detail of one that does says whether it spills."""
-    if kernel.metadata.shared > gpu.chip.shared_bytes:
+    if not fits(kernel, gpu):
         needs = f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
         return Outcome(Status.INVALID, detail=needs)
     spilled = find_spills and spilled_bytes(kernel)

@@ -8,9 +8,9 @@ from functools import partial
 from blocktune.configs.lookup import reload
 from blocktune.configs.tables import require_writable
 from blocktune.kernels.config import Config
-from blocktune.kernels.errors import InputError, TooLargeError
+from blocktune.kernels.errors import TooLargeError
 from blocktune.kernels.gpus import GIB, Gpu
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.problem import Problem, require_work
 from blocktune.spaces.knobs import Knobs
 from blocktune.spaces.points import MOST_POINTS
 from blocktune.spaces.tiers import tier_share
@@ -75,8 +75,7 @@ def run_search(
 
 
 def require_tunable(problem: Problem, gpu: Gpu) -> None:
-    if problem.is_empty:
-        raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
+    require_work(problem)
     if (needed := problem.bytes_to_check) > gpu.memory_gib * GIB:
         raise TooLargeError(
             f"{problem} is too large: tuning it needs {needed / GIB:,.0f} GiB, and {gpu.name} has {gpu.memory_gib} GiB."

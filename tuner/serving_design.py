@@ -9,7 +9,7 @@ from blocktune.kernels.calls import Call
 from blocktune.kernels.device.tiles import grouped_position
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.interpreted import mismatch_of
-from blocktune.kernels.offline import compile_call
+from blocktune.kernels.offline import compile_call, fits
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.tensors import torch_dtype
@@ -43,7 +43,7 @@ def interpreted_mismatch(problem: Problem, knobs: Knobs) -> str | None:
 def build(problem: Problem, knobs: Knobs, gpu: Gpu) -> bool:
     """A compile worker's job for the benchmark. Returns whether the binary fits."""
     call = serving_call(Operands.placeholder(problem).with_a_scale_by_column(), knobs)
-    return compile_call(call, gpu).metadata.shared <= gpu.chip.shared_bytes
+    return fits(compile_call(call, gpu), gpu)
 
 
 def _serving_gemm(  # type: ignore[no-untyped-def]
