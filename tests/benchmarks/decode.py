@@ -12,6 +12,7 @@ import statistics
 import time
 import traceback
 from concurrent.futures import ProcessPoolExecutor, wait
+from functools import partial
 
 import torch
 from transformers import AutoModelForCausalLM, Qwen3Config, StaticCache
@@ -94,11 +95,18 @@ def milliseconds(work):
 
 
 @torch.no_grad()
-def decode_ms():
-    """Of one step."""
+def decode_ms(read_each=False):
+    """Of one step. Reading each token, as `generate` does, keeps the host from working ahead of the GPU."""
+
+    def steps():
+        for _ in range(STEPS):
+            _case["advance"]()
+            if read_each:
+                _case["tokens"].tolist()
+
     _case["cache"].reset()
     _case["tokens"].copy_(_case["step"](_case["prompt"]))
-    elapsed = milliseconds(lambda: [_case["advance"]() for _ in range(STEPS)])
+    elapsed = milliseconds(steps)
     assert _case["cache"].get_seq_length() == PROMPT + STEPS
     return elapsed / STEPS
 
@@ -118,18 +126,16 @@ def main(dtypes, batches, reduce_overhead):
         if job.exception():
             print(f"{case} does not run:", *traceback.format_exception(job.exception()))
             workers.pop(case).shutdown()
-    for batch, job in [*((batch, decode_ms) for batch in batches), (batches[0], prefill_ms)]:
+    jobs = [(f"a step at batch {batch}", batch, decode_ms) for batch in batches]
+    jobs += [(f"at batch {batch}, reading each token", batch, partial(decode_ms, read_each=True)) for batch in batches]
+    for title, batch, job in [*jobs, (f"{LONG_PROMPT} tokens of prefill", batches[0], prefill_ms)]:
         some = {dtype: worker for (dtype, size), worker in workers.items() if size == batch}
         laps = [{dtype: worker.submit(job).result() for dtype, worker in some.items()} for _ in range(1 + ROUNDS)]
         times = {dtype: statistics.median(lap[dtype] for lap in laps[1:]) for dtype in some}
         figures = ", ".join(
             f"{dtype} {ms:.2f} ms ({times.get('bf16', math.nan) / ms:.2f}x)" for dtype, ms in times.items()
         )
-        print(
-            f"a step at batch {batch}:" if job is decode_ms else f"{LONG_PROMPT} tokens of prefill:",
-            figures,
-            flush=True,
-        )
+        print(f"{title}: {figures}", flush=True)
 
 
 if __name__ == "__main__":
