@@ -1,5 +1,6 @@
 """A call that is like an earlier one skips the checks and the lookup. It must never skip one that would differ."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
@@ -115,6 +116,7 @@ def test_new_tables_and_recording_are_followed(tmp_path, monkeypatch):
 def test_the_cache_is_bounded_and_keeps_no_tensor(monkeypatch):
     monkeypatch.setattr(shortcut, "MOST_SHORTCUTS", 4)
     cases(count=1)[0].gemm(SPLIT)
+    gc.collect()  # Or tensors that earlier work has left in cycles would count here, and go during the loop.
     before = torch.cuda.memory_allocated()
     for m in range(1, 12):
         sample(m, 328, 1024, device="cuda").gemm(SPLIT)
