@@ -62,8 +62,8 @@ def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
     return Sample(operands, *values, typed(operands.a_scale, problem.a.scale), typed(operands.b_scale, problem.b.scale))
 
 
-def dequantized_linear(layer):
-    """What a `blocktune.nn.Linear` stands for, from its state alone, with an fp32 product in plain torch."""
+def dequantized_linear(layer, sums=torch.float32):
+    """What a `blocktune.nn.Linear` stands for, from its state alone, with a product in plain torch."""
     pair, state = DTYPES[layer.dtype], layer.state_dict()
     weight = dequantize(state["weight"], state["weight_scale_inv"], pair.b, pair.group_n)
     weight *= state.get("weight_tensor_scale", 1.0)
@@ -73,7 +73,7 @@ def dequantized_linear(layer):
         if pair.a.scale:
             whole = a.abs().max() / (448 * 6) if pair.a.name == "nvfp4" else None
             a = dequantize(*blocktune.quantize(a, pair.a.name, tensor_scale=whole), pair.a) * (whole or 1.0)
-        out = (a @ weight.T).bfloat16().to(x.dtype).reshape(*x.shape[:-1], -1)
+        out = (a.to(sums) @ weight.to(sums).T).bfloat16().to(x.dtype).reshape(*x.shape[:-1], -1)
         return out + state["bias"].to(x.dtype) if "bias" in state else out
 
     return forward
