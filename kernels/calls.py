@@ -56,10 +56,24 @@ class Call:
         return self.kernel.run(*self.arguments, grid=self.grid, warmup=warmup, enable_fp_fusion=True, **self.options)
 
 
+class Constants(str):
+    """A record of compile-time values, passed to a kernel as one argument.
+
+    It is text, because Triton encodes a kernel's constants as JSON whenever a compile hook is set.
+    """
+
+    _record: object
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._record, name)
+
+
 @cache
-def constants(record: Any) -> Any:
-    """A named tuple as one compile-time argument. Triton 3.6 takes only fields that are constexpr themselves."""
-    return type(record)(*map(tl.constexpr, record))
+def constants(record: object) -> Constants:
+    text = Constants(repr(record))
+    # Plain Triton takes only fields that are constexpr themselves, which is how the named tuples declare theirs.
+    text._record = type(record)(*map(tl.constexpr, record)) if isinstance(record, tuple) else record
+    return text
 
 
 def alpha_arguments(alpha: float | torch.Tensor) -> tuple[float, torch.Tensor | None]:

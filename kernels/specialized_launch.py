@@ -51,7 +51,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         *[None] * (MOST_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
         *(alpha, alpha_pointer, partials, counters),
-        *(problem.k, int(config.early_trigger), *work, tiling),
+        *(problem.k, int(config.early_trigger), *work, constants(tiling)),
     )
     options: dict[str, object] = {
         "num_warps": 4 * tiling.warpgroups,

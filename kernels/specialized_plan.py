@@ -1,9 +1,11 @@
 """How the specialized kernel cuts a tile into MMAs, and what it keeps in registers and in shared memory."""
 
+import hashlib
 import math
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from blocktune.kernels.config import Config
@@ -11,7 +13,6 @@ from blocktune.kernels.device.tiling import Memory, Piece, Scales, Side, Tiling
 from blocktune.kernels.gpus import KIB, Gpu
 from blocktune.kernels.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of, repacked_operands
 from blocktune.kernels.problem import Problem, ceil_div
-from blocktune.kernels.versions import current_versions
 
 # The driver keeps this much of an SM's shared memory for each block.
 RESERVED_BYTES = KIB
@@ -137,5 +138,11 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
         stream=config.stream_k > 0,
         reduction=config.reduction_strategy if config.shares_tiles else "none",
         registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
-        source=current_versions().kernel,
+        source=_emitters_hash(),
     )
+
+
+@cache
+def _emitters_hash() -> str:
+    sources = sorted(Path(__file__).with_name("device").rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]

@@ -1,23 +1,26 @@
 """What a timing depends on besides the problem, the config and the GPU."""
 
-import hashlib
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
-# No trial runs these, so a change to them outdates no trial and no table.
-_UNTUNED = ("quantize.py", "mxfp4_task.py")
+# Change it whenever a config would run other code or another grid than before, which outdates all stored results.
+# tests/kernel_digests.py detects that.
+KERNEL_VERSION = "42d026656cbf"
+# The kernels' GPU tests pass at both ends of this range, and the shipped configs are as good there.
+TESTED_TRITONS = ("3.6", "3.7", "3.8", "3.9")
 
 
 class Versions(NamedTuple):
     triton: str
     kernel: str
 
+    @property
+    def triton_is_tested(self) -> bool:
+        return ".".join(self.triton.split(".")[:2]) in TESTED_TRITONS
+
 
 @cache
 def current_versions() -> Versions:
     import triton  # Imported late: commands that need no version start without it.
 
-    sources = sorted(files("blocktune.kernels.device").iterdir(), key=lambda source: source.name)
-    code = b"".join(file.read_bytes() for file in sources if file.name.endswith(".py") and file.name not in _UNTUNED)
-    return Versions(triton.__version__, hashlib.sha256(code).hexdigest()[:12])
+    return Versions(triton.__version__, KERNEL_VERSION)

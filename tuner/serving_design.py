@@ -5,15 +5,18 @@ import torch
 import triton
 import triton.language as tl
 
+from blocktune.kernels.binding import why_too_large
 from blocktune.kernels.calls import Call
 from blocktune.kernels.device.tiles import grouped_position
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.interpreted import mismatch_of
-from blocktune.kernels.offline import compile_call, fits
+from blocktune.kernels.offline import compile_call
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.tensors import torch_dtype
 from blocktune.spaces.knobs import Knobs
+
+DESIGN_VERSION = "7a65d8403427"  # Change it with the kernel below, which outdates its stored results.
 
 
 def serving_call(operands: Operands, knobs: Knobs) -> Call:
@@ -43,7 +46,7 @@ def interpreted_mismatch(problem: Problem, knobs: Knobs) -> str | None:
 def build(problem: Problem, knobs: Knobs, gpu: Gpu) -> bool:
     """A compile worker's job for the benchmark. Returns whether the binary fits."""
     call = serving_call(Operands.placeholder(problem).with_a_scale_by_column(), knobs)
-    return fits(compile_call(call, gpu), gpu)
+    return not why_too_large(compile_call(call, gpu), gpu)
 
 
 def _serving_gemm(  # type: ignore[no-untyped-def]

@@ -19,7 +19,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
 from blocktune.spaces.knobs import BLOCK, DESIGN, INSTALLED, Knobs
 from blocktune.tuner import jobs
-from blocktune.tuner.serving_design import DESIGN_KERNEL, fp8_values, serving_call, tile_grid
+from blocktune.tuner.serving_design import DESIGN_VERSION, fp8_values, serving_call, tile_grid
 
 VLLM_MODULE = "vllm.model_executor.layers.quantization.utils.fp8_utils"
 VLLM_KERNELS = ("_w8a8_triton_block_scaled_mm", "_w8a8_block_fp8_matmul")
@@ -36,8 +36,9 @@ warm_up, find_gpu, count_gpus, use_gpu = jobs.warm_up, jobs.find_gpu, jobs.count
 def find_kernel() -> tuple[str, Versions, str | None]:
     """The kernel to tune, and why that is not vLLM's though vLLM is installed."""
     kernel, fault = _installed()
-    name, source = (INSTALLED, kernel.src) if kernel else (DESIGN, DESIGN_KERNEL.src)
-    return name, Versions(triton.__version__, f"{name}-{hashlib.sha256(source.encode()).hexdigest()[:12]}"), fault
+    name, version = (INSTALLED, kernel.src) if kernel else (DESIGN, None)
+    version = hashlib.sha256(version.encode()).hexdigest()[:12] if version else DESIGN_VERSION
+    return name, Versions(triton.__version__, f"{name}-{version}"), fault
 
 
 def build(problem: Problem, knobs: Knobs, gpu: Gpu, find_spills: bool) -> Outcome:
