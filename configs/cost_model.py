@@ -55,7 +55,7 @@ REGISTERS_PER_SM = 65536
 
 def floor_us(problem: Problem, gpu: Gpu) -> float:
     """What the tensor cores or the memory need, whichever is more."""
-    return max(problem.flops / _mma_rate(problem, gpu), problem.bytes_moved / gpu.memory_bytes) / gpu.sms
+    return max(problem.flops / _mma_rate(problem, gpu), problem.bytes_moved / gpu.rates.memory_bytes) / gpu.sms
 
 
 class CostModel:
@@ -122,7 +122,7 @@ class CostModel:
         # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
         endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
-        memory = problem.bytes_moved / (gpu.memory_bytes * gpu.sms)
+        memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms)
         repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
         # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
@@ -152,7 +152,7 @@ def _slowest(*times: np.ndarray | float) -> np.ndarray:
 
 
 def _mma_rate(problem: Problem, gpu: Gpu) -> float:
-    return gpu.chip.mma_flops * 2 / mma_element_bytes(problem, gpu)
+    return gpu.rates.mma_flops * 2 / mma_element_bytes(problem, gpu)
 
 
 def _conversion_us(kind: Problem, gpu: Gpu, tile_m: np.ndarray, tile_n: np.ndarray) -> np.ndarray:
@@ -165,5 +165,5 @@ def _conversion_us(kind: Problem, gpu: Gpu, tile_m: np.ndarray, tile_n: np.ndarr
 
 def _repack_us(problem: Problem, gpu: Gpu, swap: bool) -> float:
     repacked = repacked_operands(problem, Config(pipeline="specialized", swap=swap), gpu)
-    per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.memory_bytes * gpu.sms)
+    per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.rates.memory_bytes * gpu.sms)
     return sum(EXTRA_PASS_US + rows * per_row for rows, needed in zip(problem.shape, repacked, strict=False) if needed)

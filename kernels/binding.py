@@ -13,7 +13,7 @@ from triton.compiler import CompiledKernel
 
 from blocktune.kernels import driver
 from blocktune.kernels.driver import TENSOR_MAP_BYTES, LaunchConfig, Tiles, tiles_of
-from blocktune.kernels.gpus import gpu_at
+from blocktune.kernels.gpus import Gpu, gpu_at
 
 # Triton ends every kernel's parameters with pointers to two kinds of scratch memory that ours do not use.
 _UNUSED_POINTERS = 2
@@ -46,13 +46,26 @@ def parameters(kernel: CompiledKernel, arguments: Sequence[Any]) -> Iterator[Pla
     yield from [0] * _UNUSED_POINTERS
 
 
+def why_too_large(kernel: CompiledKernel, gpu: Gpu) -> str | None:
+    """Returns the resource that the binary needs more of than the GPU has, or None if it fits."""
+    about, chip = kernel.metadata, gpu.chip
+    needs = {
+        "bytes of shared memory": (about.shared, chip.shared_bytes),
+        "columns of tensor memory": (getattr(about, "tmem_size", None) or 0, chip.tensor_memory_columns),
+    }
+    excess = (
+        f"it needs {used} {unit}, and the GPU has {limit}" for unit, (used, limit) in needs.items() if used > limit
+    )
+    return next(excess, None)
+
+
 def can_bind(kernel: CompiledKernel, device: int) -> bool:
     """Triton's own launcher takes the rest: AMD's cards, instrumented kernels, and its errors for too large a block."""
-    about, chip = kernel.metadata, gpu_at(device).chip
+    about, gpu = kernel.metadata, gpu_at(device)
     return (
-        chip.backend == "cuda"
+        gpu.chip.backend == "cuda"
         and not (about.instrumentation_mode or about.global_scratch_size or about.profile_scratch_size)
-        and about.shared <= chip.shared_bytes
+        and not why_too_large(kernel, gpu)
         and 32 * about.num_warps <= _loaded(kernel, device)[1]
     )
 

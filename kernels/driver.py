@@ -115,7 +115,8 @@ def capture_id(stream: int) -> int:
 @cache
 def _capture_info() -> "ctypes._NamedFuncPointer":
     if torch.version.hip:
-        return ctypes.CDLL("libamdhip64.so").hipStreamGetCaptureInfo_v2
+        # Found among torch's own dependencies, since the name of HIP's library differs between installations.
+        return ctypes.CDLL(torch._C.__file__).hipStreamGetCaptureInfo_v2
     return cuda().cuStreamGetCaptureInfo_v2
 
 

@@ -1,13 +1,17 @@
 """Compiles for any GPU with none present. The binaries go to Triton's cache, where a process with a GPU finds them."""
 
+import contextlib
+import hashlib
 import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import triton
 from triton.backends.compiler import GPUTarget
 from triton.compiler import CompiledKernel
+from triton.runtime.cache import FileCacheManager
 
 from blocktune.kernels.calls import Call
 from blocktune.kernels.config import Config
@@ -36,9 +40,29 @@ class _AbsentDevice:
         return 0
 
 
+class _CheckedCache(FileCacheManager):
+    """Triton's cache, in which a damaged entry is a miss. Triton would load it, and the config would be blamed."""
+
+    def put_group(self, filename: str, group: dict[str, str]) -> str:
+        self.put(_checksum(group), f"{filename}.sha256")
+        return super().put_group(filename, group)
+
+    def get_group(self, filename: str) -> dict[str, str] | None:
+        with contextlib.suppress(OSError, ValueError):
+            group = super().get_group(filename)
+            if group and _checksum(group) == Path(self.cache_dir, f"{filename}.sha256").read_text():
+                return group
+        return None
+
+
+def _checksum(group: dict[str, str]) -> str:
+    return hashlib.sha256(b"".join(Path(group[name]).read_bytes() for name in sorted(group))).hexdigest()
+
+
 def compile_call(call: Call, gpu: Gpu) -> CompiledKernel:
     """Replaces Triton's driver for good: call it in a process that launches nothing."""
     triton.runtime.driver.set_active(_AbsentDevice(gpu))
+    triton.knobs.cache.manager_class = triton.knobs.cache.manager_class or _CheckedCache
     return call.compile()
 
 
@@ -46,10 +70,6 @@ def compile_config(problem: Problem, config: Config, gpu: Gpu) -> CompiledKernel
     """Compiles all that a config launches, and returns the kernel that multiplies."""
     operands = Operands.placeholder(problem).with_weight_layout(config.weight_layout)
     return [compile_call(call, gpu) for call in calls(operands, config, gpu)][-1]
-
-
-def fits(kernel: CompiledKernel, gpu: Gpu) -> bool:
-    return kernel.metadata.shared <= gpu.chip.shared_bytes
 
 
 def spilled_bytes(kernel: CompiledKernel) -> int:

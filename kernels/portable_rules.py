@@ -52,8 +52,8 @@ def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> st
     rows, columns = config.mma_tile
     if portable_step(problem, config) < 128:
         return "the block-scale instruction needs a tile_k of 128 or more"
-    if gpu.arch == "sm_100" and (rows != 128 or columns < 32 or config.warps < 4):
-        return "sm_100's block-scale instruction needs 128 rows, 32 columns and four warps"
+    if gpu.chip.tensor_memory_columns and (rows != 128 or columns < 32 or config.warps < 4):
+        return "this GPU's block-scale instruction needs 128 rows, 32 columns and four warps"
     return None
 
 

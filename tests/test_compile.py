@@ -1,8 +1,11 @@
 """Both kernels, compiled for GPUs that are not here."""
 
+import json
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
+import kernel_digests
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,12 +15,14 @@ import blocktune
 from blocktune import Config
 from blocktune.configs.untuned import untuned_config
 from blocktune.kernels import specialized_plan
+from blocktune.kernels.binding import why_too_large
 from blocktune.kernels.config import PIPELINES, WeightLayout
 from blocktune.kernels.device.specialized_work import reciprocal
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.processes import Nursery, Worker
+from blocktune.kernels.versions import current_versions
 from blocktune.spaces.workloads import SHAPE_SETS
 from blocktune.tuner import scaled_dot
 
@@ -26,8 +31,33 @@ from blocktune.tuner import scaled_dot
 def compiler():
     nursery = Nursery("blocktune.tuner.jobs:warm_up")
     worker = Worker(nursery)
-    yield lambda *arguments, job="inspect": worker.run(f"compile_jobs:{job}", *arguments, timeout=300)
+    yield lambda *arguments, job="inspect", module="compile_jobs": worker.run(
+        f"{module}:{job}", *arguments, timeout=300
+    )
     nursery.close()
+
+
+@pytest.mark.parametrize("probe", kernel_digests.PROBES)
+def test_the_kernels_change_only_with_their_version(compiler, probe):
+    triton, version = current_versions()
+    recorded = json.loads(kernel_digests.RECORDED.read_text())[version]
+    if triton not in recorded:
+        pytest.skip(f"no digests are recorded for Triton {triton}")
+    assert compiler(probe, job="digest", module="kernel_digests") == recorded[triton][probe]
+
+
+@pytest.mark.parametrize("probe", ["pointer", "exact"])
+def test_the_kernels_compile_while_triton_has_compile_hooks(compiler, probe):
+    assert set(compiler(probe, job="kernels_seen_by_hooks", module="kernel_digests")) == (
+        {"portable_gemm"} if probe == "pointer" else {"repack", "specialized_gemm"}
+    )
+
+
+def test_a_binary_that_overflows_tensor_memory_does_not_fit():
+    def excess(columns):
+        return why_too_large(SimpleNamespace(metadata=SimpleNamespace(shared=0, tmem_size=columns)), GPUS["b200"])
+
+    assert (excess(512), excess(1024)) == (None, "it needs 1024 columns of tensor memory, and the GPU has 512")
 
 
 @pytest.mark.parametrize("shapes", SHAPE_SETS)
@@ -118,6 +148,9 @@ def test_one_binary_serves_all_shapes_and_launch_axes(compiler, pipeline):
         ("b200", "mxfp8", {}, r"tcgen05\.mma\S*kind::mxf8f6f4\.block_scale"),
         ("b200", "mxfp4", {}, r"tcgen05\.mma\S*kind::mxf4\.block_scale"),
         ("b200", "nvfp4", {}, r"tcgen05\.mma\S*kind::mxf4nvf4\.block_scale"),
+        ("b300", "nvfp4", {}, r"tcgen05\.mma\S*kind::mxf4nvf4\.block_scale"),
+        ("gb10", "fp8", {}, r"mma\.sync\S*\.(e4m3\.e4m3|f16\.f16)"),  # Triton before 3.9 widens them itself.
+        ("gb10", "nvfp4", {}, r"mma\.sync\S*\.bf16\.bf16"),
         ("rtx5090", "fp8", {}, r"mma\.sync\S*\.e4m3\.e4m3"),
         ("rtx5090", "mxfp8", {}, r"mma\.sync\S*block_scale\S*\.e4m3\.e4m3"),
         ("rtx5090", "mxfp4", {}, r"mma\.sync\S*block_scale\S*\.e2m1\.e2m1\S*ue8m0"),

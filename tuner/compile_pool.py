@@ -1,7 +1,7 @@
 """Compiles on all CPU cores, in processes that need no GPU."""
 
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from queue import SimpleQueue
 from typing import Any
 
@@ -16,8 +16,12 @@ from blocktune.tuner.judge import failure
 COMPILE_SECONDS = 180.0
 
 
+@cache
 def core_count() -> int:
-    return len(os.sched_getaffinity(0))
+    """Returns the cores that this process may use, within its affinity mask and its container's quota."""
+    import joblib  # Imported late: it takes a tenth of a second.
+
+    return joblib.cpu_count()
 
 
 class CompilePool:

@@ -27,7 +27,7 @@ Devices = str | int | Sequence[int]
 def judge_for(workshop: Workshop, gpu_name: str | None, space: Space, kind: Problem) -> Judge:
     """Measures on this machine's card, unless another is named or there is none."""
     with ThreadPoolExecutor(1) as waiter:
-        finding = waiter.submit(workshop.on_gpu, "find_gpu")
+        finding = waiter.submit(workshop.find_gpu, gpu_name)
         # The answer takes seconds, which is time enough to list the points for the likeliest one.
         likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
         for listed in (space, untuned_space().with_weight_layout(WeightLayout())):

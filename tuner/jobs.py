@@ -11,12 +11,13 @@ from triton.compiler import CompiledKernel
 from triton.runtime.cache import triton_key
 
 from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.binding import why_too_large
 from blocktune.kernels.calls import Bound
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import TooLargeError
-from blocktune.kernels.gpus import GIB, Gpu, gpu_at, local_gpu
+from blocktune.kernels.gpus import GIB, Gpu, gpu_at
 from blocktune.kernels.launch import launch
-from blocktune.kernels.offline import compile_config, fits, spilled_bytes
+from blocktune.kernels.offline import compile_config, spilled_bytes
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.shortcut import Shortcut
@@ -44,15 +45,14 @@ def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outc
 
 def fit(kernel: CompiledKernel, gpu: Gpu, find_spills: bool) -> Outcome:
     """Whether the binary fits the chip. With `find_spills`, the detail of one that does says whether it spills."""
-    if not fits(kernel, gpu):
-        needs = f"it needs {kernel.metadata.shared} bytes of shared memory, and the GPU has {gpu.chip.shared_bytes}"
-        return Outcome(Status.INVALID, detail=needs)
+    if excess := why_too_large(kernel, gpu):
+        return Outcome(Status.INVALID, detail=excess)
     spilled = find_spills and spilled_bytes(kernel)
     return Outcome(Status.OK, detail=f"it spills {spilled} bytes of registers" if spilled else "")
 
 
 def find_gpu() -> Gpu | None:
-    return local_gpu()
+    return gpu_at(torch.cuda.current_device()) if torch.cuda.is_available() else None
 
 
 def count_gpus() -> int:

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from typing import Protocol, cast
 
 from blocktune.configs.records import Outcome, Status
+from blocktune.configs.redact import without_paths
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -53,7 +54,7 @@ def failure(error: Exception, status: Status) -> Outcome:
 
 def brief(error: Exception) -> str:
     """Keeps both ends of a long message, since Triton puts the cause after the source that it quotes."""
-    text = " ".join(str(error).split())
+    text = without_paths(" ".join(str(error).split()))
     if len(text) > LONGEST_DETAIL:
         text = f"{text[: LONGEST_DETAIL // 2]} ... {text[-LONGEST_DETAIL // 2 :]}"
     return text

@@ -3,10 +3,11 @@
 import itertools
 
 from blocktune.kernels import portable_launch
+from blocktune.kernels.binding import why_too_large
 from blocktune.kernels.calls import Call
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.offline import compile_call, fits
+from blocktune.kernels.offline import compile_call
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.plan import Mma
 from blocktune.kernels.problem import Problem
@@ -45,4 +46,4 @@ def scaled_dot_call(operands: Operands, config: Config, gpu: Gpu) -> Call:
 def build(problem: Problem, config: Config, gpu: Gpu) -> bool:
     """A compile worker's job. Returns whether the binary fits."""
     call = scaled_dot_call(Operands.placeholder(problem), config, gpu)
-    return fits(compile_call(call, gpu), gpu)
+    return not why_too_large(compile_call(call, gpu), gpu)

@@ -3,7 +3,8 @@
 import copy
 from typing import Any, Self
 
-from blocktune.kernels.errors import InputError
+from blocktune.kernels.errors import GpuError, InputError
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.processes import Nursery, Worker
 from blocktune.spaces.knobs import TARGET
 from blocktune.tuner.compile_pool import CompilePool
@@ -35,6 +36,15 @@ class Workshop:
 
     def on_gpu(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
         return self.gpu_worker.run(f"{self.jobs}:{job}", *arguments, timeout=timeout)
+
+    def find_gpu(self, wanted: str | None) -> Gpu | None:
+        """Returns this machine's GPU. An unsupported one is an error only if no other is named."""
+        try:
+            return self.on_gpu("find_gpu")
+        except GpuError:
+            if wanted is None:
+                raise
+            return None
 
     def __enter__(self) -> Self:
         return self

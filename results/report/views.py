@@ -78,7 +78,7 @@ def _view(key: _ViewKey, rows: list[_Row], gpu: Gpu | None) -> dict[str, Any]:
 
 def _roof(large: Problem, gpu: Gpu) -> dict[str, float]:
     """Only the tensor cores limit a problem this large."""
-    return {"flopsPerUs": large.flops / floor_us(large, gpu), "bytesPerUs": gpu.memory_bytes * gpu.sms}
+    return {"flopsPerUs": large.flops / floor_us(large, gpu), "bytesPerUs": gpu.rates.memory_bytes * gpu.sms}
 
 
 def _row(row: _Row) -> dict[str, Any]:
