@@ -85,16 +85,21 @@ def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str 
         for record in nearest(shipped, problem)
         if (record.problem == problem or not own) and not os.path.exists(withdrawal_mark(problem, record.config, gpu))  # noqa: PTH110
     ]
+    shipped_entry = _entry_for(problem, gpu, layout, shipped)
+    shipped = [record for record in shipped if record.source == MEASURED]
     on_a_twin_card = any(record.problem == problem and record.gpu.name != gpu.name for record in measured)
-    if not on_a_twin_card and (entry := _entry_for(problem, gpu, layout, shipped)):
-        return _from_table(entry, entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
+    if shipped_entry and shipped_entry.source == MEASURED and not on_a_twin_card:
+        return _from_table(
+            shipped_entry, shipped_entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}"
+        )
 
     untuned = untuned_config(problem, gpu, layout)
     neighbours = [(record, USER) for record in measured] + [(record, SHIPPED) for record in shipped]
     if choice := _from_a_neighbour(problem, gpu, layout, neighbours, untuned):
         return choice
-    if own:
-        return _from_table(own, own.config, PREDICTED, USER, "compiled and ranked by the cost model, never timed")
+    if entry := own or shipped_entry:
+        reason = "compiled and ranked by the cost model, never timed"
+        return _from_table(entry, entry.config, PREDICTED, USER if own else SHIPPED, reason)
     return Choice(untuned, PREDICTED, MODEL, False, "the cost model's choice")
 
 
@@ -137,11 +142,13 @@ def _slowdown_allowed(neighbour: Record, origin: str, problem: Problem) -> float
 
 
 def _from_table(record: Record, config: Config, source: str, origin: str, reason: str) -> Choice:
-    now = current_versions()
-    if record.versions != now:
-        then = record.versions
+    then, now = record.versions, current_versions()
+    # Users cannot renew the shipped tables, and need not while both Tritons are among the tested ones.
+    carries_over = origin == SHIPPED and then.kernel == now.kernel and then.triton_is_tested and now.triton_is_tested
+    stale = then != now and not carries_over
+    if stale:
         reason += f"; stored with Triton {then.triton} and kernel {then.kernel}, now {now.triton} and {now.kernel}"
-    return Choice(config, source, origin, record.versions != now, reason)
+    return Choice(config, source, origin, stale, reason)
 
 
 def _distance(stored: Problem, problem: Problem) -> float:

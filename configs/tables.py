@@ -1,7 +1,7 @@
 """The best config of each problem, in one YAML file for each GPU and dtype."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -54,45 +54,54 @@ def require_writable(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -
             _document(path)
 
 
-def publish(*records: Record) -> None:
-    """Makes each its problem's entry, unless it is a prediction and that one was measured."""
+def publish(*records: Record, replacing: Collection[Record] = ()) -> None:
+    """Makes each record its problem's entry, unless the table holds a better one.
+
+    A measurement is better than a prediction. Under the same versions a faster time is better too, unless that entry
+    is among `replacing`: the caller has then timed it again beside the new one.
+    """
     tables: dict[Path, dict[Problem, Record]] = {}
     for record in records:
         path = table_path(record.gpu, record.problem.dtype, type(record.config))
         tables.setdefault(path, {})[record.problem] = record
-    for by_problem in tables.values():
-        _rewrite(by_problem, keep=True)
+    for path, new in tables.items():
+        first = next(iter(new.values()))
+        with writing(path):
+            document = _document(path) if path.exists() else _blank(first)
+            entries = []
+            # Damaged entries stay as they are, for their owner to mend.
+            for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
+                if isinstance(old, Damaged) or old.problem not in new:
+                    entries.append(stored)
+                elif _is_better(old, new[old.problem], old in replacing):
+                    entries.append(stored)
+                    del new[old.problem]
+            if new:
+                replace_text(path, _text(document | {"entries": [*entries, *map(_entry, new.values())]}))
+
+
+def _is_better(old: Record, new: Record, timed_again: bool) -> bool:
+    if old.source != new.source:
+        return old.source == MEASURED
+    return not timed_again and old.versions == new.versions and old.outcome.cost < new.outcome.cost
 
 
 def withdraw(record: Record) -> None:
     """Removes an entry whose config has given a wrong answer."""
-    _rewrite({record.problem: record}, keep=False)
+    path = table_path(record.gpu, record.problem.dtype, type(record.config))
+    if path.exists():
+        _drop(path, type(record.config), lambda entry: isinstance(entry, Record) and _same_choice(entry, record))
     with writing(mark := withdrawal_mark(record.problem, record.config, record.gpu)):
         mark.touch()
+
+
+def _same_choice(first: Record, second: Record) -> bool:
+    return (first.problem, first.config) == (second.problem, second.config)
 
 
 def withdrawal_mark(problem: Problem, config: Config, gpu: Gpu) -> Path:
     """A file that keeps the same config of a shipped table from taking the entry's place, until an upgrade."""
     return home() / "withdrawn" / digest((problem.kind, config, gpu.arch, current_versions()))
-
-
-def _rewrite(records: dict[Problem, Record], keep: bool) -> None:
-    """They belong in one table."""
-    first = next(iter(records.values()))
-    path = table_path(first.gpu, first.problem.dtype, type(first.config))
-    with writing(path):
-        document = _document(path) if path.exists() else _blank(first)
-        entries = []
-        # Damaged entries stay as they are, for their owner to mend.
-        for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
-            if isinstance(old, Damaged) or old.problem not in records:
-                entries.append(stored)
-            elif old.source == MEASURED and records[old.problem].source != MEASURED:
-                entries.append(stored)
-                del records[old.problem]
-        if records:
-            document["entries"] = [*entries, *map(_entry, records.values())] if keep else entries
-            replace_text(path, _text(document))
 
 
 def table_text(records: Sequence[Record]) -> str:
@@ -160,10 +169,13 @@ def audit_table(path: Path, config_type: type[Config] = Config) -> tuple[Gpu, li
 def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Config] = Config) -> None:
     """Removes the damaged entries of problems that have been tuned again."""
     mended = set(problems)
+    _drop(path, config_type, lambda entry: isinstance(entry, Damaged) and entry.problem in mended)
+
+
+def _drop(path: Path, config_type: type[Config], unwanted: Callable[[Record | Damaged], bool]) -> None:
     with writing(path):
         document = _document(path)
         entries = zip(document["entries"], _parsed(document, config_type), strict=True)
-        kept = [stored for stored, entry in entries if isinstance(entry, Record) or entry.problem not in mended]
+        kept = [stored for stored, entry in entries if not unwanted(entry)]
         if len(kept) < len(document["entries"]):
-            document["entries"] = kept
-            replace_text(path, _text(document))
+            replace_text(path, _text(document | {"entries": kept}))

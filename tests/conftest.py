@@ -24,6 +24,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / "home"))
+    (tmp_path / "shipped").mkdir()
     monkeypatch.setenv("BLOCKTUNE_SHIPPED", str(tmp_path / "shipped"))  # so that no test depends on what they hold
     blocktune.reload()
     return tmp_path / "home"

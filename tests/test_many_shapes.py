@@ -6,6 +6,7 @@ from shutil import rmtree
 from types import SimpleNamespace
 
 import pytest
+from searches import RecordedJudge
 from simulation import ImaginedJudge
 from support import H100
 
@@ -140,5 +141,48 @@ def test_winners_that_wait_for_the_table_are_written_when_the_search_fails(monke
 @pytest.mark.parametrize(("laps", "timings", "us"), [([30, 20, 10], 1, 30), ([20, 30, 40], 3, 30)])
 def test_a_hopeless_config_is_timed_once(laps, timings, us):
     left = iter(laps)
-    assert take_turns({"it": SimpleNamespace(microseconds=left.__next__)}, 3, hopeless_us=25) == {"it": us}
+    timer = SimpleNamespace(replay=lambda: None, start=lambda: left.__next__)
+    assert take_turns({"it": timer}, 3, hopeless_us=25, back_to_back=True) == {"it": us}
     assert len(list(left)) == 3 - timings
+
+
+def test_of_two_searches_at_once_the_faster_winner_stays():
+    class Overtaken(ImaginedJudge):
+        def race(self, problem, configs):
+            if not faster:
+                faster.extend(search(PROBLEMS[:1], trials=40)[0])
+            return [replace(outcome, us=2 * outcome.us) for outcome in super().race(problem, configs)]
+
+    faster = []
+    search(PROBLEMS[:1], Overtaken(SPACE, PROBLEMS[0].kind), trials=2)
+    assert best_records() == [faster[0].best]
+
+
+@pytest.mark.parametrize("source", ["measured", "predicted"])
+@pytest.mark.parametrize("shipped", [False, True])
+def test_a_narrow_search_reports_its_own_best_and_never_makes_lookup_slower(monkeypatch, source, shipped):
+    if shipped:
+        monkeypatch.delenv("BLOCKTUNE_SHIPPED")
+    problem = Problem.of(16, 7168, 2048)
+    served = blocktune.lookup(*problem.shape, gpu="h100").config
+    judge = RecordedJudge(lambda config: 5.0 if config == served else 50.0)
+    judge.source = source
+    (tuned,), _ = search([problem], judge, Space.of({"pipeline": "pointer", "tile_n": 32, "tile_k": 64}), trials=2)
+    assert (tuned.best.config.pipeline, tuned.best.outcome.us) == ("pointer", 50)
+    assert blocktune.lookup(*problem.shape, gpu="h100").config == served
+    assert [(entry.config, entry.outcome.us) for entry in best_records()] == [(served, 5)]
+
+
+@pytest.mark.parametrize("damaged", ["*.cubin", "__grp__*"])
+def test_a_damaged_binary_in_tritons_cache_is_compiled_again(monkeypatch, tmp_path, damaged):
+    def build():
+        with Workshop(cores=1) as workshop:
+            return workshop.pool.build(PROBLEMS[0], blocktune.Config(tile_n=32, stages=2), H100, True).result()
+
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "triton"))
+    assert build().ok
+    [path] = (tmp_path / "triton").glob(f"*/{damaged}")
+    whole = path.read_bytes()
+    path.write_bytes(whole[: len(whole) // 2])
+    assert build().ok
+    assert path.read_bytes() == whole

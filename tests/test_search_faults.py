@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import wait
 from pathlib import Path
 
@@ -62,8 +61,7 @@ def test_trials_run_ahead_and_those_behind_a_failure_run_again_in_a_new_worker(f
         wait(judge.compiling(PROBLEM, configs))
         for config in configs:
             judge.queue_trial(PROBLEM, config, math.inf)
-        while len(tried()) < len(configs):
-            time.sleep(0.01)
+        wait_until(lambda: len(tried()) == len(configs))
         outcomes = [judge.try_config(PROBLEM, config) for config in reversed(configs)]
     assert [outcome.us for outcome in reversed(outcomes)] == [87, 86, None, 84, 83, 82, 81, 80]
     first_worker = tried()[0][0]

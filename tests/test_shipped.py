@@ -29,7 +29,7 @@ THEIRS = replace(OURS, stages=7)
 
 def shipping(*records):
     path = shipped_path(records[0].gpu, "fp8")
-    path.parent.mkdir(parents=True)
+    path.parent.mkdir()
     path.write_text(table_text(records))
     return path
 
@@ -76,9 +76,36 @@ def test_a_card_takes_its_own_table_or_else_that_of_one_like_it():
     assert lookup(DECODE, "h200") == (THEIRS, "measured", "shipped")
 
 
-def test_one_of_another_triton_is_stale():
-    shipping(record(DECODE, OURS, versions=Versions("3.0.0", "abc")))
-    assert blocktune.lookup(*DECODE.shape, gpu="h100").stale
+@pytest.mark.parametrize(
+    ("gpu", "table"), [("h800", "h100"), ("h100-nvl", "h100"), ("gh200", "h200"), ("h200-nvl", "h200")]
+)
+def test_a_gpu_with_no_table_takes_that_of_the_one_with_the_closest_memory(gpu, table):
+    shipping(record(DECODE, OURS))
+    shipping(record(DECODE, THEIRS, gpu=GPUS["h200"]))
+    assert lookup(DECODE, gpu)[0] == lookup(DECODE, table)[0]
+
+
+@pytest.mark.parametrize(
+    ("triton", "kernel", "stale"),
+    [("3.6.0", None, False), ("3.9.0+git1", None, False), ("3.0.0", None, True), ("3.6.0", "abc", True)],
+)
+def test_an_entry_is_stale_only_with_other_kernels_or_an_untested_triton(triton, kernel, stale):
+    shipping(record(DECODE, OURS, versions=Versions(triton, kernel or current_versions().kernel)))
+    assert blocktune.lookup(*DECODE.shape, gpu="h100").stale == stale
+
+
+def test_a_prediction_in_the_shipped_folder_is_called_one():
+    shipping(record(DECODE, OURS, source="predicted"))
+    assert lookup(DECODE) == (OURS, "predicted", "shipped")
+    assert lookup(replace(DECODE, m=12)) == (None, "predicted", "model")
+
+
+@pytest.mark.parametrize("folder", ["missing", "home", "home/configs/nvidia-h100-80gb-hbm3"])
+def test_a_mistyped_folder_loses_no_table(monkeypatch, tmp_path, caplog, folder):
+    publish(record(Problem.of(1, 64, 64, "bf8"), Config()))
+    monkeypatch.setenv("BLOCKTUNE_SHIPPED", str(tmp_path / folder))
+    assert lookup(DECODE)[1:] == lookup(replace(DECODE, m=32))[1:] == ("measured", "shipped")
+    assert ["no folder of tables" in message for message in caplog.messages] == [True]
 
 
 def test_a_damaged_table_gets_one_warning_and_the_next_source_serves(caplog):
@@ -111,7 +138,8 @@ def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu
     assert {entry.problem for entry in entries} == set(problems)
     assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", current_versions().kernel)}
     assert all(entry.config.weight_layout == usual_layout(entry.problem, entry.gpu) for entry in entries)
-    assert {blocktune.lookup(gpu=gpu, **problem.as_dict()).origin for problem in problems} == {"shipped"}
+    choices = [blocktune.lookup(gpu=gpu, **problem.as_dict()) for problem in problems]
+    assert {(choice.origin, choice.stale) for choice in choices} == {("shipped", False)}
     assert caplog.messages == []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from blocktune.configs.lookup import reload
-from blocktune.configs.records import Outcome, Record, Status
+from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.tables import withdraw
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import SearchError
@@ -20,7 +20,9 @@ WITHIN_REACH = 1.1
 
 @dataclass(frozen=True)
 class Tuned:
-    best: Record
+    best: Record  # of the space, or the stored winner
+    entry: Record  # for the table: `best`, unless a config that lookup gives without it is faster
+    replaces: Record | None  # the entry that was stored when the search began
     untuned_us: float | None
     trials: int
     failed: int
@@ -51,14 +53,22 @@ def without_pauses(tuning: Tuning) -> Tuned:
         return end.value
 
 
-def racing(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuning:
-    """After the study's trials. The incumbent and the rivals may win on any budget."""
+def racing(
+    study: ProblemStudy,
+    untuned: Config,
+    stored: Record | None,
+    rivals: Sequence[Config] = (),
+    served: Config | None = None,
+) -> Tuning:
+    """After the study's trials. A measured stored winner and the rivals may win on any budget."""
     problem, judge = study.problem, study.judge
+    # A prediction is no contender: a search with other options should show their effect.
+    incumbent = stored if stored and stored.source == judge.source == MEASURED else None
     contenders = [*([incumbent.config] if incumbent else []), *rivals]
     # These may lie outside this space. They race only once they have passed alone.
     alone = {
         config: study.outcomes.get(config) or judge.try_config(problem, config)
-        for config in dict.fromkeys([untuned, *contenders])
+        for config in dict.fromkeys([untuned, served or untuned, *contenders])
     }
     raced = yield from _race(study, {config: trial.cost for config, trial in alone.items() if trial.ok}, contenders)
     standing = alone | raced
@@ -66,13 +76,15 @@ def racing(study: ProblemStudy, untuned: Config, incumbent: Record | None, rival
     if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
         withdraw(incumbent)
         reload()
-    eligible = [c for c, outcome in raced.items() if outcome.ok and (c in study.outcomes or c in contenders)]
-    if not eligible:
+
+    passed = [study.experience.record(problem, config, outcome) for config, outcome in raced.items() if outcome.ok]
+    passed.sort(key=lambda record: record.outcome.cost)
+    best = next((record for record in passed if record.config in study.sampler or record.config in contenders), None)
+    if best is None:
         raise SearchError(_why_no_winner(study))
-    winner = min(eligible, key=lambda config: raced[config].cost)
+    entry = passed[0] if passed[0].outcome.cost < best.outcome.cost else best
     failed = sum(not outcome.ok for outcome in study.outcomes.values())
-    best = study.experience.record(problem, winner, raced[winner])
-    return Tuned(best, standing[untuned].us, len(study.outcomes), failed)
+    return Tuned(best, entry, stored, standing[untuned].us, len(study.outcomes), failed)
 
 
 def find_winner(study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()) -> Tuned:

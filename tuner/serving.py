@@ -73,8 +73,8 @@ def tune_serving(
         return with_plainest_group(replace(knobs, kernel=kernel.name), problem.m)
 
     stored = _measured_winners(gpu)
-    incumbent = next((record for record in stored if measuring and record.problem == problem), None)
-    incumbent = incumbent and replace(incumbent, config=replace(cast(Knobs, incumbent.config), kernel=kernel.name))
+    entry = next((record for record in stored if measuring and record.problem == problem), None)
+    incumbent = entry and replace(entry, config=replace(cast(Knobs, entry.config), kernel=kernel.name))
     imported = [replace(knobs, kernel=kernel.name) for knobs in imported_configs(problem, gpu)]
     neighbours = list(map(here, _nearest_winners(problem, stored)))
     extras = dict.fromkeys(knobs.extra for knobs in [ENGINE_DEFAULT, *imported, *neighbours])
@@ -96,7 +96,8 @@ def tune_serving(
     if budget.trials or not climbing or not study.passed():
         study.run(untuned, report)
     tuned = find_winner(study, untuned, incumbent, imported)
-    publish(tuned.best)  # At once, since the next problem starts from its neighbours' winners.
+    # At once, since the next problem starts from its neighbours' winners.
+    publish(tuned.entry, replacing=[entry] if entry else [])
     return tuned
 
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 
-from blocktune.configs.lookup import reload
+from blocktune.configs.lookup import choose, reload
 from blocktune.configs.records import MEASURED
 from blocktune.configs.shipped_tables import shipped_records
 from blocktune.configs.tables import publish
@@ -37,10 +37,9 @@ class Tuner:
         # The layout that each prepared problem's other values of m have settled, and the one that `gemm` has now.
         self._layouts = {problem: _layouts(problem, gpu, source) for problem in problems}
         self._settled: dict[object, WeightLayout] = {}
-        # A prediction needs no race: a search with other options should show their effect.
-        dtypes = {problem.dtype for problem in self._layouts if source == MEASURED}
-        stored = (record for dtype in dtypes for record in stored_records(dtype))
-        self._incumbents = {r.problem: r for r in stored if (r.gpu.name, r.source) == (gpu.name, MEASURED)}
+        stored = (record for dtype in {p.dtype for p in self._layouts} for record in stored_records(dtype))
+        self._stored = {record.problem: record for record in stored if record.gpu.name == gpu.name}
+        self._served = {problem: choose(problem, gpu).config for problem in self._layouts}
 
     def tuning(self, problem: Problem, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuning:
         """A weight has one layout for every m, so only the first search of a weight may choose it."""
@@ -51,24 +50,23 @@ class Tuner:
         with self._lock:  # Or each GPU would build the catalog for itself.
             points = _points(problem, space, self._gpu, budget)
         study = ProblemStudy(problem, points, judge, budget, self._experience)
-        untuned, incumbent = untuned_config(problem, self._gpu, current), self._incumbents.get(problem)
-        if incumbent:
-            judge.expect(problem, incumbent.config)
-        if untuned not in study.sampler:
-            judge.expect(problem, untuned)
+        untuned, stored = untuned_config(problem, self._gpu, current), self._stored.get(problem)
+        served = self._served[problem] if self._served[problem].weight_layout == current else untuned
+        for config in (served, *[untuned] * (untuned not in study.sampler)):
+            judge.expect(problem, config)
         report = partial(report_on, study, progress)
         report()
         yield from study.rounds(untuned, report, _shipped_config(problem, judge))
-        tuned = yield from racing(study, untuned, incumbent)
+        tuned = yield from racing(study, untuned, stored, served=served)
         if problem.prepared:
-            self._settled.setdefault(weight_of(problem), fixed or tuned.best.config.weight_layout)
+            self._settled.setdefault(weight_of(problem), fixed or tuned.entry.config.weight_layout)
         return tuned
 
 
 def tune(problem: Problem, space: Space, judge: Judge, budget: Budget, progress: Progress | None = None) -> Tuned:
     """One problem by itself."""
     tuned = without_pauses(Tuner([problem], space, judge.gpu, judge.source).tuning(problem, judge, budget, progress))
-    publish(tuned.best)
+    publish(tuned.entry, replacing=[tuned.replaces] if tuned.replaces else [])
     reload()
     return tuned
 

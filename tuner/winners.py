@@ -22,7 +22,7 @@ def published_in_order(results: Iterator[Tuned], order: Sequence[tuple[Problem, 
 
     def write() -> float:
         started = time.monotonic()
-        publish(*(tuned.best for tuned in unwritten))
+        publish(*(tuned.entry for tuned in unwritten), replacing={t.replaces for t in unwritten if t.replaces})
         reload()
         written.update(((tuned.best.problem, tuned.best.gpu), tuned) for tuned in unwritten)
         unwritten.clear()

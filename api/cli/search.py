@@ -125,4 +125,7 @@ def _print_results(results: Sequence["Tuned"]) -> None:
         print_table(headers, (cells(tuned) for tuned in results if tuned.best.gpu == gpu), left=(0, 1, 7))
         if results[0].best.source == PREDICTED:
             note(f"There is no {gpu.name} here: configs are compiled for it, and times are predicted.")
+        for tuned in results:
+            if tuned.best.gpu == gpu and tuned.entry != tuned.best:
+                note(f"{tuned.entry.problem} keeps {tuned.entry.config}, which is faster than any config tried.")
         note(f"Stored for {gpu.name} in {home()}.")
