@@ -17,6 +17,7 @@ from blocktune.kernels.problem import Problem
 from blocktune.kernels.rules import why_illegal
 from blocktune.kernels.versions import current_versions
 from blocktune.spaces.knobs import Knobs
+from blocktune.spaces.yaml_file import load_table
 
 log = logging.getLogger("blocktune")
 
@@ -128,14 +129,14 @@ def _entry(record: Record) -> dict[str, Any]:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        document = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        document = load_table(path.read_bytes())
         if not isinstance(document, dict):
             raise InputError("it is no table of configs.")
         require_format(document.get("format"))
         stored_gpu(document.get("gpu"))
         if not isinstance(document.get("entries"), list):
             raise InputError("it has no list of entries.")
-    except (OSError, ValueError, yaml.YAMLError) as error:
+    except (OSError, InputError) as error:
         raise StoreError(f"Cannot read the table {path}: {' '.join(str(error).split())}") from error
     return document
 
