@@ -66,11 +66,11 @@ def merge_contests(contests: Sequence[ContestRecord]) -> int:
     return added
 
 
-def every_contest() -> list[ContestRecord]:
+def every_contest(unread: list[Path] | None = None) -> list[ContestRecord]:
     """Each GPU's, oldest first."""
     paths = sorted(home().glob("contests/*.jsonl"))
-    return [contest for path in paths for contest in parsed_contests(content_of(path), path)]
+    return [contest for path in paths for contest in parsed_contests(content_of(path), path, unread)]
 
 
-def parsed_contests(content: bytes, path: Path) -> list[ContestRecord]:
-    return parsed_lines(content, path, lambda line: ContestRecord.of(fields_of(line, path)))
+def parsed_contests(content: bytes, path: Path, unread: list[Path] | None = None) -> list[ContestRecord]:
+    return parsed_lines(content, path, lambda line: ContestRecord.of(fields_of(line, path)), unread)

@@ -1,45 +1,46 @@
 """Writes the results of searches on the engines' kernel as files that vLLM or SGLang loads."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
-from blocktune.configs.home import home, replace_text
+from blocktune.configs.home import replace_text
 from blocktune.configs.records import MEASURED, Record
 from blocktune.kernels.errors import InputError, StoreError
-from blocktune.results.engine_files import EngineFile, device_name, entries_text, read_entries
-from blocktune.results.export import best_records
+from blocktune.results.engine_files import EngineFile, engine_device_name, entries_text, read_entries
 from blocktune.results.store import standing, stored_trials
 from blocktune.spaces.knobs import BLOCK, TARGET, Knobs
 
 
-def export_engine_files(engine: str, folder: Path) -> dict[Path, list[Record]]:
-    """A file that is there already keeps its entries for other values of m. Returns what went into each file."""
-    records = best_records(Knobs)
-    if not records:
-        ours = "only configs of blocktune's own kernels, which would mean nothing there" if best_records() else "none"
-        raise InputError(
-            f"{engine} needs configs of its own kernel, and {home()} has {ours}; "
-            f"blocktune search --target {TARGET} makes them."
-        )
+def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) -> tuple[dict[Path, list[Record]], int]:
+    """Writes the winners into the engine's files. Returns those that each file took, and how many were left out.
+
+    A file that is there already keeps its entries for other values of m.
+    """
     files: dict[Path, dict[int, Record]] = {}
     # A file does not name the output type. Of the results for one m the last stands: a measured one, then bf16's.
     for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.out_dtype == "bf16")):
         m, n, k = record.problem.shape
-        path = folder / EngineFile(n, k, device_name(record.gpu.name), engine).name
+        path = folder / EngineFile(n, k, engine_device_name(record.gpu, engine), engine).name
         files.setdefault(path, {})[m] = _with_whole_steps(record) if engine == "sglang" else record
-    texts = {
+    texts, offered = {}, sum(map(len, files.values()))
+    for path, by_m in files.items():
         # Unlike Path.exists, this does not raise for a folder that is closed to us.
-        path: entries_text({**(read_entries(path) if os.path.exists(path) else {}), **_entries(by_m)})  # noqa: PTH110
-        for path, by_m in files.items()
-    }
+        theirs = read_entries(path) if os.path.exists(path) else {}  # noqa: PTH110
+        ours = _entries(by_m)
+        # Any other entry may have been measured. The engines take the nearest m, so a prediction displaces it at any m.
+        if any(ours.get(m) != entry for m, entry in theirs.items()):
+            files[path] = {m: record for m, record in by_m.items() if record.source == MEASURED}
+        if files[path]:
+            texts[path] = entries_text({**theirs, **_entries(files[path])})
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path, text in texts.items():
             replace_text(path, text)
     except OSError as error:
         raise StoreError(f"Cannot write into the folder {folder}: {error.strerror}.") from error
-    return {path: list(by_m.values()) for path, by_m in files.items()}
+    return {path: list(files[path].values()) for path in texts}, offered - sum(map(len, files.values()))
 
 
 def _entries(records: dict[int, Record]) -> dict[int, dict[str, object]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from blocktune.kernels.errors import InputError
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import checked_size
 from blocktune.spaces.knobs import BLOCK, Knobs
 from blocktune.spaces.space_file import without_repeats
@@ -19,6 +20,8 @@ MOST_ENTRIES = 8192
 _NAME = re.compile(
     rf"N=(\d{{1,10}}),K=(\d{{1,10}}),device_name=([^,\0]{{1,100}}),dtype=fp8_w8a8,block_shape=\[{BLOCK},( ?){BLOCK}\]"
 )
+# On AMD's GPUs vLLM names the model by its PCI id, so the driver's "MI300X VF" and "MI325 OAM" are not its names.
+_AMD_MODEL = re.compile(r"MI(300X_HF|300X|300A|308X|325)")
 Entries = Mapping[int, dict[str, Any]]
 
 
@@ -41,9 +44,29 @@ class EngineFile(NamedTuple):
         block_shape = BLOCK_SHAPES[self.engine]
         return f"N={self.n},K={self.k},device_name={self.device},dtype=fp8_w8a8,block_shape={block_shape}.json"
 
+    def is_for(self, gpu: Gpu) -> bool:
+        return self.device == device_name(gpu.name) or _vllm_name(self.device) == engine_device_name(gpu, "vllm")
+
 
 def device_name(gpu_name: str) -> str:
     return re.sub(r"[\s/]+", "_", gpu_name)
+
+
+def engine_device_name(gpu: Gpu, engine: str) -> str:
+    """Gives the name under which the engine looks for this GPU's files."""
+    name = device_name(gpu.name)
+    if engine != "vllm":
+        return name
+    if gpu.arch == "gfx942" and not _AMD_MODEL.search(name):  # Some drivers say only "AMD Radeon Graphics".
+        return {228: "AMD_Instinct_MI300A", 304: f"AMD_Instinct_MI{325 if gpu.memory_gib > 192 else 300}X"}.get(
+            gpu.sms, name
+        )
+    return _vllm_name(name)
+
+
+def _vllm_name(device: str) -> str:
+    model = _AMD_MODEL.search(device)
+    return f"AMD_Instinct_{model[0].replace('325', '325X')}" if model else device
 
 
 def read_entries(path: Path) -> Entries:

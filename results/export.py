@@ -2,24 +2,30 @@
 
 import csv
 import io
+import logging
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
+from blocktune.configs.home import home
 from blocktune.configs.records import FORMAT_VERSION, Record
-from blocktune.configs.tables import read_table, table_paths
+from blocktune.configs.redact import without_paths
+from blocktune.configs.tables import audit_table, sound_entries, table_paths
 from blocktune.kernels.config import AXES, Config
-from blocktune.kernels.errors import require_choice
+from blocktune.kernels.errors import StoreError, require_choice
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.results.cells import CARD_COLUMNS, escaped
-from blocktune.results.store import subject_of
+from blocktune.results.cells import CARD_COLUMNS
+from blocktune.results.store import closed_folders, subject_of
 from blocktune.spaces.knobs import Knobs
+from blocktune.spaces.values import escaped
 
+log = logging.getLogger("blocktune")
 RESULT_COLUMNS = ("status", "source", "us", "triton", "kernel", "detail")
 COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, *RESULT_COLUMNS)
 # What another machine needs beside them, to store the rows as they are stored here.
@@ -48,14 +54,27 @@ def flat_values(records: Iterable[Record]) -> list[tuple[Any, ...]]:
     return [(*_problem_values(r.problem), r.gpu.name, *_config_values(r.config), *_result_values(r)) for r in records]
 
 
-def best_records(config_type: type[Config] = Config) -> list[Record]:
-    return [record for path in table_paths("*", config_type) for record in read_table(path, config_type)]
+def best_records(config_type: type[Config] = Config, unread: list[Path] | None = None) -> list[Record]:
+    """Reads the tables' sound entries, and adds to `unread` the tables and folders that hold others."""
+    unread = [] if unread is None else unread
+    unread += closed_folders(home(config_type) / "configs")
+    records = []
+    for path in table_paths("*", config_type):
+        try:
+            entries = audit_table(path, config_type)[1]
+            records += sound_entries(path, entries)
+            if not all(isinstance(entry, Record) for entry in entries):
+                unread.append(path)
+        except StoreError as error:
+            log.warning("%s", error)
+            unread.append(path)
+    return records
 
 
-def export_text(records: Iterable[Record], format: str, winners: Iterable[Record] | None = None) -> str:
-    """With `winners`, the tables' entries, `records` are trials, oldest first, and each row says which it is."""
+def export_text(trials: Iterable[Record], format: str, winners: Iterable[Record] = ()) -> str:
+    """Writes the trials, oldest first, and the tables' entries as rows, each of which says which it is."""
     require_choice("format", format, EXPORT_FORMATS)
-    rows = [_Row(record, None, None) for record in records] if winners is None else _rows(list(records), winners)
+    rows = _rows(list(trials), winners)
     if format == "csv":
         header = ",".join((*COLUMNS, *SHARING_COLUMNS))
         return "".join([f"{header}\n", *(f"{','.join(parts)},{FORMAT_VERSION}\n" for parts in _spelled(rows, _csv))])
@@ -92,7 +111,8 @@ def _spelled(rows: Iterable[_Row], spell: Speller) -> Iterator[tuple[str, ...]]:
 
 
 def _result_values(record: Record) -> tuple[Any, ...]:
-    return record.outcome.status.value, record.source, record.outcome.us, *record.versions, record.outcome.detail
+    outcome = record.outcome
+    return outcome.status.value, record.source, outcome.us, *record.versions, without_paths(outcome.detail)
 
 
 def _csv(columns: Sequence[str], values: Sequence[Any]) -> str:

@@ -11,7 +11,7 @@ from blocktune.configs.home import home, replace_text, writing
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
-from blocktune.results.engine_files import EngineFile, Entries, device_name, entries_text, read_entries
+from blocktune.results.engine_files import EngineFile, Entries, entries_text, read_entries
 from blocktune.spaces.knobs import Knobs
 
 log = logging.getLogger("blocktune")
@@ -21,13 +21,6 @@ _EXPECTED = f"expected a name such as {EngineFile(7168, 2048, 'NVIDIA_H200', 'vl
 
 def imports_folder() -> Path:
     return home(Knobs) / "imports"
-
-
-def import_files(sources: Iterable[Path]) -> dict[EngineFile, Entries]:
-    """All are read before any is stored. Each replaces an earlier import of its name."""
-    found = read_files([named for source in sources for named in engine_files_among(source.expanduser())])
-    store_files(found)
-    return found
 
 
 def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) -> dict[EngineFile, Entries]:
@@ -55,7 +48,7 @@ def imported_configs(problem: Problem, gpu: Gpu) -> list[Knobs]:
             continue
         if file and entries:
             knobs = Knobs.of_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
-            if file.device == device_name(gpu.name):
+            if file.is_for(gpu):
                 own.append(knobs)
             else:  # Triton refuses the options of another vendor's backend.
                 others.append(replace(knobs, extra=Knobs.extra))

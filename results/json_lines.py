@@ -57,15 +57,24 @@ def content_of(path: Path) -> bytes:
         raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def parsed_lines(content: bytes, path: Path, parse: Callable[[bytes], T]) -> list[T]:
-    """One warning names those that are damaged."""
-    sound, damaged = [], []
+def parsed_lines(content: bytes, path: Path, parse: Callable[[bytes], T], unread: list[Path] | None = None) -> list[T]:
+    """Parses the sound lines, and names the others in one warning.
+
+    The path is added to `unread` if a result is lost. A line that a crash cut short never was one.
+    """
+    sound, damaged = [], {}
     for number, line in enumerate(content.splitlines(), 1):
         try:
             if line.strip():
                 sound.append(parse(line))
         except (ValueError, KeyError, TypeError, RecursionError):
-            damaged.append(number)
+            damaged[number] = line
     if damaged:
-        log.warning("Skipped line %s of %s: cut short or damaged.", ", ".join(map(str, damaged[:10])), path)
+        log.warning("Skipped line %s of %s: cut short or damaged.", ", ".join(map(str, list(damaged)[:10])), path)
+    if unread is not None and not all(map(_is_cut_short, damaged.values())):
+        unread.append(path)
     return sound
+
+
+def _is_cut_short(line: bytes) -> bool:
+    return line.startswith(b"{") and line.count(b"{") > line.count(b"}")

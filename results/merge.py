@@ -31,7 +31,6 @@ class Delivery(NamedTuple):
 
     trials: Sequence[Record]
     winners: Sequence[Record]
-    unraced: Sequence[Record] = ()  # the fastest trials, where it does not say which ones won
 
 
 class Loss(NamedTuple):
@@ -46,14 +45,13 @@ class Loss(NamedTuple):
 class Merged:
     trials: int = 0
     winners: list[Record] = field(default_factory=list)
-    unraced: int = 0
     losses: list[Loss] = field(default_factory=list)
 
 
 def merge(deliveries: Sequence[Delivery]) -> Merged:
     """Nothing is written unless every file that is to change can be read."""
     batches = [batch for delivery in deliveries for batch in _by_file(delivery.trials).items()]
-    winners = [winner for delivery in deliveries for winner in (*delivery.winners, *delivery.unraced)]
+    winners = [winner for delivery in deliveries for winner in delivery.winners]
     for path, (first, *_) in (dict(batches) | _by_file(winners)).items():
         if path.exists():
             read_trials(path, type(first.config))
@@ -103,11 +101,9 @@ class _Tables:
                 )
 
     def take(self, delivery: Delivery, merged: Merged) -> None:
-        ours = dict(self._entries)
         weights = set(self._weights)
-        unraced = [r for r in delivery.unraced if _key(r) not in ours or _measured(r) > _measured(ours[_key(r)])]
         # Measured ones first, since they settle a prepared weight's layout.
-        for theirs in sorted([*delivery.winners, *unraced], key=_measured, reverse=True):
+        for theirs in sorted(delivery.winners, key=_measured, reverse=True):
             held = self._entries.get(_key(theirs))
             if held and _result(held) == _result(theirs):
                 continue
@@ -127,7 +123,6 @@ class _Tables:
                 loss = Loss(held, was_ours, _why_ahead(theirs, held) or "")
             _keep_as_trial(loss.loser)
             merged.losses.append(loss)
-        merged.unraced += sum(self.taken.get(_key(record)) is record for record in unraced)
 
     def _hold(self, record: Record) -> None:
         self._entries[_key(record)] = record

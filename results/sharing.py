@@ -83,7 +83,7 @@ def _is_of_a_store(path: Path) -> bool:
 
 
 def _read(path: Path) -> Delivery:
-    """By what it holds, since an export is CSV by default whatever its name."""
+    """Goes by what the file holds, since its name may not say, or may be wrong."""
     text = read_text(path, "file", LARGEST_IMPORT_MIB)
     try:
         if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "problem"', text):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 from blocktune.configs.home import folder_name, home, writing
 from blocktune.configs.records import FORMAT_VERSION, Record, stored_gpu, stored_problem
+from blocktune.configs.redact import without_paths
 from blocktune.kernels.config import Config
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
@@ -65,8 +67,19 @@ def stored_shapes(dtype: str, gpu: Gpu) -> list[tuple[int, int, int]]:
     return [(int(size[1]), int(size[2]), int(size[3])) for size in sizes if size]
 
 
-def every_trial() -> list[Record]:
-    return [trial for path in sorted(home().glob("trials/*/*.jsonl")) for trial in read_trials(path)]
+def every_trial(unread: list[Path] | None = None) -> list[Record]:
+    """Reads all trials, and adds to `unread` the files and folders that have lost some."""
+    if unread is not None:
+        unread += closed_folders(home() / "trials")
+    paths = sorted(home().glob("trials/*/*.jsonl"))
+    return [t for path in paths for t in parsed_lines(content_of(path), path, partial(_trial, path, Config), unread)]
+
+
+def closed_folders(root: Path) -> list[Path]:
+    """Lists the folders that we may not read, which a glob passes over without a word."""
+    errors: list[OSError] = []
+    list(os.walk(root, onerror=errors.append))
+    return [Path(error.filename) for error in errors if isinstance(error, PermissionError)]
 
 
 def read_trials(path: Path, config_type: type[Config] = Config) -> list[Record]:
@@ -112,8 +125,11 @@ def _tags(trials: Iterable[Record]) -> list[_Tag]:
     tags: list[_Tag] = []
     repeats: Counter[Hashable] = Counter()
     for trial in trials:
-        # To the nanosecond, as times are taken: a spreadsheet drops further digits.
-        key = subject_of(trial), (trial.outcome.status, round(trial.outcome.cost, 3), trial.outcome.detail)
+        # To the nanosecond, as times are taken: a spreadsheet drops further digits. An export drops paths.
+        key = (
+            subject_of(trial),
+            (trial.outcome.status, round(trial.outcome.cost, 3), without_paths(trial.outcome.detail)),
+        )
         repeats[key] += 1
         tags.append(_Tag(*key, repeats[key]))
     return tags

@@ -12,6 +12,7 @@ from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.study import StudyDirection
 
 from blocktune.configs.records import Record
+from blocktune.configs.redact import without_paths
 from blocktune.results.optuna_terms import optuna_quiet, optuna_result
 from blocktune.spaces.points import axis_values
 
@@ -66,5 +67,6 @@ def _lines_like(
     for trial in trials:
         value, state = optuna_result(trial.outcome)
         params = {axis: each.choices.index(getattr(trial.config, axis)) for axis, each in distributions.items()}
-        notes = {"config": _spelled(trial.config), "status": trial.outcome.status.value, "detail": trial.outcome.detail}
+        detail = without_paths(trial.outcome.detail)
+        notes = {"config": _spelled(trial.config), "status": trial.outcome.status.value, "detail": detail}
         yield f"{start}, {json.dumps(dict(zip(_OWN_KEYS, (state, value, params, notes), strict=True)))[1:]}"

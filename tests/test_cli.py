@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 import torch
 import yaml
-from support import H100, failed, record, run_cli, sample
+from support import H100, failed, files_in, record, run_cli, sample
+from typer.testing import CliRunner
 
 import blocktune
 from blocktune import Config
+from blocktune.cli import app
 from blocktune.cli.bench import _groups
 from blocktune.configs.tables import publish
 from blocktune.kernels.config import AXES
@@ -112,20 +114,28 @@ def test_text_stays_text_in_a_spreadsheet():
         ("bench --set huge", "set is 'huge'"),
     ],
 )
-def test_bad_input_gets_one_sentence_and_changes_nothing(home, command, message):
+def test_bad_input_gets_one_sentence_and_changes_nothing(home, tmp_path, monkeypatch, command, message):
+    monkeypatch.chdir(tmp_path)
     publish(record(Problem.of(8, 8, 128), Config()))
-    before = {path: path.read_bytes() for path in home.rglob("*.*") if path.suffix in (".yaml", ".jsonl")}
-    result = run_cli(*command.split())
-    assert result.returncode != 0
-    [line] = result.stderr.splitlines()
-    assert line.startswith("Error: ")
+    before = files_in(home)
+    result = CliRunner().invoke(app, command.split())
+    assert isinstance(result.exception, blocktune.BlocktuneError)
+    [line] = str(result.exception).splitlines()
     assert message in line
-    assert before == {path: path.read_bytes() for path in home.rglob("*.*") if path.suffix in (".yaml", ".jsonl")}
+    assert (result.output, files_in(home)) == ("", before)
+
+
+def test_a_process_prints_bad_input_as_one_line_and_exits_with_2():
+    result = run_cli("search", "--shape", "8,16")
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, result.stdout, line.startswith("Error: ")) == (2, "", True)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
 def test_bench_refuses_to_guess():
-    assert "needs a GPU" in run_cli("bench").stderr
+    result = run_cli("bench")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "needs a GPU" in result.stderr
 
 
 @pytest.mark.gpu

@@ -8,17 +8,19 @@ from dataclasses import replace
 import pytest
 from searches import RecordedJudge
 from support import H100, record, run_cli
+from typer.testing import CliRunner
 
 import blocktune
-from blocktune import Config, InputError
+from blocktune import Config, InputError, StoreError
+from blocktune.cli import app
 from blocktune.configs.records import PREDICTED
 from blocktune.configs.tables import publish, read_table, table_path
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
-from blocktune.results.engine_export import export_engine_files
 from blocktune.results.export import best_records
-from blocktune.results.imports import import_files, imported_configs
+from blocktune.results.imports import imported_configs
+from blocktune.results.sharing import import_paths
 from blocktune.results.store import every_trial, stored_trials
 from blocktune.spaces.knobs import DESIGN, INSTALLED, Knobs
 from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
@@ -44,6 +46,10 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+def exported(engine, folder):
+    return CliRunner().invoke(app, ["export", "--format", engine, "-o", str(folder)], catch_exceptions=False)
 
 
 def bowl(best):
@@ -103,7 +109,7 @@ def test_results_never_reach_our_own_kernels():
 
 
 def test_an_imported_config_can_win_on_any_budget_and_its_options_spread(saved):
-    import_files(
+    import_paths(
         [saved({"1": ENTRY | {"num_warps": 8}, "1500": ENTRY | AMD_OPTIONS}, file_name("AMD_Instinct_MI300X"))]
     )
     imported = Knobs.of_entry(ENTRY | AMD_OPTIONS | {"num_stages": 2})
@@ -125,7 +131,7 @@ def test_a_folder_imports_as_it_was_downloaded(saved, tmp_path, caplog, name, en
     saved({"16": ENTRY, "2048": ENTRY | {"BLOCK_SIZE_K": 256}}, name, encoding)
     saved({"16": ENTRY}, file_name(dtype="int8_w8a8"))
     saved("\0", f"._{file_name()}")
-    assert list(import_files([tmp_path / "theirs"]).values()) == [{16: ENTRY}]
+    assert list(import_paths([tmp_path / "theirs"]).engine_files.values()) == [{16: ENTRY}]
     assert imported_configs(PROBLEM, H100) == [Knobs.of_entry(ENTRY)]
     assert "Skipped 1 JSON files" in caplog.text
     assert re.search("Skipped m = 2048 .* BLOCK_SIZE_K is 256", caplog.text)
@@ -147,14 +153,14 @@ def test_a_folder_imports_as_it_was_downloaded(saved, tmp_path, caplog, name, en
 def test_a_damaged_file_is_named_and_nothing_is_imported(saved, home, content, message):
     saved({"1": ENTRY}, file_name(n=1024))
     with pytest.raises(InputError, match=message) as raised:
-        import_files([saved(content).parent])
+        import_paths([saved(content).parent])
     assert file_name() in str(raised.value)
     assert not home.exists()
 
 
 def test_a_file_needs_its_name(saved):
     with pytest.raises(InputError, match="must give the weight"):
-        import_files([saved({"1": ENTRY}, "tuned.json")])
+        import_paths([saved({"1": ENTRY}, "tuned.json")])
 
 
 def test_an_export_adds_to_the_file_that_is_there(saved):
@@ -163,14 +169,61 @@ def test_an_export_adds_to_the_file_that_is_there(saved):
     publish(record(replace(PROBLEM, m=16, out_dtype="fp16"), winner))
     publish(record(replace(PROBLEM, m=16), Knobs(), source=PREDICTED))
     publish(record(PROBLEM, Config()))
-    assert list(export_engine_files("vllm", path.parent)) == [path]
+    assert exported("vllm", path.parent).stdout == f"{path}\n"
     assert list(json.loads(path.read_text()).items()) == [("16", winner.entry()), ("4096", ENTRY)]
+
+
+@pytest.mark.parametrize(("engine", "block"), [("vllm", "[128,128]"), ("sglang", "[128, 128]")])
+def test_a_prediction_displaces_no_entry_of_a_file_that_is_there(saved, engine, block):
+    path = saved({"16": ENTRY}, file_name(block=block))
+    content = path.read_bytes()
+    publish(*(record(replace(PROBLEM, m=m), Knobs(), source=PREDICTED) for m in (16, 17)))
+    result = exported(engine, path.parent)
+    assert (path.read_bytes(), result.stdout) == (content, "")
+    assert "Predicted configs left out: 2." in result.stderr
+    publish(record(PROBLEM, Knobs(stages=5)))
+    exported(engine, path.parent)
+    assert json.loads(path.read_text()) == {"16": ENTRY, "2048": Knobs(stages=5).entry()}
+
+
+def test_predictions_join_a_file_that_has_only_our_own_entries(tmp_path):
+    for m in (16, 32):
+        publish(record(replace(PROBLEM, m=m), Knobs(), source=PREDICTED))
+        exported("vllm", tmp_path)
+    assert list(json.loads((tmp_path / file_name()).read_text())) == ["16", "32"]
+
+
+def test_an_export_for_an_engine_fails_if_a_table_cannot_be_read(tmp_path):
+    publish(record(PROBLEM, Knobs()), record(PROBLEM, Knobs(), gpu=GPUS["h200"]))
+    table_path(GPUS["h200"], "fp8", Knobs).write_text("entries: [")
+    with pytest.raises(StoreError, match=r"h200/fp8\.yaml cannot be read"):
+        exported("vllm", tmp_path / "out")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == [file_name()]
+
+
+@pytest.mark.parametrize(
+    ("name", "memory_gib", "model"),
+    [
+        ("AMD Instinct MI300X VF", 191, "MI300X"),
+        ("AMD Instinct MI300X HF", 191, "MI300X_HF"),
+        ("AMD Instinct MI325 OAM", 255, "MI325X"),
+        ("AMD Radeon Graphics", 191, "MI300X"),
+        ("AMD Radeon Graphics", 255, "MI325X"),
+    ],
+)
+def test_an_amd_gpu_has_each_engines_own_name(saved, tmp_path, name, memory_gib, model):
+    gpu, vllms = replace(GPUS["mi300x"], name=name, memory_gib=memory_gib), file_name(f"AMD_Instinct_{model}")
+    publish(record(PROBLEM, Knobs(), gpu=gpu))
+    for engine, file in (("vllm", vllms), ("sglang", file_name(name.replace(" ", "_"), "[128, 128]"))):
+        assert exported(engine, tmp_path).stdout == f"{tmp_path / file}\n"
+    import_paths([saved({"16": ENTRY | AMD_OPTIONS}, vllms)])
+    assert imported_configs(PROBLEM, gpu) == [Knobs.of_entry(ENTRY | AMD_OPTIONS, "hip")]
 
 
 def test_sglang_gets_no_step_that_is_shorter_than_a_block(tmp_path):
     tuned(bowl(Knobs(tile_k=64)))
     for engine, block, tile_k in (("vllm", "[128,128]", 64), ("sglang", "[128, 128]", 128)):
-        export_engine_files(engine, tmp_path)
+        assert "-backend triton" in exported(engine, tmp_path).stderr
         assert json.loads((tmp_path / file_name(block=block)).read_text()) == {"2048": Knobs(tile_k=tile_k).entry()}
 
 
@@ -196,8 +249,8 @@ def test_import_search_and_export_with_no_such_gpu(saved, tmp_path):
     assert re.search("Tuning .*vLLM's", searched.stderr)
     trials = stored_trials(Problem.of(16, 7168, 2048, fnuz=True), GPUS["mi300x"], Knobs)
     assert [(trial.outcome.status, trial.source) for trial in trials] == [("ok", PREDICTED)] * 2
-    exported = run_cli("export", "--format", "vllm", "-o", tmp_path / "out")
-    assert "1 of these 1 configs are predicted" in exported.stderr
+    written = run_cli("export", "--format", "vllm", "-o", tmp_path / "out")
+    assert "1 of these 1 configs are predicted" in written.stderr
     [best] = best_records(Knobs)
     assert json.loads((tmp_path / "out" / theirs.name).read_text()) == {"16": best.config.entry()}
 

@@ -20,7 +20,7 @@ from blocktune.configs.tables import publish, table_path
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
-from blocktune.results import sharing
+from blocktune.results import export_file, sharing
 from blocktune.results.engine_files import EngineFile
 from blocktune.results.export import COLUMNS, best_records, export_text
 from blocktune.results.export_file import read_export
@@ -158,7 +158,12 @@ def test_a_column_of_the_users_own_is_skipped(theirs, tmp_path, caplog):
         ("all.csv", "3.0.0", "36680", "for triton, which a spreadsheet"),
         ("all.csv", ",1\n", ",2\n", "its format is 2, and this blocktune reads format 1"),
         ("all.csv", ",1\n", "\n", "cut short"),
-        ("all.csv", "early_trigger", "late_trigger", "column 'late_trigger', which may be an axis of a newer"),
+        (
+            "all.yaml",
+            "  status:",
+            "  late_trigger: true\n  status:",
+            "column 'late_trigger', which may be a setting or an axis",
+        ),
         ("all.csv", ",source,", ",origin,", "no column source"),
         ("all.csv", "pointer,64", "pointer,", "line 2, tile_m is empty"),
         ("all.csv", "False", "FALSCH", "fnuz is 'FALSCH', expected true or false"),
@@ -198,20 +203,24 @@ def test_a_damaged_table_here_stops_the_import_before_any_trial_is_stored(theirs
     assert files_in(home) == stored
 
 
-def test_an_earlier_releases_exports_are_taken(tmp_path):
-    def imported(*records):
-        rows = pd.read_csv(io.StringIO(export_text(records, "csv")), dtype=str)
-        rows[list(COLUMNS)].to_csv(tmp_path / "old.csv", index=False)
-        return import_paths([tmp_path / "old.csv"]).merged
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [(["trial", "best_us"], "expected the columns trial and best_us"), (["swap"], "no column swap")],
+)
+def test_an_export_that_has_lost_a_column_is_refused(theirs, tmp_path, home, columns, message):
+    pd.read_csv(tmp_path / "all.csv").drop(columns=columns).to_csv(tmp_path / "cut.csv", index=False)
+    with pytest.raises(InputError, match=message):
+        import_paths([tmp_path / "cut.csv"])
+    assert not home.exists()
 
-    lucky, sound = record(PROBLEM, Config(), 1.0), record(PROBLEM, Config(stages=4), 5.0)
-    assert imported(lucky, sound, failed(lucky)).unraced == 1
-    assert results() == ([lucky, sound, failed(lucky)], {sound})
-    unraced = record(PROBLEM, Config(stages=2), 2.0)
-    assert imported(sound, unraced).winners == []
-    assert imported(unraced).winners == [unraced]
-    with pytest.raises(InputError, match="is unknown here and has no arch"):
-        imported(replace(sound, gpu=RARE))
+
+def test_a_setting_or_an_axis_that_is_newer_than_an_export_has_its_default(tmp_path, monkeypatch, caplog):
+    newer, winner = ["exact", "early_trigger"], record(PROBLEM, Config(stages=4))
+    monkeypatch.setattr(export_file, "_REQUIRED", [name for name in export_file._REQUIRED if name not in newer])
+    rows = pd.read_csv(io.StringIO(export_text([winner], "csv", [winner])), dtype=str)
+    rows.drop(columns=newer).to_csv(tmp_path / "old.csv", index=False)
+    import_paths([tmp_path / "old.csv"])
+    assert (results(), caplog.messages) == (([winner], {winner}), [])
 
 
 def test_a_configs_last_trial_here_stands_unless_the_other_store_has_gone_on_from_it():
@@ -273,7 +282,7 @@ def test_a_cards_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
     (tmp_path / "all.csv").write_text(export_text(winners, "csv", winners))
     import_paths([tmp_path / "all.csv"])
     assert set(best_records()) == set(every_trial()) == set(winners)
-    assert {path.name for path in tmp_path.iterdir()} == {"all.csv", "home"}
+    assert {path.parts[0] for path in files_in(tmp_path)} == {"all.csv", "home"}
 
 
 def test_another_card_of_the_same_name_is_refused(home):

@@ -166,6 +166,14 @@ def test_the_engines_winners_are_verified_on_the_kernel_that_they_are_for():
     assert {r.problem.m: r.versions for r in best_records(Knobs)} == {13: kernel.versions, 14: OLD}
 
 
+def test_plain_verify_covers_the_engines_tables(verify, monkeypatch):
+    monkeypatch.setattr(ServingKernel, "found_by", lambda workshop: ServingKernel("design", OLD))
+    publish(entry(13), replace(entry(14), config=Knobs(stages=14)), replace(entry(15), config=Knobs(stages=15)))
+    assert verdicts(verify("--json", "--target", "vllm")[1]) == {14: "ok", 15: "ok"}
+    status, text = verify(faults={15: "wrong"})
+    assert (status, "15,64,1024 fp8 (--target vllm)" in text, "2 ok, 1 broken" in text) == (1, True, True)
+
+
 def test_with_no_such_card_winners_are_compiled_and_no_measurement_is_renewed():
     card, config = GPUS["l40s"], Config(tile_m=16, tile_n=32, stages=2)
     measured, predicted = (

@@ -6,15 +6,19 @@ from typing import Annotated
 from typer import Option
 
 from blocktune.cli.display import note
-from blocktune.cli.output import write_output
+from blocktune.cli.output import check_output, format_named_by, require_all_read, write_output
 from blocktune.configs.home import home
 from blocktune.configs.records import PREDICTED
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.spaces.knobs import Knobs
+from blocktune.spaces.knobs import TARGET, Knobs
+
+_TRITON_FLAGS = {"vllm": "--linear-backend triton", "sglang": "--fp8-gemm-backend triton"}
 
 
 def export(
-    format: Annotated[str, Option(help="csv, yaml, optuna, vllm or sglang.")] = "csv",
+    format: Annotated[
+        str | None, Option(help="csv, yaml, optuna, vllm or sglang. Default: the file's suffix, or csv.")
+    ] = None,
     all_trials: Annotated[bool, Option("--all-trials", help="Every trial, failures too, not just the best.")] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A file, or for vllm and sglang a folder. Default: standard output.")
@@ -22,41 +26,64 @@ def export(
 ) -> None:
     """Write out the best config of each problem and GPU.
 
-    Example: blocktune export --format csv -o best.csv
+    Example: blocktune export -o best.csv
     """
     from blocktune.configs.tables import table_paths
     from blocktune.results.engine_files import BLOCK_SHAPES
     from blocktune.results.export import EXPORT_FORMATS, best_records, export_text
     from blocktune.results.store import every_trial
 
+    if format is None:
+        format = "yaml" if format_named_by(output) == "yaml" else "csv"
     require_choice("format", format, [*EXPORT_FORMATS, "optuna", *BLOCK_SHAPES])
     if format in BLOCK_SHAPES:
         _export_for_engine(format, all_trials, output)
         return
-    trials = every_trial() if all_trials or format == "optuna" else []
+    check_output(output, format)
+    unread: list[Path] = []
+    trials = every_trial(unread) if all_trials or format == "optuna" else []
     if format == "optuna":
         from blocktune.results.studies import journal_text
 
         winners, text = [], journal_text(trials)
     else:
-        winners = best_records()
+        winners = best_records(unread=unread)
         text = export_text(trials, format, winners)
     if table_paths("*", Knobs):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
-    elif not trials and not winners:
-        note(f"There are no results in {home()} yet; blocktune search makes them.")
-    write_output(text, output)
+    write_output(text, output, not trials and not winners, unread)
 
 
 def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:
     from blocktune.results.engine_export import export_engine_files
+    from blocktune.results.export import best_records
 
     if all_trials:
         raise InputError(f"A file for {engine} has one config for each m, expected no --all-trials.")
-    if folder is None or folder.suffix == ".json":
+    if folder is None or format_named_by(folder) or folder.suffix == ".gz":
         raise InputError(f"{engine} finds its files by their names, expected -o and a folder to write them in.")
-    files = export_engine_files(engine, folder.expanduser())
-    print(*files, sep="\n")
+    unread: list[Path] = []
+    winners = best_records(Knobs, unread)
+    if not winners:
+        require_all_read(unread)
+        ours = "only configs of blocktune's own kernels, which would mean nothing there" if best_records() else "none"
+        raise InputError(
+            f"{engine} needs configs of its own kernel, and {home()} has {ours}; "
+            f"blocktune search --target {TARGET} makes them."
+        )
+    files, left_out = export_engine_files(engine, folder.expanduser(), winners)
+    for path in files:
+        print(path)
     sources = [record.source for records in files.values() for record in records]
     if PREDICTED in sources:
         note(f"{sources.count(PREDICTED)} of these {len(sources)} configs are predicted, and have never run on a GPU.")
+    if left_out:
+        note(f"Predicted configs left out: {left_out}. Their files in {folder} have entries that may be measured ones.")
+    if any(winner.gpu.chip.backend == "cuda" for winner in winners):
+        note(
+            f"On NVIDIA GPUs {engine} prefers other kernels, which read no such files and may be faster; "
+            f"{_TRITON_FLAGS[engine]} makes it run this one."
+        )
+    if engine == "vllm" and any(w.gpu.chip.backend == "hip" and "Instinct" not in w.gpu.name for w in winners):
+        note("The driver did not name the AMD GPU's model. vllm logs the name of the file that it looks for.")
+    require_all_read(unread)

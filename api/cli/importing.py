@@ -53,8 +53,6 @@ def _print_merged(merged: "Merged") -> None:
         print("These winners gave way, and are kept as trials:")
         print_table(("problem", "gpu", "whose", "config", "µs", "source", "why"), rows, left=(0, 1, 2, 3, 5, 6))
     print(f"New trials: {merged.trials}. New winners: {len(merged.winners)}.")
-    if merged.unraced:
-        note(f"An export did not say which trials won, so {merged.unraced} of these winners are the fastest trials.")
     if merged.winners:
         note(f"Stored in {home()}. blocktune verify checks the winners on this machine.")
     elif merged.trials:

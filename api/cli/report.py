@@ -6,8 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from blocktune.cli.display import note
-from blocktune.cli.output import write_output
-from blocktune.configs.home import home
+from blocktune.cli.output import check_output, write_output
 from blocktune.spaces.knobs import Knobs
 
 
@@ -18,17 +17,20 @@ def report(
 
     Example: blocktune report -o report.html
     """
+    import pandas as pd
+
     from blocktune.configs.tables import table_paths
-    from blocktune.results import load
     from blocktune.results.contests import every_contest
-    from blocktune.results.export import best_records
+    from blocktune.results.export import COLUMNS, best_records, flat_values
     from blocktune.results.report.page import page_html
     from blocktune.results.report.views import views_of
+    from blocktune.results.store import every_trial
 
-    views = views_of(load(), best_records(), every_contest())
-    write_output(page_html(views), output)
-    print(output)
+    check_output(output, "html")
+    unread: list[Path] = []
+    trials = pd.DataFrame(flat_values(every_trial(unread)), columns=COLUMNS)
+    views = views_of(trials, best_records(unread=unread), every_contest(unread))
     if table_paths("*", Knobs):
         note("The results of --target vllm are left out; blocktune export --format vllm writes those.")
-    elif not views:
-        note(f"There are no results in {home()} yet; blocktune search makes them.")
+    write_output(page_html(views), output, not views, unread)
+    print(output)

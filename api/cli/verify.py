@@ -15,7 +15,7 @@ from blocktune.configs.home import home
 from blocktune.configs.records import MEASURED, PREDICTED, Record
 from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError
-from blocktune.spaces.knobs import Knobs
+from blocktune.spaces.knobs import TARGET, Knobs
 
 if TYPE_CHECKING:
     from blocktune.tuner.judge import Judge
@@ -29,30 +29,31 @@ def verify(
     gpu: Annotated[
         str | None, Option(help="A device name or an alias. Default: this machine's, or with no GPU every stored one.")
     ] = None,
-    target: Annotated[str | None, Option(help="vllm: the winners on the kernel of vLLM and SGLang.")] = None,
+    target: Annotated[str | None, Option(help="vllm: only the winners on the kernel of vLLM and SGLang.")] = None,
     as_json: Json = False,
 ) -> None:
     """Check and time the stored winners again, after an upgrade. Exits with 1 if any broke or slowed.
 
     Example: blocktune verify --threshold 15 --retune
     """
+    from blocktune.configs.tables import table_paths
     from blocktune.tuner.serving import ServingKernel
     from blocktune.tuner.verify import Verification, unmended
 
     if not 0 <= threshold < math.inf:
         raise InputError(f"threshold is {threshold:g}, expected a percentage from 0 up, such as 10.")
     findings: list[Finding] = []
-    timed = False
+    timed, gpus = False, set()
+    targets = [None, TARGET] if target is None and table_paths("*", Knobs) else [target]
     try:
-        with closing(_judges(gpu, target, findings)) as judges:
-            for workshop, judge in judges:
-                kernel = ServingKernel.found_by(workshop) if target else None
+        with closing(_judges(gpu, targets, findings)) as judges:
+            for workshop, judge, for_engines in judges:
+                kernel = ServingKernel.found_by(workshop) if for_engines else None
                 verification = Verification(judge, threshold / 100, kernel)
                 findings += verification.findings
                 timed = judge.source == MEASURED
-                if not verification.findings:
-                    note(f"There are no winners for {judge.gpu.name} in {home()}; blocktune search makes them.")
-                elif not timed:
+                gpus.add(judge.gpu.name)
+                if verification.findings and not timed:
                     note(f"There is no {judge.gpu.name} here: its winners are compiled for it, and nothing is timed.")
                 with search_progress(len(verification.pending)) as progress:
                     verification.run(progress)
@@ -63,6 +64,9 @@ def verify(
         if findings:  # Entries may have been withdrawn or renewed already.
             _report(findings, timed, as_json)
         raise
+    if not findings:
+        whose = f" for {', '.join(sorted(gpus))}" if gpus else ""
+        note(f"There are no winners{whose} in {home()}; blocktune search makes them.")
     _report(findings, timed, as_json)
     if left := unmended(findings):
         if any(finding.problem is None for finding in left):
@@ -73,27 +77,26 @@ def verify(
 
 
 def _judges(
-    name: str | None, target: str | None, findings: list["Finding"]
-) -> Generator[tuple["Workshop", "Judge"], None, None]:
-    """Adds to `findings` the tables that no judge will get."""
+    name: str | None, targets: list[str | None], findings: list["Finding"]
+) -> Generator[tuple["Workshop", "Judge", bool], None, None]:
+    """Yields a judge for each target and GPU, and whether it is the engines'. Adds other tables to `findings`."""
     from blocktune.configs.user_tables import gpu_named
     from blocktune.tuner.devices import judge_of
     from blocktune.tuner.verify import stored_cards
     from blocktune.tuner.workshop import Workshop, jobs_for
 
-    with Workshop(jobs_for(target)) as workshop:
-        local = workshop.on_gpu("find_gpu")
-        chosen = local if name is None else gpu_named(name)
-        cards, unreadable = ([chosen], []) if chosen else stored_cards(Knobs if target else Config)
-        findings += unreadable
-        if cards:
-            yield workshop, judge_of(workshop, cards[0], local)
-        elif not unreadable:
-            note(f"There are no winners in {home()}; blocktune search makes them.")
-    # A pool knows its binaries by problem and config, so it serves one card.
-    for card in cards[1:]:
+    for target in targets:
         with Workshop(jobs_for(target)) as workshop:
-            yield workshop, judge_of(workshop, card, local)
+            local = workshop.find_gpu(name)
+            chosen = local if name is None else gpu_named(name)
+            cards, unreadable = ([chosen], []) if chosen else stored_cards(Knobs if target else Config)
+            findings += unreadable
+            if cards:
+                yield workshop, judge_of(workshop, cards[0], local), bool(target)
+        # A pool knows its binaries by problem and config, so it serves one card.
+        for card in cards[1:]:
+            with Workshop(jobs_for(target)) as workshop:
+                yield workshop, judge_of(workshop, card, local), bool(target)
 
 
 def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
@@ -123,7 +126,8 @@ def _cells(finding: "Finding") -> list[str]:
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
     card = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
-    return [str(finding.problem or "-"), card, finding.verdict.value, stored, now, "; ".join(events)]
+    target = f" (--target {TARGET})" * finding.table.is_relative_to(home(Knobs))
+    return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, "; ".join(events)]
 
 
 def _fields(finding: "Finding") -> dict[str, Any]:
