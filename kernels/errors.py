@@ -1,10 +1,16 @@
 """The exceptions that blocktune raises on purpose. Each message is one sentence meant for the user."""
 
+import re
 from collections.abc import Collection
+
+MAX_MESSAGE = 1500  # characters
 
 
 class BlocktuneError(Exception):
     """Base of all the others."""
+
+    def __str__(self) -> str:
+        return bounded(super().__str__())
 
 
 class InputError(BlocktuneError, ValueError):
@@ -33,6 +39,14 @@ class MachineError(BlocktuneError):
 
 class GpuError(BlocktuneError, RuntimeError):
     """The GPU is missing, unsupported or has stopped working."""
+
+
+def bounded(message: str) -> str:
+    """Makes a message that quotes a user's input safe to print: short, and with its control characters spelled out."""
+    message = re.sub(r"[\0-\b\v-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], message)
+    # The start says where the fault is, and the end what was expected.
+    kept = (MAX_MESSAGE - len(" ... ")) // 2
+    return message if len(message) <= MAX_MESSAGE else f"{message[:kept]} ... {message[-kept:]}"
 
 
 def is_among(value: object, choices: Collection[object]) -> bool:

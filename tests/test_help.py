@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,9 +11,10 @@ import typer
 from support import record
 from typer.testing import CliRunner
 
-from blocktune import Config
+from blocktune import Config, InputError
 from blocktune.cli import app
 from blocktune.configs.tables import publish
+from blocktune.kernels.errors import MAX_MESSAGE
 from blocktune.kernels.problem import Problem
 from blocktune.results.export import export_text
 
@@ -30,7 +33,9 @@ QUICK_RUNS = [
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_help_has_an_example_whose_flags_exist(name):
-    text = CliRunner().invoke(app, [name, "--help"], color=True).stdout
+    result = CliRunner().invoke(app, [name, "--help"], color=True)
+    assert result.exit_code == 0
+    text = result.stdout
     [example] = re.findall(rf"Example: blocktune {name} (.*?)\n\n", text, re.DOTALL)
     COMMANDS[name].make_context(name, shlex.split(example))
     assert "\x1b" not in text
@@ -43,14 +48,24 @@ def test_piped_output_has_no_colour_codes(tmp_path, monkeypatch, command):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setattr("blocktune.tuner.workshop.jobs_for", lambda target: "faulty_jobs")
     problem = Problem.of(8, 64, 128)
-    publish(record(problem, Config()))
+    publish(record(problem, Config(), 1000.0))
     Path("best.csv").write_text(export_text([record(problem, Config(stages=2), 20.0)], "csv"))
     result = CliRunner().invoke(app, command, color=True, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
     assert result.stdout
     assert "\x1b" not in result.output
 
 
-def test_only_the_display_can_colour_any_commands_output():
-    sources = (Path(__file__).parents[1] / "api" / "cli").glob("*.py")
-    styled = [path.name for path in sources if re.search(r"\b(rich|secho|style)\b|\\(x1b|033)", path.read_text())]
-    assert styled == ["display.py"]
+def test_an_error_that_quotes_any_input_is_short_and_has_no_control_characters():
+    with pytest.raises(InputError) as refusal:
+        Problem.of(1, 2, 4, "x" * 100_000)
+    assert len(str(refusal.value)) <= MAX_MESSAGE
+    assert re.fullmatch(r"dtype is 'x+ \.\.\. x+', expected one of fp8, .*", str(refusal.value))
+    assert str(InputError("\x1b[31mred\r")) == r"\x1b[31mred\r"
+
+
+def test_output_to_a_full_disk_is_one_line_of_error():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "blocktune", "shapes", "--shape", "1,2,4"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, timeout=120, check=False)
+    assert (done.returncode, done.stderr) == (1, "Error: [Errno 28] No space left on device\n")

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 
 import blocktune
 from blocktune.cli import bench, export, importing, lookup, replay, report, search, shapes, space, verify
+from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (search.search, lookup.lookup, export.export, space.space, shapes.shapes, replay.replay, bench.bench):
@@ -31,11 +33,24 @@ def _options(
     """Finds the fastest kernel for a block-scaled matrix multiply, proves it right, and serves it."""
 
 
+class _WarningFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"Warning: {bounded(super().format(record))}"
+
+
 def main() -> None:
     gc.set_threshold(100_000)  # A space or a large store is up to millions of objects, and next to no garbage.
-    logging.basicConfig(format="Warning: %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WarningFormatter())
+    logging.basicConfig(handlers=[handler])
     try:
-        app(prog_name="blocktune")
-    except blocktune.BlocktuneError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        try:
+            app(prog_name="blocktune")
+        finally:
+            print(end="", flush=True)  # A full disk shows here, and not while Python exits.
+    except (blocktune.BlocktuneError, OSError) as error:
+        if not isinstance(error, BrokenPipeError):
+            print(f"Error: {bounded(str(error))}", file=sys.stderr)
+        if isinstance(error, OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python would try again to write what is left.
         sys.exit(2 if isinstance(error, blocktune.InputError) else 1)
