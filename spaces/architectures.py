@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.problem import checked_size
+from blocktune.kernels.problem import ceil_div, checked_size
 from blocktune.spaces.model_config import section
 
-MOST_BLOCKS = 1024
+MAX_BLOCKS = 1024
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class Linear:
     k: int
     modules: tuple[str, ...]
 
+    @property
+    def is_routed(self) -> bool:
+        return self.name.startswith("expert_")
+
+    @property
+    def is_engine_gemm(self) -> bool:
+        """Whether the engines run it as a quantized GEMM. Experts have fused kernels, and indexer_k runs in bf16."""
+        return not self.is_routed and self.name != "indexer_k"
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -27,6 +36,7 @@ class Sizes:
 
     config: Mapping[str, Any]
     tp: int
+    is_mxfp4: bool
 
     def __getitem__(self, key: str) -> int:
         if self.config.get(key) is None:
@@ -63,7 +73,9 @@ def _attention(sizes: Sizes, parts: str = "qkv", head: int = 0, kv_key: str = "n
     head = head or sizes.get("head_dim") or hidden // sizes["num_attention_heads"]
     queries = sizes.share("num_attention_heads") * head
     keys = sizes.kv_heads(kv_key) * head if sizes.get(kv_key) else queries
-    yield Linear(parts, queries + keys * len(parts[1:]), hidden, tuple(f"self_attn.{part}_proj" for part in parts))
+    modules = tuple(f"self_attn.{part}_proj" for part in parts)
+    # Where the keys serve as values too, the engines load k_proj twice.
+    yield Linear("q", queries, hidden, modules) if parts == "q" else Linear("qkv", queries + 2 * keys, hidden, modules)
     yield Linear("o", hidden, queries, ("self_attn.o_proj",))
 
 
@@ -108,6 +120,13 @@ def _dense(sizes: Sizes, block: int) -> Layers:
 def _all_experts(sizes: Sizes, block: int) -> Layers:
     yield from _attention(sizes)
     yield from _experts(sizes, "intermediate_size")
+
+
+def _gpt_oss(sizes: Sizes, block: int) -> Layers:
+    if sizes.is_mxfp4:  # vLLM gives each GPU whole groups of 32.
+        width = ceil_div(sizes["intermediate_size"], 32 * sizes.tp) * 32
+        sizes = replace(sizes, config={**sizes.config, "intermediate_size": width * sizes.tp})
+    return _all_experts(sizes, block)
 
 
 def _mixtral(sizes: Sizes, block: int) -> Layers:
@@ -214,7 +233,7 @@ ARCHITECTURES = {
     "gemma4_text": Architecture(_gemma4, _GEMMA | {"global_head_dim": 512}),
     "glm4": Architecture(_dense, {"head_dim": 128, "num_key_value_heads": 2}),
     "glm4_moe": Architecture(_glm_moe, {"first_k_dense_replace": 1, "n_routed_experts": 128, "n_shared_experts": 1}),
-    "gpt_oss": Architecture(_all_experts, {"head_dim": 64, "num_key_value_heads": 8}),
+    "gpt_oss": Architecture(_gpt_oss, {"head_dim": 64, "num_key_value_heads": 8}),
     "olmoe": Architecture(_all_experts),
     **dict.fromkeys(("mixtral", "minimax_m2"), Architecture(_mixtral, {"num_key_value_heads": 8})),
     **dict.fromkeys(("qwen2_moe", "qwen3_moe", "qwen3_vl_moe_text"), Architecture(_qwen_moe)),
@@ -225,7 +244,26 @@ ARCHITECTURES = {
 }
 
 
-def block_layers(config: Mapping[str, Any], tp: int) -> list[list[Linear]]:
+# transformers saves a text_config without the sizes that equal these defaults.
+TEXT_CONFIG_KEYS = ("hidden_size", "intermediate_size", "num_hidden_layers", "num_attention_heads")
+TEXT_CONFIG_DEFAULTS = {
+    **dict.fromkeys(("llama", "granite", "olmo2"), (4096, 11008, 32, 32)),
+    **dict.fromkeys(("mistral", "ministral", "mixtral"), (4096, 14336, 32, 32)),
+    **dict.fromkeys(("qwen2", "qwen3"), (4096, 22016, 32, 32)),
+    **dict.fromkeys(("gemma2", "gemma3_text"), (2304, 9216, 26, 8)),
+    "gemma": (3072, 24576, 28, 16),
+    "phi3": (3072, 8192, 32, 32),
+}
+
+
+def language_config(config: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Returns a multimodal model's text_config with its defaults filled in, or else the config itself."""
+    nested = section(config, "text_config")
+    defaults = TEXT_CONFIG_DEFAULTS.get(str(nested.get("model_type")), ())
+    return (dict(zip(TEXT_CONFIG_KEYS, defaults, strict=False)) | nested) or config
+
+
+def block_layers(config: Mapping[str, Any], tp: int, is_mxfp4: bool) -> list[list[Linear]]:
     """The linear layers of each decoder block. Routers, embeddings and the head are left out."""
     kind = config.get("model_type")
     if not isinstance(kind, str) or kind not in ARCHITECTURES:
@@ -236,13 +274,13 @@ def block_layers(config: Mapping[str, Any], tp: int) -> list[list[Linear]]:
             "list the shapes of another architecture in a shape file."
         )
     architecture = ARCHITECTURES[kind]
-    sizes = Sizes({**architecture.defaults, **config}, tp)
-    if (blocks := sizes["num_hidden_layers"]) > MOST_BLOCKS:
-        raise InputError(f"num_hidden_layers is {blocks}, expected at most {MOST_BLOCKS}.")
+    sizes = Sizes({**architecture.defaults, **config}, tp, is_mxfp4)
+    if (blocks := sizes["num_hidden_layers"]) > MAX_BLOCKS:
+        raise InputError(f"num_hidden_layers is {blocks}, expected at most {MAX_BLOCKS}.")
     # Newer versions of transformers save here what differs in a block, under its number padded with zeros.
     differences = section(config, "per_layer_config")
     own = {key.lstrip("0") or "0": section(differences, key) for key in differences}
     return [
-        list(architecture.block(Sizes({**sizes.config, **own.get(str(block), {})}, tp), block))
+        list(architecture.block(replace(sizes, config={**sizes.config, **own.get(str(block), {})}), block))
         for block in range(blocks)
     ]

@@ -1,5 +1,6 @@
 """Finds and reads a Hugging Face config.json. No code of the model's is run."""
 
+import difflib
 import json
 import os
 import re
@@ -11,7 +12,8 @@ from blocktune.kernels.errors import InputError
 from blocktune.spaces.text_file import read_text
 
 ModelSource = str | os.PathLike[str]
-_HUB_NAME = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?")
+_HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}")
+HUB_PREFIX = "hf://"
 
 
 def read_model_config(model: ModelSource) -> dict[str, Any]:
@@ -46,11 +48,25 @@ def section(config: Mapping[str, Any], key: str) -> dict[str, Any]:
 def _config_path(model: ModelSource) -> Path:
     if not isinstance(model, str | os.PathLike) or not str(model).strip():
         raise InputError(f"model is {model!r}, expected a config.json, its folder or a hub name.")
-    if isinstance(model, str) and _HUB_NAME.fullmatch(model) and not (Path(model).exists() or model.endswith(".json")):
-        return _download(model)
-    # Unlike Path.is_dir, this does not raise for a name that is too long or a folder that is closed to us.
-    is_folder = os.path.isdir(Path(model).expanduser())  # noqa: PTH112
-    return Path(model, "config.json") if is_folder else Path(model)
+    if isinstance(model, str) and (model.startswith(HUB_PREFIX) or _is_hub_name(model)):
+        return _download(model.removeprefix(HUB_PREFIX))
+    # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
+    local = os.path.expanduser(model)  # noqa: PTH111
+    if not os.path.exists(local) and not local.endswith(".json"):  # noqa: PTH110
+        raise InputError(
+            f"The model {model} is no file or folder, expected a config.json, its folder, "
+            f"or a hub name such as {HUB_PREFIX}deepseek-ai/DeepSeek-V3."
+        )
+    return Path(model, "config.json") if os.path.isdir(local) else Path(model)  # noqa: PTH112
+
+
+def _is_hub_name(model: str) -> bool:
+    """Tells owner/name from a mistyped local path, which must not be sent to the hub."""
+    if not _HUB_NAME.fullmatch(model) or model.endswith(".json"):
+        return False
+    owner, name = model.split("/")
+    similar = (path for path in Path().glob("*") if difflib.get_close_matches(owner, [path.name], cutoff=0.8))
+    return not os.path.lexists(owner) and not any(os.path.lexists(path / name) for path in similar)
 
 
 def _download(name: str) -> Path:

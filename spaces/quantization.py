@@ -20,6 +20,8 @@ def checkpoint_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | Non
     """A problem's settings, or None if the weights are in no format of ours."""
     method = str(quantization.get("quant_method")).lower()
     if method == "fp8":
+        if _expert_format(quantization) not in ("fp8", "mxfp4"):
+            return None
         dtype = "bf8" if quantization.get("fmt") == "e5m2" else "fp8"
         return _blocks(dtype, quantization.get("weight_block_size"))
     if method == "compressed-tensors":
@@ -34,6 +36,34 @@ def checkpoint_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | Non
     # ModelOpt lists its layers only where their formats may differ.
     layers = section(quantization, "quantized_layers")
     return _common([_modelopt(section(layers, name)) for name in layers]) if layers else _modelopt(quantization)
+
+
+def expert_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Returns the routed experts' settings, which an FP8 checkpoint may store in MXFP4."""
+    stored = checkpoint_settings(quantization)
+    return {"dtype": _METHOD_DTYPES["mxfp4"]} if stored and _expert_format(quantization) == "mxfp4" else stored
+
+
+def _expert_format(quantization: Mapping[str, Any]) -> object:
+    return quantization.get("store_dtype") or quantization.get("expert_dtype") or "fp8"
+
+
+def quantized_modules(quantization: Mapping[str, Any]) -> "Exclusions | None":
+    """Returns the modules that are quantized, or None where that is every linear layer."""
+    groups = section(quantization, "config_groups")
+    targets = list(section(quantization, "quantized_layers"))
+    if not section(quantization, "global_quant_config").get("weight"):
+        targets += section(quantization, "layer_quant_config")
+    for name in groups:
+        targets += _module_names(section(groups, name), "targets") or ["Linear"]
+    return Exclusions({"ignore": targets}) if targets and "Linear" not in targets else None
+
+
+def _module_names(scheme: Mapping[str, Any], key: str) -> list[str]:
+    entries = scheme.get(key) or []
+    if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
+        raise InputError(f"{key} is {str(entries)[:80]}, expected a list of module names.")
+    return entries
 
 
 def _common(found: list[dict[str, Any] | None]) -> dict[str, Any] | None:
@@ -95,10 +125,7 @@ class Exclusions:
         self._globs: list[re.Pattern[str]] = []
         self._expressions: list[re.Pattern[str]] = []
         for key in _EXCLUSION_KEYS:
-            entries = quantization.get(key) or []
-            if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
-                raise InputError(f"{key} is {str(entries)[:80]}, expected a list of module names.")
-            for entry in entries:
+            for entry in _module_names(quantization, key):
                 self._add(key, entry)
 
     def _add(self, key: str, entry: str) -> None:

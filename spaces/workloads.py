@@ -41,16 +41,17 @@ def requested_workloads(
     model: ModelSource | None = None,
     tp: int | None = None,
     m: TokenCounts | None = None,
+    for_engine: bool = False,
     **settings: Any,
 ) -> list[Workload]:
     """Typed shapes, files of shapes and a model's layers, with the given settings. Of equal problems the first stays.
 
-    A task fixes the dtype and the settings, and has shapes of its own.
+    A task fixes the dtype and the settings, and has shapes of its own. `for_engine` is that of `model_workloads`.
     """
     given = _given(settings | {"dtype": dtype}, task)
     workloads = list(_from_sources(shapes))
     if model is not None:
-        workloads += model_workloads(model, tp, m, **given)
+        workloads += model_workloads(model, tp, m, for_engine=for_engine, **given)
     elif tp is not None or m is not None:
         raise InputError(f"{'m' if tp is None else 'tp'} is given without a model, expected both or neither.")
     if not workloads and task is not None:

@@ -8,6 +8,7 @@ from support import run_cli
 
 from blocktune import InputError
 from blocktune.kernels.problem import Problem
+from blocktune.spaces.architectures import TEXT_CONFIG_DEFAULTS
 from blocktune.spaces.models import model_workloads
 from blocktune.spaces.workloads import requested_problems
 
@@ -25,7 +26,7 @@ EXPERTS = {"expert_gate_up": (640, 512), "expert_down": (512, 320)}
 SHARED = {"shared_gate_up": (1280, 512), "shared_down": (512, 640)}
 GEMMA4 = SMALL | {"model_type": "gemma4_text", "head_dim": 64, "layer_types": ["sliding_attention", "full_attention"]}
 GEMMA4 |= {"attention_k_eq_v": True}
-GLOBAL = {"global_qk": (1152, 512), "global_o": (512, 1024)}
+GLOBAL = {"global_qkv": (1280, 512), "global_o": (512, 1024)}
 
 
 @pytest.fixture
@@ -77,6 +78,34 @@ def test_latent_attention_without_a_query_latent(saved):
     assert (layers["q"], layers["kv_a"]) == ((3072, 7168), (576, 7168))
 
 
+@pytest.mark.parametrize(("tp", "method", "width"), [(8, "mxfp4", 384), (4, "mxfp4", 736), (8, None, 360)])
+def test_gpt_oss_splits_its_mxfp4_experts_in_whole_groups(saved, tp, method, width):
+    config = SMALL | {"model_type": "gpt_oss", "hidden_size": 2880, "intermediate_size": 2880}
+    layers = layers_of(saved(config | {"quantization_config": method and {"quant_method": method}}), tp)
+    assert (layers["expert_gate_up"], layers["expert_down"]) == ((2 * width, 2880), (2880, width))
+
+
+def test_an_engine_gets_only_the_layers_that_its_gemm_runs(saved):
+    file = saved(DEEPSEEK_V3 | {"model_type": "deepseek_v32", "index_head_dim": 128, "index_n_heads": 64})
+    layers = [workload.layer for workload in model_workloads(file, 8, 1, for_engine=True)]
+    assert " ".join(layers) == "q_a_kv_a q_b kv_b o gate_up down indexer_q_b shared_gate_up shared_down"
+    ours, engines = (set(requested_problems((), None, None, model=file, m=1, for_engine=to)) for to in (False, True))
+    assert ours - engines == {Problem.of(1, 128, 7168)}
+
+
+def test_routed_experts_in_mxfp4_have_their_own_dtype(saved):
+    file = saved(DEEPSEEK_V3 | {"quantization_config": FP8 | {"store_dtype": "mxfp4"}})
+    dtypes = {workload.layer: workload.settings["dtype"] for workload in model_workloads(file, 8, 1)}
+    assert {layer for layer in dtypes if dtypes[layer] == "bf16xmxfp4"} == {"expert_gate_up", "expert_down"}
+    assert dtypes["shared_down"] == dtypes["o"] == "fp8"
+
+
+@pytest.mark.parametrize("kind", TEXT_CONFIG_DEFAULTS)
+def test_a_text_config_takes_the_sizes_that_it_omits_from_transformers(saved, kind):
+    whole = pytest.importorskip("transformers").AutoConfig.for_model(kind).to_dict()
+    assert layers_of(saved({"model_type": "llava", "text_config": {"model_type": kind}})) == layers_of(saved(whole))
+
+
 def test_a_nested_text_config_takes_the_outer_quantization(saved):
     quantization = {"quant_method": "mxfp4", "modules_to_not_convert": ["model.language_model.layers.*.self_attn"]}
     file = saved({"model_type": "llava", "text_config": SMALL, "quantization_config": quantization})
@@ -101,8 +130,8 @@ def test_a_layer_is_left_out_if_no_block_quantizes_it(saved, entries, layers):
     assert list(layers_of(file)) == layers.split()
 
 
-def compressed(activations=None, **weights):
-    group = {"weights": {"type": "float", **weights}, "input_activations": activations}
+def compressed(activations=None, targets=("Linear",), **weights):
+    group = {"targets": targets, "weights": {"type": "float", **weights}, "input_activations": activations}
     return {"quant_method": "compressed-tensors", "config_groups": {"group_0": group}}
 
 
@@ -119,6 +148,21 @@ def mixed(*algos):
 QUARK_MXFP4 = {"dtype": "fp4", "qscheme": "per_group", "group_size": 32}
 QUARK_NVFP4 = [QUARK_MXFP4 | {"group_size": 16}, {"dtype": "fp8_e4m3", "qscheme": "per_tensor"}]
 QUARK_BLOCKS = {"dtype": "fp8_e4m3", "qscheme": "per_block", "block_size": [128, 128]}
+
+
+@pytest.mark.parametrize(
+    ("quantization", "layers"),
+    [
+        (compressed(num_bits=4, group_size=16), ATTENTION | EXPERTS),
+        (compressed(targets=[r"re:.*mlp\.experts.*"], num_bits=4, group_size=16), EXPERTS),
+        (compressed(targets=["re:.*[qkvo]_proj$", "lm_head"], num_bits=4, group_size=16), ATTENTION),
+        ({"quantized_layers": {"model.layers.1.mlp.experts": {"quant_algo": "NVFP4"}}}, EXPERTS),
+        (quark(None, **{"*self_attn*": {"weight": QUARK_MXFP4}}), ATTENTION),
+    ],
+)
+def test_only_the_targeted_layers_are_listed(saved, quantization, layers):
+    config = SMALL | {"model_type": "qwen3_moe", "moe_intermediate_size": 320, "quantization_config": quantization}
+    assert layers_of(saved(config)) == layers
 
 
 def test_modelopts_file_beside_the_config_is_read(saved):
@@ -163,6 +207,7 @@ def test_the_dtype_is_the_checkpoints_unless_given(saved, quantization, given, s
         ({"text_config": 3}, {}, "text_config is 3"),
         ({"quantization_config": {"quant_method": "awq"}}, {}, "quantized by 'awq'"),
         ({"quantization_config": {"quant_method": "fp8"}}, {}, "not in one block-scaled format"),
+        ({"quantization_config": FP8 | {"store_dtype": "int4"}}, {}, "not in one"),
         ({"quantization_config": mixed("NVFP4", "FP8")}, {}, "not in one"),
         ({"quantization_config": quark(QUARK_MXFP4, self_attn={"weight": QUARK_BLOCKS})}, {}, "not in one"),
         ({"quantization_config": quark(QUARK_MXFP4, {"dtype": "fp8_e4m3"})}, {}, "not in one"),
@@ -194,6 +239,18 @@ def test_a_folder_and_a_hub_name_lead_to_the_config(saved, monkeypatch):
     assert layers_of(str(file.parent)) == layers_of("maker/small-1.5B") == ATTENTION | MLP
     with pytest.raises(InputError, match=r"maker/other is no file or folder.*Repository not found\.$"):
         layers_of("maker/other")
+
+
+def test_a_mistyped_folder_is_not_sent_to_the_hub(saved, tmp_path, monkeypatch):
+    file, asked = saved(SMALL), []
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda name, filename: asked.append(name) or file)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "checkpoints" / "mine-v2").mkdir(parents=True)
+    for typo in ("checkpoints/mine-v3", "checkponts/mine-v2", "mine-v2", "./runs/mine", "runs/a/b"):
+        with pytest.raises(InputError, match="is no file or folder, expected"):
+            layers_of(typo)
+    assert layers_of("hf://checkpoints/mine-v3") == layers_of("maker/mine-v2") == ATTENTION | MLP
+    assert asked == ["checkpoints/mine-v3", "maker/mine-v2"]
 
 
 def test_the_printed_list_reads_back_as_the_same_problems(saved, tmp_path):
