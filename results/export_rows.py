@@ -8,9 +8,11 @@ import yaml
 
 from blocktune.configs.records import FORMAT_VERSION, require_format
 from blocktune.kernels.errors import InputError
-from blocktune.results.cells import unescaped
 from blocktune.spaces.shape_csv import csv_rows
-from blocktune.spaces.shape_rows import Row, whole_number
+from blocktune.spaces.shape_rows import Row
+from blocktune.spaces.values import has_decimal_commas, unescaped, whole_number
+from blocktune.spaces.yaml_file import events as yaml_events
+from blocktune.spaces.yaml_file import line_of
 
 # What a spreadsheet makes of a version or a hash: a number or a date. Twelve digits are a hash still.
 _MANGLED = re.compile(
@@ -18,12 +20,10 @@ _MANGLED = re.compile(
     r"|[0-9]+([-/])\w+\1[0-9].*|0[0-9]\.[0-9]+\.[0-9]+|[0-9]+\.[0-9]+\.(00|[0-9]{4})",
     re.IGNORECASE,
 )
-# One such cell shows that the file's commas are decimal ones, in 7,125 too.
-_DECIMAL_COMMA = re.compile(r'[;\t"][0-9]+,(?:[0-9]{1,2}|[0-9]{4,})[;\t"]')
 
 
 def csv_export_rows(text: str) -> Iterator[Row]:
-    decimal_commas = _DECIMAL_COMMA.search(text)
+    decimal_commas = has_decimal_commas(text)
     for line, cells in csv_rows(text, every_column=True):
         if "format" in cells:
             if not cells["format"]:
@@ -45,24 +45,20 @@ def csv_export_rows(text: str) -> Iterator[Row]:
 
 
 def yaml_export_rows(text: str) -> Iterator[Row]:
-    """From the parser's events: the document of a large export would take gigabytes."""
-    events = iter(yaml.CSafeLoader(text).get_event, None)
-    formats = 0
-    try:
-        for start in events:
-            if isinstance(start, yaml.DocumentStartEvent):
-                _expect(next(events), yaml.MappingStartEvent, "the keys format and results")
-                for key, value in _pairs(events):
-                    if key == "format":
-                        require_format(whole_number(key, _text(value)))
-                        formats += 1
-                    elif key == "results":
-                        _expect(value, yaml.SequenceStartEvent, "a list of rows")
-                        yield from _items(events)
-                    else:
-                        raise InputError(f"there is the key {key[:80]!r}, expected an export's format and results.")
-    except yaml.YAMLError as error:
-        raise InputError(f"the text is not YAML: {' '.join(str(error).split())}.") from error
+    """Yields rows from the parser's events, since the document of a large export would take gigabytes."""
+    events, formats = yaml_events(text), 0
+    for start in events:
+        if isinstance(start, yaml.DocumentStartEvent):
+            _expect(next(events), yaml.MappingStartEvent, "the keys format and results")
+            for key, value in _pairs(events):
+                if key == "format":
+                    require_format(whole_number(key, _text(value)))
+                    formats += 1
+                elif key == "results":
+                    _expect(value, yaml.SequenceStartEvent, "a list of rows")
+                    yield from _items(events)
+                else:
+                    raise InputError(f"there is the key {key[:80]!r}, expected an export's format and results.")
     if not formats:
         raise InputError("there is no format, expected an export of blocktune's.")
 
@@ -70,11 +66,7 @@ def yaml_export_rows(text: str) -> Iterator[Row]:
 def _items(events: Iterator[Any]) -> Iterator[Row]:
     while not isinstance(start := next(events), yaml.SequenceEndEvent):
         _expect(start, yaml.MappingStartEvent, "a row's columns and values")
-        pairs = [(key, _text(value)) for key, value in _pairs(events)]
-        line, cells = start.start_mark.line + 1, dict(pairs)
-        if len(cells) < len(pairs):
-            raise InputError(f"the row at line {line} repeats a key, expected each once.")
-        yield line, cells
+        yield line_of(start), {key: _text(value) for key, value in _pairs(events)}
 
 
 def _pairs(events: Iterator[Any]) -> Iterator[tuple[str, Any]]:
@@ -90,4 +82,4 @@ def _text(event: Any) -> str:
 
 def _expect(event: Any, kind: type, expected: str) -> None:
     if not isinstance(event, kind):
-        raise InputError(f"line {event.start_mark.line + 1} is not as an export has it, expected {expected}.")
+        raise InputError(f"line {line_of(event)} is not as an export has it, expected {expected}.")

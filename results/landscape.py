@@ -14,18 +14,18 @@ from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
 from blocktune.kernels.problem import Problem, require_work
-from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds, unescaped
+from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds
 from blocktune.results.export import RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.knobs import KNOB_AXES
 from blocktune.spaces.shape_csv import csv_rows
-from blocktune.spaces.shape_rows import NAMES, plain, workload_of
+from blocktune.spaces.shape_rows import NAMES, workload_of
 from blocktune.spaces.text_file import read_text
+from blocktune.spaces.values import number, plain, unescaped
 
 LARGEST_LANDSCAPE_MIB = 128
 _SYNONYMS = {"warps": "warp_m", "μs": "us"} | {name.lower(): axis for name, axis in KNOB_AXES.items()}
 _RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *SHARING_COLUMNS))
 _CARD = ("gpu", *CARD_COLUMNS)
-_FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*(e[-+]?\d+)?")
 Cells = tuple[tuple[str, str], ...]
 
 
@@ -116,7 +116,7 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
     others = {
         name: "other_" + re.sub(r"[^a-z0-9]", "_", name)
         for name in sorted(columns.keys() - ours)
-        if not any(map(_FRACTION.fullmatch, texts[name].values()))
+        if all(value == int(value) for value in map(number, columns[name]) if value)
     }
     fields = [(axis, str, field(default="")) for axis in dict.fromkeys(others.values())]
     point = make_dataclass("Point", fields, bases=(Config,), frozen=True, kw_only=True) if others else Config

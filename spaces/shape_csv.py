@@ -3,57 +3,90 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from blocktune.kernels.errors import InputError
-from blocktune.spaces.shape_rows import NAMES, SIZES, Row, name_of
-from blocktune.spaces.shapes import shape_in
+from blocktune.spaces.shape_rows import NAMES, SIZES, Row
+from blocktune.spaces.shapes import Shape, shape_in
+from blocktune.spaces.values import name_of
 
 # The space is last, since a title may well have the words m, n and k.
 DELIMITERS = ",;\t| "
 LAST_HEADER_LINE = 200
-MOST_LINES = 2**20
+MAX_LINES = 2**20
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
 _THREE_NUMBERS = re.compile(r"\d[,;|x×\s]+\d+[,;|x×\s]+\d")
+_NOTE = re.compile(r"(note|comment|remark|description)s?")
 
 
 def csv_rows(text: str, every_column: bool = False) -> Iterator[Row]:
-    """Without `every_column`, a row has only the cells that say something about a problem."""
-    lines = list(islice(io.StringIO(text, newline=None), MOST_LINES + 1))
-    if len(lines) > MOST_LINES:
-        raise InputError(f"there are over {MOST_LINES:,} lines, expected at most that many.")
+    """Yields each row's cells by column. `every_column` is for a table of results, all of whose columns count."""
+    lines = _lines(text)
+    start, delimiter = _find_header(lines)
+    for number, line in enumerate(lines[: max(start, 0)], 1):
+        numbers = sum(cell.strip(' "\n').isdigit() for cell in re.split(r"[,;\t|]", line))
+        if not line.lstrip().startswith("#") and (numbers >= len(SIZES) or _bare_shape(line)):
+            raise InputError(f"line {number} has a shape above the header, expected the header first.")
+    return _table_rows(lines, start, delimiter, every_column) if delimiter else _bare_rows(lines, start + 1)
+
+
+def last_header(text: str) -> tuple[list[str], str]:
+    """Returns the columns and the delimiter that a row at the end of the text would be read with."""
+    lines = _lines(text)
+    start, delimiter = _find_header(lines)
+    if not delimiter:
+        return list(SIZES), ","
+    headers = [cells for at, cells in _records(lines, start, delimiter) if at == start + 1 or _is_header(cells)]
+    return [name_of(cell) for cell in headers[-1]], delimiter
+
+
+def _lines(text: str) -> list[str]:
+    lines = list(islice(io.StringIO(text, newline=None), MAX_LINES + 1))
+    if len(lines) > MAX_LINES:
+        raise InputError(f"there are over {MAX_LINES:,} lines, expected at most that many.")
+    return lines
+
+
+def _find_header(lines: list[str]) -> tuple[int, str]:
+    """Returns the header's index, or -1, and its delimiter, or "" where each line is one shape."""
     # A column of whole shapes is the weaker sign of a header: a title may be the one word "Shape".
     for wanted in (set(SIZES), {"shape"}):
         for delimiter in DELIMITERS:
             for at, line in enumerate(lines[:LAST_HEADER_LINE]):
                 cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
                 if wanted <= set(map(name_of, cells)) and (len(cells) > 1 or delimiter == " "):
-                    table = len(cells) > 1
-                    return _table_rows(lines, at, delimiter, every_column) if table else _bare_rows(lines, at + 1)
-    return _bare_rows(lines, 0)
+                    return at, delimiter if len(cells) > 1 else ""
+    return -1, ""
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Finds the further headers of files that were joined."""
+    return {"m", "n", "k"} <= {cell.lower().lstrip("\ufeff") for cell in cells}
 
 
 def _table_rows(lines: list[str], start: int, delimiter: str, every_column: bool) -> Iterator[Row]:
     header: list[str] = []
     for line, cells in _records(lines, start, delimiter):
-        filled = [cell for cell in cells if cell]
-        # Files that were joined have a header each.
-        if not header or ({"m", "n", "k"} <= {cell.lower().lstrip("\ufeff") for cell in filled}):
+        if not header or _is_header(cells):
             header = [name_of(cell) for cell in cells]
-            wanted = dict.fromkeys(filter(None, header) if every_column else NAMES)
-            _require_once(wanted, header, line)
-        elif not filled or cells[0].startswith("#") or _is_remark(filled, header):
+            for name, count in Counter(header).items():
+                if count > 1 and name and (every_column or name in NAMES):
+                    raise InputError(f"line {line} has {count} columns named {name}, expected one.")
             continue
-        elif any(cells[len(header) :]):
+        row = dict(zip(header, cells + [""] * len(header), strict=False))
+        if _is_remark(line, cells, row):
+            continue
+        if any(cells[len(header) :]):
             raise InputError(
                 f"line {line} has {len(cells)} values, expected the header's {len(header)}: "
                 f"{delimiter.join(cells)[:80]!r}."
             )
-        else:
-            padded = cells + [""] * len(header)
-            yield line, {name: cell for name, cell in zip(header, padded, strict=False) if name in wanted}
+        if delimiter == "," and not every_column:
+            _refuse_split_number(line, row)
+        yield line, {name: cell for name, cell in row.items() if name and (cell or every_column or name in NAMES)}
 
 
 def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -70,30 +103,51 @@ def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int
 
 
 def _tidy(line: str, delimiter: str) -> str:
-    """Without the padding after a closing quote, which strict CSV forbids."""
+    """Drops the padding after a closing quote, which strict CSV forbids."""
     line = line.expandtabs(1).strip() if delimiter == " " else line.rstrip(" \n\x1a")
     return re.sub(f'" +(?={re.escape(delimiter)})', '"', line) + "\n"
 
 
-def _require_once(names: Iterable[str], header: list[str], line: int) -> None:
-    for name in names:
-        if header.count(name) > 1:
-            raise InputError(f"line {line} has {header.count(name)} columns named {name}, expected one.")
-
-
-def _is_remark(filled: list[str], header: list[str]) -> bool:
-    """A spreadsheet's sums, a rule, or words alone in their row: a section's name, a footnote."""
+def _is_remark(line: int, cells: list[str], row: dict[str, str]) -> bool:
+    """Finds an empty row, a comment, a spreadsheet's sums, a rule, or words alone in their row."""
+    if not (filled := [cell for cell in cells if cell]):
+        return True
+    if cells[0].startswith("#"):
+        first, *others = row
+        is_comment = re.match(r"#(\s|$|\d[\dx]*$)" if first in (*SIZES, "shape", "b") else r"#(\s|$)", cells[0])
+        if not is_comment and any(row[name][:1].isdigit() for name in others if name in (*SIZES, "shape")):
+            raise InputError(
+                f"line {line} starts with {cells[0][:80]!r}, which may be a comment or a value, "
+                "expected a space after a comment's # or an apostrophe before a name's."
+            )
+        return True
     if _TOTAL.fullmatch(filled[0]) or all(re.fullmatch(r":?[-=]+:?|```\w*", cell) for cell in filled):
         return True
-    return "m" in header and len(filled) == 1 and filled[0][0].isalpha() and not _THREE_NUMBERS.search(filled[0])
+    return "m" in row and len(filled) == 1 and filled[0][0].isalpha() and not _THREE_NUMBERS.search(filled[0])
+
+
+def _refuse_split_number(line: int, row: dict[str, str]) -> None:
+    """Raises where an unquoted 7,168 has left a leading zero, or has pushed a size into a column of notes."""
+    for name, after in pairwise(row):
+        if name in SIZES and re.fullmatch(r"[1-9]\d{0,2},\d{3}", joined := f"{row[name]},{row[after]}"):
+            spilled = any(
+                size in SIZES and (not note or _NOTE.fullmatch(note)) and row[note].isdigit()
+                for size, note in pairwise(row)
+            )
+            if spilled or row[after].startswith("0"):
+                raise InputError(f"line {line} has {joined}, which may be one number, expected it without a comma.")
+
+
+def _bare_shape(line: str) -> Shape | None:
+    text = line.partition("#")[0].strip(',;" \t\n')
+    return None if len(text) > 200 else shape_in(text) or shape_in(",".join(text.replace(";", " ").split()))
 
 
 def _bare_rows(lines: list[str], start: int) -> Iterator[Row]:
-    """With no header, each line is a shape as it would be typed."""
+    """Reads each line as a shape as it would be typed."""
     for number, line in enumerate(lines[start:], start + 1):
         if text := line.partition("#")[0].strip(',;" \t\n'):
-            shape = shape_in(text[:200]) or shape_in(",".join(text[:200].replace(";", " ").split()))
-            if shape is None or len(text) > 200:
+            if (shape := _bare_shape(text)) is None:
                 raise InputError(
                     f"no header names the columns m, n and k, and line {number} is {text[:80]!r}, "
                     "expected such a header or one m,n,k on each line."

@@ -1,38 +1,23 @@
-"""What the names and values in one row of a shape file mean, be it CSV or YAML."""
+"""Turns one row of a shape file, CSV or YAML, into a workload."""
 
-import re
-import unicodedata
-from decimal import Decimal
 from typing import Any
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import out_dtype_name
-from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.spaces.shapes import Shape, Workload, error_in, from_inert, shape_in
+from blocktune.kernels.problem import PROBLEM_FIELDS, Problem
+from blocktune.spaces.shapes import Shape, Workload, error_in, shape_in
+from blocktune.spaces.values import UNSET, parse_like, plain, unescaped, whole_number
 
-# A line number, and the text under each known name.
+# A line number, and the text under each name.
 Row = tuple[int, dict[str, str]]
 SIZES = ("m", "n", "k")
 SETTINGS = tuple(name for name in PROBLEM_FIELDS if name not in SIZES)
-NAMES = (*SIZES, *SETTINGS, "shape", "layer", "name")
-
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
-UNSET = ("", "-", "~", "null", "none", "nan", "na", "n/a")
-_PLAIN = re.compile(r"([-+]?[0-9]{1,20})(?:[.,]0+)?")
-_GROUPED = re.compile(r"([1-9][0-9]{0,2}([,.'’_ ])[0-9]{3}(?:\2[0-9]{3}){0,3})(?:(?!\2)[.,]0+)?")
-_SCIENTIFIC = re.compile(r"[0-9]\.[0-9]{1,30}e\+?[0-9]{1,2}")
-# A decimal in one country, and thousands in another.
-_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}|,000)")
-
-
-def name_of(heading: str) -> str:
-    """Letter case, a comment sign and a remark in brackets are no part of a name: "# M (tokens)" is "m"."""
-    words = re.split(r"[(\[]", plain(heading), maxsplit=1)[0].strip("#'\" ")
-    return re.sub(r"[\s-]+", "_", words)
+NAMES = (*SIZES, *SETTINGS, "b", "shape", "layer", "name")
+_EXAMPLE = Problem.of(2, 2, 2)
 
 
 def workload_of(cells: dict[str, str], origin: str) -> Workload:
-    layer = from_inert(cells.get("layer", cells.get("name", "")).strip())
+    layer = unescaped((cells.get("layer") or cells.get("name", "")).strip())
     try:
         workload = Workload(layer, _shape(cells), _settings(cells), origin)
     except InputError as error:
@@ -42,55 +27,33 @@ def workload_of(cells: dict[str, str], origin: str) -> Workload:
     return workload
 
 
-def plain(text: str) -> str:
-    visible = re.sub("[\ufeff\u200b-\u200f]", "", unicodedata.normalize("NFKC", text))
-    return visible.strip().lower()
+def setting_of(name: str, cell: str) -> Any:
+    """Parses a setting's value, and returns None where the cell leaves it open."""
+    text = plain(cell)
+    # AITER's dtype column holds the torch type of an unquantized tensor, and says nothing about scales.
+    if text in UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
+        return None
+    return out_dtype_name(text) if name == "out_dtype" else parse_like(name, cell, getattr(_EXAMPLE, name))
 
 
 def _shape(cells: dict[str, str]) -> Shape:
-    if "shape" in cells and not all(size in cells for size in SIZES):
-        if (shape := shape_in(cells["shape"])) and not any(size in cells for size in SIZES):
-            return shape
-        raise InputError(f"the shape is {cells['shape'][:80]!r}, expected m,n,k such as 1024,1536,7168 and no more.")
+    whole = shape_in(cells.get("shape", ""))
+    if "shape" in cells and not any(cells.get(size) for size in SIZES):
+        if whole is None:
+            raise InputError(f"the shape is {cells['shape'][:80]!r}, expected m,n,k such as 1024,1536,7168.")
+        return whole
     m, n, k = (whole_number(size, cells.get(size, "")) for size in SIZES)
+    if whole not in (None, (m, n, k)):
+        raise InputError(f"the shape is {cells['shape']!r} and m,n,k are {m},{n},{k}, expected them to agree.")
     return m, n, k
 
 
 def _settings(cells: dict[str, str]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for name in filter(cells.__contains__, SETTINGS):
-        text = plain(cells[name])
-        # AITER's dtype column holds the torch type of an unquantized tensor, and says nothing about scales.
-        if text in UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
-            continue
-        if name in ("batch", "group_n", "group_k"):
-            settings[name] = whole_number(name, cells[name])
-        elif name in ("fnuz", "prepared", "exact"):
-            settings[name] = truth(name, cells[name])
-        else:
-            settings[name] = out_dtype_name(text) if name == "out_dtype" else text
-    return settings
-
-
-def truth(name: str, cell: str) -> bool:
-    if plain(cell) not in _TRUTHS:
-        raise InputError(f"{name} is {cell[:80]!r}, expected true or false.")
-    return _TRUTHS[plain(cell)]
-
-
-def whole_number(name: str, cell: str) -> int:
-    text = plain(cell).strip("'\"")
-    if not text:
-        raise InputError(f"{name} is missing, expected a whole number.")
-    if _AMBIGUOUS.fullmatch(text):
-        raise InputError(f"{name} is {text!r}, which may be a decimal or thousands, expected digits alone.")
-    if match := _PLAIN.fullmatch(text):
-        return int(match[1])
-    if match := _GROUPED.fullmatch(text):
-        return int(match[1].replace(match[2], ""))
-    if _SCIENTIFIC.fullmatch(text):
-        number = Decimal(text)
-        # NumPy's 1.024000e+03 has every digit; a spreadsheet's 1.02E+03 has lost one.
-        if number == int(number) and len(number.as_tuple().digits) > number.adjusted():
-            return int(number)
-    raise InputError(f"{name} is {cell.strip()[:80]!r}, expected a whole number.")
+    settings = {name: setting_of(name, cells[name]) for name in SETTINGS if name in cells}
+    # AITER calls the batch B.
+    if plain(cells.get("b", "")) not in UNSET:
+        batch = whole_number("B, the batch,", cells["b"])
+        if settings.get("batch") not in (None, batch):
+            raise InputError(f"B is {batch} and batch is {settings['batch']}, expected them to agree.")
+        settings["batch"] = batch
+    return {name: value for name, value in settings.items() if value is not None}

@@ -11,9 +11,7 @@ from blocktune.kernels.problem import Problem
 
 Shape = tuple[int, int, int]
 ShapeSource = str | Sequence[int]
-MOST_SHAPES = 50_000
-# Unless an apostrophe comes first, a spreadsheet runs a cell that starts with one of these, and "#" opens a comment.
-ESCAPED_STARTS = ("=", "+", "-", "@", "\t", "\r", "#")
+MAX_SHAPES = 50_000
 
 _SEPARATOR = r"\s*[,x×]\s*"
 _SHAPE = re.compile(_SEPARATOR.join([r"([-+]?\d{1,20})"] * 3), re.IGNORECASE)
@@ -43,15 +41,6 @@ class Workload:
 
 def error_in(origin: str, complaint: object) -> InputError:
     return InputError(f"In {origin}, {complaint}" if origin else str(complaint))
-
-
-def inert(cell: object) -> object:
-    """For a CSV file: text that stays text in a spreadsheet."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(ESCAPED_STARTS) else cell
-
-
-def from_inert(cell: str) -> str:
-    return cell.removeprefix("'") if inert(cell) != cell else cell
 
 
 def shape_in(text: str) -> Shape | None:

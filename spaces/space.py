@@ -13,6 +13,7 @@ from blocktune.kernels.config import DEFAULTS, PIPELINES, WeightLayout
 from blocktune.kernels.problem import Problem
 from blocktune.spaces.space_file import checked_axes, read_axes
 from blocktune.spaces.vocabulary import PROBLEM_AXES, Axes, grids_for
+from blocktune.spaces.yaml_file import load_as_text
 
 # Every axis with its values, in the order of `Config`.
 Grid = tuple[tuple[str, tuple[Any, ...]], ...]
@@ -62,4 +63,4 @@ def _builtin() -> Space:
 
 
 def _builtin_axes(name: str) -> Axes:
-    return read_axes(files("blocktune.spaces.builtin") / f"{name}.yaml")
+    return checked_axes(load_as_text((files("blocktune.spaces.builtin") / f"{name}.yaml").read_text("utf-8")))

@@ -5,9 +5,10 @@ import itertools
 import reprlib
 from typing import Any
 
-from blocktune.kernels.config import AXES, NAMED_VALUES, PIPELINES, check_axis_value, check_like
-from blocktune.kernels.errors import ConfigError
+from blocktune.kernels.config import AXES, DEFAULTS, NAMED_VALUES, PIPELINES, check_like
+from blocktune.kernels.errors import ConfigError, InputError
 from blocktune.kernels.formats import GROUPS_K, GROUPS_N
+from blocktune.spaces.values import parse_like
 
 Axes = dict[str, tuple[Any, ...]]
 
@@ -21,10 +22,12 @@ _SCHEDULERS = {"intrawave": ("cooperative",), "interwave": ("pingpong",), "defau
 _PIPELINES = {
     **{name: (name,) for name in PIPELINES},
     "mem": ("pointer",),
-    **dict.fromkeys(("compv3", "compv4", "preshufflev2"), PIPELINES),
+    **dict.fromkeys(("compv3", "compv4", "comp_async", "preshufflev2"), PIPELINES),
 }
-# For `check_like`: the axes that `Config` lacks, or that take more names here.
+# For `check_like`: each axis's choices, or a default that shows its kind.
 _MODELS: dict[str, Any] = {
+    **DEFAULTS,
+    **NAMED_VALUES,
     **INERT_AXES,
     "warp_k": 1,
     "pipeline": tuple(_PIPELINES),
@@ -45,13 +48,20 @@ def spelled(axis: str) -> str:
     return axis.removeprefix("ck_")
 
 
-def check_value(axis: str, value: object) -> None:
-    if type(value) not in (bool, int, float, str):
-        raise ConfigError(f"{spelled(axis)} is {reprlib.repr(value)}, expected a number, a name, or true or false.")
-    if axis in _MODELS:
-        check_like(spelled(axis), value, _MODELS[axis])
-    else:
-        check_axis_value(_RENAMED.get(axis, axis), value)
+def parse_value(axis: str, given: object) -> Any:
+    """Parses one value as a shape file would, and checks it."""
+    name, model = spelled(axis), _MODELS[_RENAMED.get(axis, axis)]
+    if type(given) not in (bool, int, float, str):
+        raise ConfigError(f"{name} is {reprlib.repr(given)}, expected a number, a name, or true or false.")
+    # No axis reaches the thousands, so 1,128 means two values.
+    if "," in str(given):
+        raise ConfigError(f"{name} is {reprlib.repr(given)}, expected one value, or a list in brackets.")
+    try:
+        value = parse_like(name, str(given), model[0] if isinstance(model, tuple) else model)
+    except InputError as error:
+        raise ConfigError(str(error)) from error
+    check_like(name, value, model)
+    return value
 
 
 def grids_for(given: Axes, grid: Axes) -> list[Axes]:
@@ -63,10 +73,8 @@ def grids_for(given: Axes, grid: Axes) -> list[Axes]:
     if "warp_k" in given:  # Only the number of warps is free.
         products = (m * k for m, k in itertools.product(merged["warp_m"], given["warp_k"]))
         merged["warp_m"] = tuple(dict.fromkeys(products))
-    narrowed: dict[str, Axes] = {
-        "compv4": {"stages": tuple(stages for stages in merged["stages"] if stages >= DEEP_STAGES)},
-        "preshufflev2": {"preshuffle": (True,)},
-    }
+    deep = {"stages": tuple(stages for stages in merged["stages"] if stages >= DEEP_STAGES)}
+    narrowed: dict[str, Axes] = {"compv4": deep, "comp_async": deep, "preshufflev2": {"preshuffle": (True,)}}
     names = [name for name in given.get("pipeline", PIPELINES) if grid["pipeline"][0] in _PIPELINES[name]]
     if any(name not in narrowed for name in names):
         return [merged]

@@ -21,7 +21,7 @@ MAX_VALUES, MAX_TABLE_VALUES = 1_000_000, 5_000_000
 
 class _TypedLoader(yaml.CSafeLoader):
     # Most scalars repeat, so this wins back the time that the limits take.
-    resolve = staticmethod(lru_cache(4096)(yaml.resolver.Resolver().resolve))  # type: ignore[assignment]
+    resolve = staticmethod(lru_cache(4096)(yaml.resolver.Resolver().resolve))
 
 
 class _TextLoader(yaml.CSafeLoader):
@@ -56,6 +56,7 @@ def events(content: str | bytes, max_values: float = math.inf) -> Iterator[Any]:
     parents: list[Any] = []
     keys: set[str] | None = None  # of the mapping that is open
     is_key = False
+    event: Any
     with _as_input_error():
         for event in iter(yaml.CSafeLoader(content).get_event, None):
             kind = type(event)
@@ -107,8 +108,10 @@ def _with_plain_spaces(text: str) -> str:
 
 @contextmanager
 def _as_input_error(*others: type[Exception]) -> Iterator[None]:
+    faults: tuple[type[Exception], ...] = (yaml.YAMLError, *others)
     try:
         yield
-    except (yaml.YAMLError, *others) as error:
+    except faults as error:
         cause = re.sub(r'in "<\w+ string>",', "at", " ".join(str(error).split()))
+        cause = cause.replace("character that cannot start any token", "a tab or another character that YAML forbids")
         raise InputError(f"the text is not YAML: {cause}.") from error

@@ -81,6 +81,7 @@ def test_ck_pipelines_and_schedulers():
     assert values_of({"pipeline": "mem"})["pipeline"] == ["pointer"]
     assert values_of({"pipeline": "compv4", "tile_m": 64})["stages"][0] == 3
     assert values_of({"pipeline": ["compv4", "mem"], "tile_m": 64})["stages"][0] == 2
+    assert Space.of({"pipeline": "comp_async"}) == Space.of({"pipeline": "compv4"})
     prepared = Problem.of(*PROBLEM.shape, prepared=True)
     assert values_of({"pipeline": "preshufflev2", "tile_m": 64}, prepared)["preshuffle"] == [True]
     assert values_of({"pipeline": "specialized", "scheduler": "interwave"})["scheduler"] == ["pingpong"]

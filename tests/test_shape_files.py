@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -12,8 +13,9 @@ from blocktune import Config, InputError
 from blocktune.kernels.problem import Problem
 from blocktune.results.export import export_text
 from blocktune.spaces.shape_file import read_shape_file
-from blocktune.spaces.shapes import MOST_SHAPES, Workload
+from blocktune.spaces.shapes import MAX_SHAPES, Workload
 from blocktune.spaces.text_file import read_text
+from blocktune.spaces.values import escaped, positive_number, whole_number
 from blocktune.spaces.workloads import requested_problems
 
 SHAPES = [(16, 1536, 7168), (32, 576, 512)]
@@ -49,6 +51,8 @@ def shapes_in(path):
         "m,n,k\n16,1536,7168\nK,N,M\n512,576,32\n",
         'shape,us\n16x1536x7168,3\n"32,576,512",4\n',
         "16,1536,7168\n32x576x512  # small\n",
+        "# 1,2,3\nlayer,m,n,k,count\n# old,1,2,3,4\na,16,1536,7168,1\nb,32,576,512,100\n",
+        "m,n,k\n#1,2,3\n16,1536,7168\n#decode\n32,576,512\n",
     ],
 )
 def test_csv_as_people_save_it(saved, text):
@@ -74,6 +78,8 @@ def test_valid_utf_8_is_never_taken_for_windows_1252(tmp_path_factory, name):
     "text",
     [
         "- 16,1536,7168\n- 32x576x512\n",
+        "shapes: [16x1536x7168]\ntags: [a, b]\nprefill: [32x576x512]\n",
+        "shape: 16x1536x7168\nshapes: [32x576x512]\n",
         "- [16, 1536, 7168]\n- [032, 576, 512]\n",
         "title: mine\nShapes:\n  - {K: 7168, M: 16, N: 1536, us: 4.5}\n  - shape: [32, 576, 512]\n",
         "qkv:\xa0[16, 1536, 7168]\no: {m: 32, n: 576, k: '512'}\n",
@@ -93,20 +99,29 @@ def test_yaml_settings_hold_for_what_is_nested_and_lists_of_sizes_are_crossed(sa
     ]
 
 
-def test_the_columns_of_aiter_are_no_settings(saved):
+def test_of_the_columns_of_aiter_only_the_batch_is_a_setting(saved, caplog):
     header = "cu_num,M,N,K,bias,dtype,outdtype,q_dtype_w,splitK,kernelName\n"
     row = "304,8,64,128,False,torch.bfloat16,torch.float16,torch.int8,2,some_1x128x128\n"
     assert read_shape_file(saved(header + row)) == [Workload("", (8, 64, 128))]
+    assert read_shape_file(saved("B,M,N,K\n16,8,64,128\n")) == [Workload("", (8, 64, 128), {"batch": 16})]
+    assert not caplog.messages
+
+
+def test_other_columns_are_named_in_one_warning(saved, caplog):
+    assert shapes_in(saved("type,m,n,k,calls\ndecode,16,1536,7168,3\nprefill,32,576,512,4\n")) == SHAPES
+    [warning] = caplog.messages
+    assert warning.endswith("are ignored: type, calls.")
 
 
 @pytest.mark.parametrize("format", ["csv", "yaml"])
-def test_an_export_loads_as_the_same_problems(saved, format):
+def test_an_export_loads_as_the_same_problems(saved, format, caplog):
     problems = [
         Problem.of(8, 64, 128, "bf8", batch=3, quant="b", group_n=1, group_k=64, fnuz=True, layout="cc", exact=True),
         Problem.of(8, 64, 128, "bf16xnvfp4", out_dtype="fp16", prepared=True),
     ]
     text = export_text([record(problem, Config()) for problem in problems], format)
     assert requested_problems(saved(text, f"best.{format}"), None, None) == problems
+    assert not caplog.messages
 
 
 @pytest.mark.parametrize(
@@ -129,6 +144,21 @@ def test_an_export_loads_as_the_same_problems(saved, format):
         ("a.csv", "m,n,k,dtype\n1,2,3,int8\n", "line 2, dtype is 'int8'"),
         ("a.csv", "m,n,k,exact\n1,2,3,maybe\n", "line 2, exact is 'maybe'"),
         ("a.csv", "m,n,k,group_k\n1,2,3,7\n", "line 2, group_k for fp8 is 7"),
+        ("a.csv", "m,n,k,data_type\n1,2,4,MXFP4\n", "data_type is 'mxfp4' but is no setting, expected the name dtype"),
+        ("a.csv", "m,n,k,precision\n1,2,4,bf8\n", "precision is 'bf8' but is no setting"),
+        ("a.csv", "m,n,k,groupk\n1,2,4,64\n", "expected the name group_k"),
+        ("a.csv", "B,m,n,k,batch\n2,1,2,4,3\n", "B is 2 and batch is 3"),
+        ("a.csv", "m,n,k,shape\n1,2,4,1x2x8\n", "expected them to agree"),
+        ("a.csv", "layer,m,n,k\n#1 qkv,1,2,4\n", "line 2 starts with '#1 qkv', which may be a comment"),
+        ("a.csv", "m,n,k\n#REF!,2,4\n", "line 2 starts with '#REF!'"),
+        ("a.csv", "1x2x4\nm,n,k\n2,2,4\n", "line 1 has a shape above the header"),
+        ("a.csv", "layer;m;n;k\no;1;2;4\nm,n,k\n2,2,4\n", "line 2 has a shape above the header"),
+        ("a.csv", "m,n,k,note\n16,7,168,512\n", "line 2 has 7,168, which may be one number"),
+        ("a.csv", "m,n,k,count\n4,096,2048,512\n", "line 2 has 4,096, which may be one number"),
+        ("a.yaml", "m: 1\nn: 2\nk: 4\ndown: {m: 2, n: 4, k: 2}", "both sizes and shapes under down"),
+        ("a.yaml", "- {m: 1, n: 2, k: 4, prepard: true}", "expected the name prepared"),
+        ("a.yaml", "dtype: fp8\nshapes: [{shape: 1x2x4, dtyp: mxfp4}]", "line 2, dtyp is 'mxfp4'"),
+        ("a.yaml", "Out Type: fp16\nshapes: [1x2x4]", "expected the name out_dtype"),
         ("a.yaml", "- [1, 2", "is not YAML"),
         ("a.yaml", "- 1,2,3\n- [1, 2]", "line 2, the shape is '1,2'"),
         ("a.yaml", "- {m: 1, n: 2}", "line 1, k is missing"),
@@ -136,9 +166,9 @@ def test_an_export_loads_as_the_same_problems(saved, format):
         ("a.yaml", "m: 1\nshapes: [1x2x3]", "both sizes and shapes"),
         ("a.yaml", "- {shape: 1x2x3, dtype: [fp8, bf8]}", "several values for dtype"),
         ("a.yaml", "- !!python/name:os.getcwd ''", "the shape is ''"),
-        ("a.yaml", "&loop [*loop]", "keys and values, expected at most"),
-        pytest.param("a.yaml", "- " * 100_000, "nesting is over", id="deep"),
-        pytest.param("a.csv", "m,n,k\n" + "1,2,3\n" * (MOST_SHAPES + 1), "over 50,000 shapes", id="long"),
+        ("a.yaml", "&loop [*loop]", "the aliases stand for over"),
+        pytest.param("a.yaml", "- " * 100_000, "nested over 20 deep", id="deep"),
+        pytest.param("a.csv", "m,n,k\n" + "1,2,3\n" * (MAX_SHAPES + 1), "over 50,000 shapes", id="long"),
         pytest.param("a.yaml", "".join(f"{size}: {[*range(999)]}\n" for size in "mnk"), "over 50,000", id="crossed"),
         pytest.param("a.csv", " " * (2**24 + 1), "larger than 16 MiB", id="large"),
     ],
@@ -181,3 +211,17 @@ def test_the_printed_list_is_inert_in_a_spreadsheet_and_reads_back(saved):
     printed = run_cli("shapes", "--shapes", file).stdout
     assert [row["layer"] for row in csv.DictReader(io.StringIO(printed))] == ["'=1+1", '\'#2, "größe"']
     assert read_shape_file(saved(printed)) == read_shape_file(file)
+
+
+@given(st.text(st.sampled_from("'\"=-#,;| \t\r\n\x1b\x9b\xa0\\1é"), max_size=8))
+def test_any_name_is_inert_and_reads_back(tmp_path_factory, name):
+    assert not re.search(r"""(^|[;\n])["\s]*[-=]|[\t\r\x1b\x9b]""", escaped(name))
+    path = tmp_path_factory.getbasetemp() / "inert.csv"
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([["layer", *"mnk"], [escaped(name), 1, 2, 4]])
+    assert read_shape_file(path) == [Workload(name, (1, 2, 4))]
+
+
+@pytest.mark.parametrize("cell", ["12345", "12,345.0", "12.345,00", "12 345", "12’345", "1.2345e+04", "'12345"])
+def test_sizes_and_times_have_the_same_spellings(cell):
+    assert (whole_number("m", cell), positive_number("us", cell)) == (12345, 12345.0)

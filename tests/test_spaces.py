@@ -63,15 +63,20 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
         ("tile_q: 1", "'tile_q' is not an axis; the nearest name is tile_"),
         ("stagez: 1", "the nearest name is stages"),
         ("pipeline: compv9", "pipeline is 'compv9', expected one of pointer"),
-        ("tile_m: [[64]]", r"tile_m is \[64\], expected a number"),
+        ("tile_m: [[64]]", r"tile_m is \['64'\], expected a number"),
         ("tile_m: !!python/object/apply:os.getpid []", "is not YAML"),
         ("tile_config: {tile_m: 64}\ntile_m: 32", "tile_m is listed 2 times"),
         ("group_size_k: 100", "group_size_k is 100, expected one of 32"),
         ("tile_m: []", "tile_m has no values"),
-        ("tile_m: 64, 128", "tile_m is '64, 128', expected a whole number"),
-        ("tile_m: 64\ntile_m: 128", "tile_m is listed 2 times"),
-        ("tile_m: 2020-13-45", "is not YAML"),
-        ("swap: [0, 1]", "swap is 0, expected true or false"),
+        ("tile_m: 64, 128", "tile_m is '64, 128', expected one value, or a list"),
+        ("group_m: 1,128", "expected one value, or a list"),
+        ("tile_m: 64\ntile_m: 128", "line 2 repeats the key tile_m"),
+        ("tile_m: 64\nTile M: 128", "tile_m is listed 2 times"),
+        ("tile_m: 2020-13-45", "expected a whole number"),
+        ("swap: [0, 2]", "swap is '2', expected true or false"),
+        ("swap: {min: 0, max: 1}", "expected a list"),
+        ("stages: 2.5", "expected a whole number"),
+        ("stages: {min: 2, maks: 4}", "has the keys min, maks"),
         ("stages: {min: 5, max: 2}", "stages has no values"),
         ("stages: {min: 1, max: 4, step: 0}", "a step of 0"),
         ("stages: {min: 1, max: 99999999999}", "expected a whole number from 1 to 4096"),
@@ -82,6 +87,20 @@ def test_a_bad_file_names_its_fault(tmp_path, text, message):
     (tmp_path / "space.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         legal_points(Space.of(tmp_path / "space.yaml"), PROBLEM, H100)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.yaml", 'pipeline: POINTER\ntile_m: [16.0, "32"]\nswap:\xa0yes\nstages: {min: "2", max: 3.0}\n'),
+        ("a.yaml", "Pipeline: ' pointer'\nTile M: [016, 32]\nswap: 1\nstages: {<<: {MIN: 2}, Max: 3}\n"),
+        ("a.json", '{"pipeline": "Pointer", "tile_m": [16.0, "32"], "swap": "TRUE", "stages": [2, 3]}'),
+    ],
+)
+def test_a_space_file_spells_values_as_freely_as_a_shape_file(tmp_path, name, text):
+    (tmp_path / name).write_text(text, encoding="cp1252")
+    given = Space.of(tmp_path / name).given
+    assert repr(given) == repr({"pipeline": ("pointer",), "tile_m": (16, 32), "swap": (True,), "stages": (2, 3)})
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typer import Option, echo
 
 from blocktune.cli.options import DTYPE_HELP, Model, ShapeFiles, Shapes, TensorParallel, Tokens, with_problem_flags
 from blocktune.kernels.problem import PROBLEM_FIELDS
-from blocktune.spaces.shapes import inert
+from blocktune.spaces.values import escaped
 from blocktune.spaces.workloads import requested_workloads
 
 
@@ -34,6 +34,6 @@ def shapes(
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(["layer", "m", "n", "k", *stated])
     for workload in workloads:
-        writer.writerow([inert(workload.layer), *workload.shape, *map(workload.settings.get, stated)])
+        writer.writerow([escaped(workload.layer), *workload.shape, *map(workload.settings.get, stated)])
     # UTF-8 in any locale, since this is a file's content.
     echo(table.getvalue().encode(errors="replace"), nl=False)
