@@ -11,7 +11,7 @@ LARGEST_FILE_MIB = 16
 
 def read_text(path: Path, kind: str, largest_mib: int = LARGEST_FILE_MIB) -> str:
     """The file may be gzipped. The limit is on what it holds."""
-    import charset_normalizer
+    from bs4 import UnicodeDammit
 
     try:
         with path.expanduser().open("rb") as stream:
@@ -23,10 +23,7 @@ def read_text(path: Path, kind: str, largest_mib: int = LARGEST_FILE_MIB) -> str
         raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from error
     if len(content) > largest_mib * 2**20:
         raise InputError(f"The {kind} {path} is larger than {largest_mib} MiB, expected at most that.")
-    # Tables of digits and punctuation look like noise to the library, so no amount of it rules an encoding out.
-    readings = charset_normalizer.from_bytes(content, threshold=10, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    # Its own ranking may prefer Windows-1252, but text in that is almost never valid UTF-8 by chance.
-    text = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if text is None:
-        raise InputError(f"The {kind} {path} is not text, expected UTF-8, UTF-16 or Windows-1252.")
-    return str(text)
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text[:1024]:
+        raise InputError(f"The {kind} {path} is not text, expected UTF-8, Windows-1252, or UTF-16 with its mark.")
+    return text

@@ -10,7 +10,7 @@ from blocktune.spaces.knobs import Knobs
 
 TILES_M, TILES_N, TILES_K = (16, 32, 64, 128, 256), (32, 64, 128, 256), (64, 128)
 GROUPS, WARPS, STAGES = (1, 16, 32, 64), (4, 8), (2, 3, 4, 5)
-# What the engines run where they have no file.
+# What vLLM runs where it has no file. SGLang's default has three stages.
 ENGINE_DEFAULT = Knobs(tile_m=64, tile_n=128, tile_k=128, group_m=32, warp_m=4, stages=2)
 REGISTERS_PER_THREAD = 255
 

@@ -68,7 +68,8 @@ def search(
         raise InputError("--check-only is for our own kernels on one card, expected no --target, --devices or --ray.")
     sources = [*(shapes or ()), *(files or ())]
     chosen_space = Space.of(space)
-    problems = chosen_space.problems(requested_problems(sources, dtype, task, model=model, tp=tp, m=m, **settings))
+    settings |= {"model": model, "tp": tp, "m": m, "for_engine": bool(target)}
+    problems = chosen_space.problems(requested_problems(sources, dtype, task, **settings))
     with Workshop(jobs_for(target)) as workshop:
         # Imported only now, while the workers import torch.
         from blocktune.cli.check import check
