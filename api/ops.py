@@ -22,7 +22,14 @@ from blocktune.kernels.config import AXES, Config, WeightLayout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.quantize import checked_format, checked_tensor_scale, empty_result, quantize
+from blocktune.kernels.quantize import (
+    checked_format,
+    checked_tensor_scale,
+    empty_result,
+    needs_range_check,
+    quantize_unchecked,
+)
+from blocktune.kernels.quantize_range import require_nvfp4_range
 from blocktune.kernels.scratch import forget_counters, reserve_counters
 from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
 
@@ -92,13 +99,19 @@ def traced_gemm(
 
 
 @torch.library.custom_op("blocktune::quantize", mutates_args=())
-def quantize_op(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None) -> tuple[Tensor, Tensor]:
-    values, scales = quantize(x, fmt, (group[0], group[1]), tensor_scale)
+def quantize_op(
+    x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
+) -> tuple[Tensor, Tensor]:
+    values, scales = quantize_unchecked(x, fmt, (group[0], group[1]), tensor_scale)
+    if check_range:
+        require_nvfp4_range(x, checked_tensor_scale(tensor_scale, FORMATS[fmt], x))
     return as_bytes(values), as_bytes(scales).contiguous()
 
 
 @quantize_op.register_fake
-def _quantize_result(x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None) -> tuple[Tensor, Tensor]:
+def _quantize_result(
+    x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
+) -> tuple[Tensor, Tensor]:
     return empty_result(x, replace(FORMATS[fmt], group_k=group[1]), group[0])
 
 
@@ -109,7 +122,9 @@ def traced_quantize(
     assert format.scale is not None
     whole = _as_traced(tensor_scale)
     whole = whole.detach() if isinstance(whole, Tensor) else checked_tensor_scale(whole, format, x)
-    values, scales = quantize_op(x.detach(), fmt, [group_rows, format.group_k], whole)
+    values, scales = quantize_op(
+        x.detach(), fmt, [group_rows, format.group_k], whole, needs_range_check(x, fmt, tensor_scale)
+    )
     return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
 
 

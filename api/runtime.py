@@ -1,6 +1,7 @@
 """`gemm`, `prepare` and `quantize`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -8,14 +9,14 @@ import torch
 from blocktune.configs.user_tables import gpu_named
 from blocktune.configs.weight_layouts import settled_layout
 from blocktune.eager import eager_gemm
-from blocktune.kernels.arguments import checked_weight, require_no_gradient
-from blocktune.kernels.config import Config
+from blocktune.kernels.arguments import checked_weight, require_clear_groups, require_no_gradient
+from blocktune.kernels.config import Config, WeightLayout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import Problem
 from blocktune.kernels.quantize import quantize as eager_quantize
-from blocktune.kernels.tensors import require_one_device
+from blocktune.kernels.tensors import as_bytes, require_one_device
 from blocktune.ops import traced_gemm, traced_quantize
 
 
@@ -49,18 +50,28 @@ def prepare(
     """Lays a weight out once, for `gemm(a, weight, a_scale, None, dtype=dtype)`.
 
     The layout is that of `config` if one is given, else the one that a search with `prepared` chose for this n and k.
+    The result shares no memory with the arguments, whatever the layout.
     """
     if isinstance(b, PreparedWeight):
         raise InputError("b is already prepared, expected a torch.Tensor.")
-    weight = checked_weight(b, b_scale, dtype)
+    require_clear_groups("b_scale", checked_weight(b, b_scale, dtype), may_be_transposed=True)
     require_one_device(b=b, b_scale=b_scale)
-    if config is None:
-        gpu = gpu_at(b.device.index) if b.is_cuda else gpu_named(None)
-        quant = "a" if weight.scale is None else "ab"
-        layout = settled_layout(Problem.of(1, weight.rows, weight.k, dtype, quant=quant, prepared=True), gpu)
-    else:
-        layout = Config.of(config).weight_layout
-    return PreparedWeight.of(b, b_scale, dtype, layout)
+    layout = tuned_layout(b, b_scale, dtype) if config is None else Config.of(config).weight_layout
+    weight = PreparedWeight.of(b, b_scale, dtype, layout)
+    scale = None if weight.scale is None or b_scale is None else _unshared(weight.scale, b_scale)
+    return replace(weight, values=_unshared(weight.values, b), scale=scale)
+
+
+def tuned_layout(b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str) -> WeightLayout:
+    """Returns the layout that the tables give this weight."""
+    weight, quant = checked_weight(b, b_scale, dtype), "a" if b_scale is None else "ab"
+    gpu = gpu_at(b.device.index) if b.is_cuda else gpu_named(None)
+    return settled_layout(Problem.of(1, weight.rows, weight.k, dtype, quant=quant, prepared=True), gpu)
+
+
+def _unshared(tensor: torch.Tensor, source: torch.Tensor) -> torch.Tensor:
+    shared = tensor.data_ptr() == source.data_ptr()
+    return as_bytes(tensor).detach().clone().view(tensor.dtype) if shared else tensor
 
 
 def quantize(
@@ -70,5 +81,6 @@ def quantize(
 
     `group` is the (rows, k) that share a scale: by default one row by the format's own k. An FP8 weight takes
     (128, 128). `tensor_scale` is NVFP4's second scale, usually amax / (448 · 6); pass it on to `gemm` in `alpha`.
+    An x that it would zero or clip is refused. On a GPU that check waits, unless `tensor_scale` is on the GPU too.
     """
     return (traced_quantize if torch.compiler.is_compiling() else eager_quantize)(x, fmt, group, tensor_scale)

@@ -68,6 +68,9 @@ def checked_operands(
     if tuple(weight_shape) != expected:
         raise InputError(f"b has shape {list(weight_shape)}, expected {list(expected)}, since a has k = {left.k}.")
     right = checked_weight(b, b_scale, dtype, left.group_k)
+    if not isinstance(b, PreparedWeight):
+        require_clear_groups("a_scale", left)
+        require_clear_groups("b_scale", right, may_be_transposed=left.scale is None)
     if left.fnuz != right.fnuz:
         raise InputError(f"b is {right.values.dtype}, expected {left.values.dtype}, the type of a.")
     if left.scale is None and right.scale is None:
@@ -99,6 +102,26 @@ def checked_operands(
     left_scale, right_scale = (None if side.scale is None else batched(as_bytes(side.scale)) for side in (left, right))
     alpha = checked_alpha(alpha, left.values)
     return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
+
+
+def require_clear_groups(name: str, side: Side, may_be_transposed: bool = False) -> None:
+    """Refuses fp32 scales whose shape gives an unusual group, and is also what a likely mistake would give."""
+    if side.scale is None or side.scale.dtype != torch.float32:
+        return
+    found, columns = tuple(side.scale.shape[-2:]), side.scale.shape[-1]
+    usual = [(ceil_div(side.rows, rows), ceil_div(side.k, 128)) for rows in (128, 1)]
+    if found in usual or side.scale.numel() == 0:
+        return
+    if may_be_transposed and found[::-1] in usual:
+        doubt = f"is the transpose of the usual {list(found[::-1])}"
+    elif columns > 1 and side.k % (32 * columns) == 0 and side.group_k not in (128, side.k // columns):
+        doubt = f"also fits groups of {side.k // columns} along k, which no kernel takes"
+    else:
+        return
+    raise InputError(
+        f"{name} has shape {list(side.scale.shape)}, which {doubt}; if its groups really are "
+        f"{side.group_rows} × {side.group_k}, repeat the scales so that they describe smaller groups."
+    )
 
 
 def require_no_gradient(**inputs: object) -> None:

@@ -13,6 +13,7 @@ from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import E4M3, FORMATS, GROUPS_K, GROUPS_N, Format
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
 from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.quantize_range import require_nvfp4_range
 from blocktune.kernels.quantize_torch import quantize_in_torch
 from blocktune.kernels.shortcut import Shortcut, describe, remember
 from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
@@ -25,7 +26,22 @@ _known: dict[tuple[object, ...], Any] = {}
 def quantize(
     x: torch.Tensor, fmt: str, group: tuple[int, int] | None = None, tensor_scale: float | torch.Tensor | None = None
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """What `blocktune.quantize` does outside the compiler."""
+    """Does what `blocktune.quantize` does outside the compiler."""
+    result = quantize_unchecked(x, fmt, group, tensor_scale)
+    if needs_range_check(x, fmt, tensor_scale):
+        require_nvfp4_range(x, checked_tensor_scale(tensor_scale, FORMATS[fmt], x))
+    return result
+
+
+def needs_range_check(x: torch.Tensor, fmt: str, tensor_scale: object) -> bool:
+    """A tensor scale that is on the GPU beside x is trusted, so that there is a way to quantize with no wait."""
+    return fmt == "nvfp4" and not (x.is_cuda and isinstance(tensor_scale, torch.Tensor) and tensor_scale.is_cuda)
+
+
+def quantize_unchecked(
+    x: torch.Tensor, fmt: str, group: tuple[int, int] | None, tensor_scale: float | torch.Tensor | None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Checks the arguments, but not whether the format can hold x's values."""
     try:
         forms, addresses = describe(x, tensor_scale)  # type: ignore[arg-type]
         key = (*forms, fmt, repr(group))
@@ -76,13 +92,6 @@ def checked_format(x: torch.Tensor, fmt: str, group: object) -> tuple[Format, in
     if x.shape[-1] % packing(format):
         raise InputError(f"x has k = {x.shape[-1]}, expected an even number, since {fmt} packs two values in a byte.")
     return format, group_rows
-
-
-def quantize_in_triton(
-    x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """x[rows, k] as bytes of values, and scales."""
-    return _launched(x, format, group_rows, tensor_scale)[:2]
 
 
 def _launched(

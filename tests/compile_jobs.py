@@ -4,6 +4,7 @@ import re
 from unittest.mock import patch
 
 import torch
+from support import quantize_in_triton
 
 from blocktune.configs.lookup import choose
 from blocktune.kernels.binding import Place, parameters
@@ -12,7 +13,7 @@ from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.launch import calls
 from blocktune.kernels.offline import compile_call, compile_config, spilled_bytes
 from blocktune.kernels.operands import Operands
-from blocktune.kernels.quantize import quantize_call, quantize_in_triton
+from blocktune.kernels.quantize import quantize_call
 from blocktune.tuner.scaled_dot import build as scaled_dot_fits  # noqa: F401
 
 

@@ -4,15 +4,18 @@ import subprocess
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 
 import blocktune
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
+from blocktune.kernels.calls import constants
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.operands import Operands
 from blocktune.kernels.problem import Problem
+from blocktune.kernels.quantize import _launched
 from blocktune.kernels.reference import Reference, dequantize
 from blocktune.kernels.samples import random_operands
 from blocktune.kernels.tensors import stored_dtype
@@ -62,6 +65,19 @@ def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
     return Sample(operands, *values, typed(operands.a_scale, problem.a.scale), typed(operands.b_scale, problem.b.scale))
 
 
+def quantize_in_triton(x, format, group_rows, tensor_scale):
+    """The kernel's bytes of values, and scales, for x[rows, k] on any device."""
+    return _launched(x, format, group_rows, tensor_scale)[:2]
+
+
+def quantize_in_interpreter(*arguments):
+    """Runs in the interpreter's process. That of Triton 3.7 cannot multiply a constexpr by a tensor."""
+    with patch(
+        "blocktune.kernels.quantize.constants", lambda target: constants(target)._replace(LARGEST=target.LARGEST)
+    ):
+        return quantize_in_triton(*arguments)
+
+
 def dequantized_linear(layer, sums=torch.float32):
     """What a `blocktune.nn.Linear` stands for, from its state alone, with a product in plain torch."""
     pair, state = DTYPES[layer.dtype], layer.state_dict()
@@ -71,8 +87,8 @@ def dequantized_linear(layer, sums=torch.float32):
     def forward(x):
         a = x.reshape(-1, x.shape[-1]).bfloat16().float()
         if pair.a.scale:
-            whole = a.abs().max() / (448 * 6) if pair.a.name == "nvfp4" else None
-            a = dequantize(*blocktune.quantize(a, pair.a.name, tensor_scale=whole), pair.a) * (whole or 1.0)
+            rows = 2.0 ** (a.abs().amax(1, keepdim=True).frexp().exponent - 11) if pair.a.name == "nvfp4" else 1.0
+            a = dequantize(*blocktune.quantize(a / rows, pair.a.name), pair.a) * rows
         out = (a.to(sums) @ weight.to(sums).T).bfloat16().to(x.dtype).reshape(*x.shape[:-1], -1)
         return out + state["bias"].to(x.dtype) if "bias" in state else out
 

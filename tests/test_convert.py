@@ -6,6 +6,7 @@ import weakref
 import pytest
 import torch
 from support import dequantized_linear
+from tiny_models import check_architecture
 from torch import nn
 
 import blocktune
@@ -100,6 +101,97 @@ def test_block_fp8_weights_are_scaled_before_they_take_another_dtype():
     assert all(map(torch.equal, (state["weight"], state["weight_scale_inv"]), blocktune.quantize(weight, "mxfp4")))
 
 
+@pytest.mark.parametrize("kind", [torch.uint8, torch.float8_e8m0fnu])
+def test_scale_bytes_are_exponents(kind):
+    values, scales = blocktune.quantize(torch.randn(136, 288), "mxfp8")
+    stored = with_scales(scales.view(kind), block_size=(1, 32))
+    stored.weight = nn.Parameter(values)
+    kept, widened = (Linear.from_linear(stored, dtype).state_dict() for dtype in ("mxfp8", "fp8"))
+    assert torch.equal(as_bytes(kept["weight"]), as_bytes(values))
+    assert torch.equal(kept["weight_scale_inv"], scales)
+    assert torch.equal(widened["weight_scale_inv"], 2.0 ** (scales.float() - 127))
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *("llama", "bert", "gpt_neox", "bart"),  # dense, a tied head, fused and renamed weights, cross-attention
+        *("mixtral", "gpt_oss", "llama4_text", "deepseek_v32"),  # experts, and an indexer
+        *("mamba", "jamba", "bloom", "rwkv"),  # code that reads weights
+    ],
+)
+def test_an_architecture_is_right_when_converted_and_when_loaded_again(kind):
+    assert check_architecture(kind).converted
+
+
+def type_of(layer):
+    return layer.weight.dtype
+
+
+class Reader(nn.Module):
+    def __init__(self):
+        super().__init__()
+        for name in ("called", "direct", "aliased", "passed", "by_string", "in_a_method", "by_users"):
+            self.add_module(name, nn.Linear(8, 8))
+        self.looped, self.inner = nn.ModuleList([nn.Linear(8, 8)]), nn.ModuleDict({"nested": nn.Linear(8, 8)})
+        self.reset_parameters()
+
+    def reset_parameters(self):
+        nn.init.ones_(self.called.weight)
+
+    def forward(self, x):
+        x = self.called(x) @ self.direct.weight @ self.inner.nested.weight
+        layer = self.aliased
+        x = x.to(layer.weight.dtype)
+        kind = type_of(self.passed)
+        for each in self.looped:
+            x = x @ each.weight
+        return self._project(x.to(kind)) @ getattr(self.by_string, "weight", None)
+
+    def _project(self, x):
+        return x @ self.in_a_method.weight
+
+    def encode(self, x):
+        return x @ self.by_users.weight
+
+
+class ComputedNames(nn.Sequential):
+    def forward(self, x):
+        return x @ self[0].weight @ getattr(self, str(len(self) - 1)).weight
+
+
+@pytest.mark.parametrize(
+    ("make", "converted"), [(Reader, ("called",)), (lambda: ComputedNames(nn.Linear(8, 8), nn.Linear(8, 8)), ())]
+)
+def test_a_layer_whose_weight_the_model_reads_is_left_alone(make, converted):
+    report = convert(make())
+    assert report.converted == converted
+    assert set(report.left_alone.values()) == {"the model's code reads its weight"}
+
+
+@pytest.mark.parametrize(("variants", "converted"), [({}, ("0.base_layer",)), ({"default": "DoRA"}, ())])
+def test_adapters_are_left_alone(variants, converted):
+    peft = nn.ModuleDict({"base_layer": nn.Linear(8, 8), "adapter": nn.ModuleDict({"default": nn.Linear(8, 2)})})
+    peft.lora_variant = variants
+    assert convert(nn.Sequential(peft, nn.ModuleDict({"lora_a": nn.Linear(8, 2)}))).converted == converted
+
+
+def test_what_a_model_keeps_in_fp32_is_left_alone_each_time():
+    model = nn.ModuleDict({name: nn.Linear(8, 8).half() for name in ("wi", "wg", "wo", "wide")})
+    model.wide.float()
+    model._keep_in_fp32_modules = ["wo"]
+    for _ in range(2):
+        assert convert(nn.Sequential(model)).left_alone == dict.fromkeys(
+            ["0.wo", "0.wide"], "the model keeps it in fp32"
+        )
+
+
+def test_the_quantization_config_of_a_wrapped_model_counts():
+    model = language_model()
+    model.config.quantization_config = {"ignore": ["re:model.*mlp"]}
+    assert [name for name in convert(nn.Sequential(model)).converted if "self_attn" not in name] == []
+
+
 class Doubling(nn.Linear):
     def forward(self, x):
         return 2 * super().forward(x)
@@ -117,9 +209,10 @@ def tied():
     return pair
 
 
-def per_tensor():
+def with_scales(scales, **attributes):
     layer = fp8_layer()
-    layer.weight_scale_inv = nn.Parameter(torch.ones(()))
+    layer.weight_scale_inv = nn.Parameter(scales, requires_grad=False)
+    vars(layer).update(attributes)
     return layer
 
 
@@ -129,7 +222,7 @@ def per_tensor():
         (lambda: Doubling(8, 8), "Doubling has a forward of its own"),
         (hooked, "it has hooks"),
         (tied, "it shares its weight"),
-        (lambda: nn.TransformerEncoderLayer(8, 2), "its parent reads its weight"),
+        (lambda: nn.TransformerEncoderLayer(8, 2), "code reads its weight"),
         (lambda: nn.utils.parametrizations.weight_norm(nn.Linear(8, 8)), "it also holds parametrizations"),
         (lambda: nn.Linear(7, 8), "k = 7, expected an even number"),
         (lambda: nn.Linear(8, 8, device="meta"), "weight is on meta"),
@@ -137,7 +230,11 @@ def per_tensor():
         (lambda: nn.Linear(8, 8).to(torch.float8_e4m3fn), "weight is torch.float8_e4m3fn"),
         (lambda: nn.LazyLinear(8), "it has hooks"),
         (lambda: Linear(8, 8), "it is fp8 already"),
-        (per_tensor, r"has shape []"),
+        (lambda: with_scales(torch.ones(2, 3).int()), "weight_scale_inv is torch.int32"),
+        (lambda: with_scales(torch.ones(3, 2)), "reads as blocks of 64 × 256, expected 128 × 128"),
+        (lambda: with_scales(torch.ones(3, 2), block_size=None), "is the transpose of the usual [2, 3]"),
+        (lambda: with_scales(torch.ones(2, 3), block_size=(128, 96)), "expected 128 × 96, the layer's block size"),
+        (lambda: with_scales(torch.ones(())), r"has shape []"),
         (lambda: fp8_layer().bfloat16(), "has a forward of its own"),
         (lambda: fp8_layer(activation_scheme="static"), "it also holds activation_scale"),
         (lambda: fp8_layer(kind="FP8GroupedLinear", n_groups=2), "FP8GroupedLinear has a forward of its own"),
@@ -145,7 +242,7 @@ def per_tensor():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_layer_that_a_swap_would_harm_is_left_alone(make, reason):
-    model = nn.Sequential(make(), nn.Linear(8, 8))
+    model = nn.Sequential(make(), nn.Linear(256, 256))
     before = list(model[0].modules())
     report = convert(model, "mxfp4")
     assert (report.converted, list(model[0].modules())) == (("1",), before)
@@ -165,6 +262,9 @@ def test_a_layer_under_two_names_stays_one_and_its_old_weight_is_freed():
         (lambda model: convert(model, "int8"), "dtype is 'int8'"),
         (lambda model: convert(model, skip=3), r"skip is \[3\]"),
         (lambda model: convert(model, skip="re:("), "no regular expression"),
+        (lambda model: convert(model, skip=["0", "1"]), "skip has '1', which matches no module"),
+        (lambda model: convert(model, skip="0.weight"), "skip has '0.weight', which matches no module"),
+        (lambda model: convert(model, skip="re:1"), "skip has 're:1', which matches no module"),
         (lambda model: convert(model[0]), "model is one linear layer"),
         (lambda model: convert("gpt2"), "model is str"),
         (lambda model: blocktune.search(model), "model has no blocktune.nn.Linear"),

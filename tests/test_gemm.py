@@ -245,3 +245,25 @@ assert blocktune.warmup(model, m=4) == 2
 print([name for name in ("optuna", "pandas") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("k", "scales", "message"),
+    [(512, (4, 2), r"transpose of the usual \[2, 4\]"), (384, (2, 2), "also fits groups of 192 along k")],
+)
+def test_scales_whose_shape_is_that_of_a_likely_mistake_are_refused(k, scales, message):
+    a, b, b_scale = *(torch.ones(rows, k).to(torch.float8_e4m3fn) for rows in (2, 256)), torch.ones(scales)
+    for call in (lambda: blocktune.gemm(a, b, None, b_scale), lambda: blocktune.prepare(b, b_scale, dtype="fp8")):
+        with pytest.raises(InputError, match=message):
+            call()
+    smaller = b_scale.repeat_interleave(2, 1)[:, : k // 128]
+    assert (blocktune.gemm(a, b, None, smaller) == k).all()
+
+
+@pytest.mark.parametrize("config", [{}, {"preshuffle": True}, {"b_preshuffle_quant": True}, {"fragments": True}])
+@pytest.mark.parametrize(("dtype", "k"), [("fp8", 128), ("mxfp4", 256)])
+def test_a_prepared_weight_shares_no_memory_with_what_it_was_made_from(dtype, k, config):
+    case = sample(2, 24, k, dtype)
+    weight = blocktune.prepare(case.b, case.b_scale, dtype=dtype, config=config)
+    storages = [tensor.untyped_storage().data_ptr() for tensor in (case.b, case.b_scale, weight.values, weight.scale)]
+    assert len(set(storages)) == 4

@@ -107,7 +107,9 @@ def test_a_state_is_assigned_to_a_layer_on_the_meta_device():
         ({"weight": torch.ones(N, K)}, "b is torch.float32, expected torch.float8_e4m3fn"),
         ({"weight": torch.ones(N + 1, K).to(torch.float8_e4m3fn)}, r"b has shape \[137, 288\], expected \[136, 288\]"),
         ({"weight_scale_inv": torch.ones(7, 7)}, r"b_scale has shape \[7, 7\]"),
-        ({"weight_scale_inv": None}, "b_scale is None"),
+        ({"weight_scale_inv": torch.ones(3, 2)}, r"expected \[2, 3\], of which it is the transpose"),
+        ({"weight_scale_inv": torch.ones(2, 3).int()}, "weight_scale_inv is torch.int32"),
+        ({"weight": torch.ones(N, K), "weight_scale_inv": None}, "b is torch.float32"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -118,6 +120,56 @@ def test_a_state_that_does_not_fit_is_named_and_changes_nothing(change, message)
     with pytest.raises(RuntimeError, match=message):
         layer.load_state_dict(state, strict=False)
     assert_same_state(layer.state_dict(), before)
+
+
+@pytest.mark.parametrize("kind", [torch.bfloat16, torch.float16, torch.float8_e8m0fnu, torch.uint8])
+def test_scales_load_from_each_type_that_checkpoints_use(kind):
+    layer, scales = Linear(K, N), 2.0 ** torch.arange(-9, -3).view(2, 3)
+    stored = scales.to(torch.float8_e8m0fnu).view(kind) if kind.itemsize == 1 else scales.to(kind)
+    layer.load_state_dict(layer.state_dict() | {"weight_scale_inv": stored})
+    assert torch.equal(layer.state_dict()["weight_scale_inv"], scales)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("dtype", ["fp8", "mxfp4"])
+def test_a_weight_and_its_scales_load_from_two_shards_and_one_alone_does_not_run(dtype, order):
+    source, layer = Linear(K, N, False, dtype=dtype), shuffled(dtype)
+    first, second = ({name: tensor} for name, tensor in list(source.state_dict().items())[::order])
+    assert layer.load_state_dict(first, strict=False).missing_keys == [*second, "bias"]
+    with pytest.raises(InputError, match=f"has loaded only {min(first)},"):
+        layer(torch.ones(1, K))
+    layer.load_state_dict(second, strict=False)
+    layer.bias, x = None, torch.randn(2, K)
+    assert torch.equal(layer(x), source(x))
+
+
+def test_a_layer_made_in_inference_mode_loads_outside_it():
+    with torch.inference_mode():
+        layer = Linear(K, N, dtype="nvfp4")
+    state = Linear(K, N, dtype="nvfp4").state_dict()
+    layer.load_state_dict(state)
+    assert_same_state(layer.state_dict(), state)
+
+
+@pytest.mark.parametrize("kind", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("given", [torch.float32, torch.bfloat16, torch.float16])
+def test_under_autocast_the_result_has_the_type_of_torchs(device, kind, given):
+    original, x = torch.nn.Linear(K, N, device=device), torch.randn(2, K, device=device, dtype=given)
+    layer = Linear.from_linear(original)
+    with torch.no_grad(), torch.autocast(device, kind):
+        found, expected = layer(x), original(x)
+    assert found.dtype == expected.dtype == kind
+    assert (found - expected).norm() < 2**-4 * expected.norm()
+
+
+@pytest.mark.parametrize("outlier", [1e3, 1e6, 1e30])
+def test_an_nvfp4_row_does_not_depend_on_the_others(device, outlier):
+    layer, x = Linear(K, N, dtype="nvfp4", device=device), torch.randn(3, K, device=device)
+    before = layer(x)
+    x[1, 0], x[2] = outlier, 0
+    after = layer(x)
+    assert torch.equal(after[0], before[0])
+    assert torch.equal(after[2], layer.bias.float())
 
 
 def test_a_missing_weight_is_reported():

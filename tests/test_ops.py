@@ -140,6 +140,14 @@ def test_errors_keep_their_class_when_compiled(change, error, message):
         compiled(lambda: blocktune.gemm(**arguments), fullgraph=False)()
 
 
+@pytest.mark.parametrize("tensor_scale", [None, 1.0])
+def test_nvfp4_checks_its_range_in_each_compiled_call(device, tensor_scale):
+    fast, x = compiled(lambda x: blocktune.quantize(x, "nvfp4", None, tensor_scale)), torch.ones(4, 32, device=device)
+    assert torch.equal(fast(x)[0], blocktune.quantize(x, "nvfp4")[0])
+    with pytest.raises(InputError, match="out of NVFP4's range"):
+        fast(x * 0.001)
+
+
 def test_numpy_numbers_are_taken_when_compiled():
     x, half = torch.randn(5, 160), np.float32(0.5)
 

@@ -1,13 +1,16 @@
+import subprocess
+import sys
+
 import pytest
 import torch
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support import quantize_in_triton
 
 import blocktune
 from blocktune import InputError
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.interpreter import interpret
-from blocktune.kernels.quantize import quantize_in_triton
 from blocktune.kernels.quantize_torch import quantize_in_torch
 from blocktune.kernels.reference import dequantize
 
@@ -28,7 +31,16 @@ def matrices(draw, dtypes=(torch.bfloat16, torch.float16, torch.float32), specia
 
 
 def same_bits(ours, theirs):
-    return torch.equal(*(tensor.cpu().nan_to_num(-1.0).view(torch.uint8) for tensor in (ours, theirs)))
+    """NaNs may differ in their own bits, but must be in the same places."""
+    ours, theirs = ours.cpu(), theirs.cpu()
+    bits = (tensor.masked_fill(tensor.isnan(), 0).view(torch.uint8) for tensor in (ours, theirs))
+    return torch.equal(ours.isnan(), theirs.isnan()) and torch.equal(*bits)
+
+
+@pytest.mark.parametrize("pair", [(torch.nan, -1.0), (torch.nan, 0.0), (0.0, -0.0), (torch.inf, torch.finfo().max)])
+def test_same_bits_tells_special_values_apart(pair):
+    first, second = torch.tensor(pair)[:, None]
+    assert (same_bits(first, first), same_bits(first, second)) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +53,7 @@ def test_the_kernel_and_its_torch_twin_agree_bit_for_bit(device, fmt, group_rows
     whole = None if tensor_scale is None else torch.tensor(tensor_scale)
     expected = quantize_in_torch(x, FORMATS[fmt], group_rows, whole)
     if device == "cpu":
-        found = interpret("blocktune.kernels.quantize:quantize_in_triton", x, FORMATS[fmt], group_rows, whole)
+        found = interpret("support:quantize_in_interpreter", x, FORMATS[fmt], group_rows, whole)
     else:
         found = quantize_in_triton(x.cuda(), FORMATS[fmt], group_rows, whole and whole.cuda())
     assert all(map(same_bits, found, expected))
@@ -51,10 +63,11 @@ def test_the_kernel_and_its_torch_twin_agree_bit_for_bit(device, fmt, group_rows
 @given(x=matrices(dtypes=[torch.float32], special=False))
 def test_values_come_back_within_the_formats_precision(fmt, x):
     format = FORMATS[fmt]
-    error = (dequantize(*blocktune.quantize(x, fmt), format) - x).abs()
+    whole = x.abs().max() / (448 * 6) if fmt == "nvfp4" else None
+    error = (dequantize(*blocktune.quantize(x, fmt, tensor_scale=whole), format) * (whole or 1.0) - x).abs()
     # Half a place at the top of a group, or what MXFP4's rule saturates; NVFP4's smallest scale is 2^-9.
     share = 0.25 if format.element.bits == 4 else 2.0 ** -(format.element.mantissa_bits + 1)
-    assert (error <= share * x.abs().amax(1, keepdim=True) + 6 * 2.0**-10 * (fmt == "nvfp4")).all()
+    assert (error <= share * x.abs().amax(1, keepdim=True) + 6 * 2.0**-10 * (whole or 0.0)).all()
 
 
 @pytest.mark.parametrize("fmt", FORMATS)
@@ -84,6 +97,61 @@ def test_each_formats_rule_for_the_scale(device, fmt, amax, scale):
 def test_fp4_rounds_ties_to_even_and_saturates(device):
     x = torch.tensor([[0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5.0, -6.9]], device=device)
     assert dequantize(*blocktune.quantize(x, "mxfp4"), FORMATS["mxfp4"]).tolist() == [[0, 1, 1, 2, 2, 4, 4, -6]]
+
+
+def gaussian(device, std=1.0):
+    return (std * torch.randn((16, 128), generator=torch.Generator().manual_seed(0))).to(device)
+
+
+def nvfp4_row_errors(x, tensor_scale=None):
+    found = dequantize(*blocktune.quantize(x, "nvfp4", tensor_scale=tensor_scale), FORMATS["nvfp4"])
+    return (found.double() * (tensor_scale or 1.0) - x).norm(dim=1) / x.double().norm(dim=1)
+
+
+@pytest.mark.parametrize("std", [0.02, 1, 500])
+def test_nvfp4_needs_no_tensor_scale_within_its_range(device, std):
+    assert nvfp4_row_errors(gaussian(device, std)).max() < 0.13
+
+
+@pytest.mark.parametrize(
+    ("rows", "size"), [(16, 1e-30), (16, 0.001), (16, 0.003), (16, 3e3), (16, 1e30), (1, 0.001), (1, 1e4)]
+)
+def test_nvfp4_refuses_what_it_would_zero_or_clip_and_the_remedy_works(device, rows, size):
+    x = gaussian(device)
+    x[:rows] *= size
+    with pytest.raises(InputError, match=r"with no tensor_scale.*pass tensor_scale=x.abs\(\).max\(\).float"):
+        blocktune.quantize(x, "nvfp4")
+    assert nvfp4_row_errors(x, x.abs().max().float() / (448 * 6)).max() < 0.13
+
+
+def test_nvfp4_takes_a_calibrated_tensor_scale_and_refuses_one_that_is_far_off(device):
+    x = gaussian(device, 0.02)
+    usual = x.abs().max().item() / (448 * 6)
+    assert all(nvfp4_row_errors(x, near).mean() < 0.13 for near in (usual * 0.7, usual * 1000))
+    for far in (0.0, usual / 10, 1 / usual):
+        with pytest.raises(InputError, match="out of NVFP4's range with this tensor_scale"):
+            blocktune.quantize(x, "nvfp4", tensor_scale=far)
+
+
+@pytest.mark.gpu
+def test_a_cuda_graph_of_nvfp4_with_no_tensor_scale_asserts_its_range():
+    program = """
+import torch, blocktune
+
+x, graph = torch.randn(16, 128, device="cuda"), torch.cuda.CUDAGraph()
+expected = blocktune.quantize(x, "nvfp4")[0]
+with torch.cuda.graph(graph):
+    values = blocktune.quantize(x, "nvfp4")[0]
+graph.replay()
+print("same:", torch.equal(values, expected), flush=True)
+x *= 0.001
+graph.replay()
+torch.cuda.synchronize()
+"""
+    # The assertion ends the CUDA context, so it needs a process of its own.
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=300, check=False)
+    assert (done.returncode != 0, "same: True" in done.stdout) == (True, True), done.stderr
+    assert "pass tensor_scale=" in done.stdout + done.stderr
 
 
 def test_a_batch_is_quantized_matrix_by_matrix(device):

@@ -1,21 +1,24 @@
 """`convert`."""
 
+import difflib
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import torch
 from torch import nn
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import dtype_named
 from blocktune.nn.linear import Linear
+from blocktune.nn.weight_readers import layers_with_read_weights
 from blocktune.nn.weights import SCALE_NAME, is_fp8_linear, is_linear
 from blocktune.spaces.quantization import Exclusions
 
 # A rounding error there picks another token or another expert.
 _SENSITIVE = ["lm_head", "gate", "router", "shared_expert_gate"]
-_WEIGHT_READERS = (nn.MultiheadAttention, nn.TransformerEncoderLayer)
+_LORA = re.compile(r"(^|\.)lora_", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] =
     """Swaps the model's linear layers for `Linear`, in place, and says which it left alone and why.
 
     `skip` names more modules to leave: whole parts of a name such as "mlp.down_proj", globs, or "re:" and an
-    expression. A layer that is converted already only takes the weight layout that the tables now give it.
+    expression. Each must match a module. A layer that is converted already only takes the weight layout that
+    the tables now give it.
     """
     dtype_named(dtype)
     if not isinstance(model, nn.Module):
@@ -59,8 +63,8 @@ def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] =
         elif owners[id(module.weight)] > 1:
             reason = "it shares its weight with another module"
         else:
-            listed = (why for why, exclusions in excluded.items() if any(name in exclusions for name in names))
-            reason = next(listed, None) or _why_not_plain(model, names) or _swap(model, names, dtype)
+            listed = (why for why, excludes in excluded.items() if any(map(excludes, names)))
+            reason = next(listed, None) or _why_not_plain(module) or _swap(model, names, dtype)
         if reason:
             left_alone |= dict.fromkeys(names, reason)
         else:
@@ -75,16 +79,69 @@ def _names_of_each_module(model: nn.Module) -> list[list[str]]:
     return list(names.values())
 
 
-def _exclusions(model: nn.Module, skip: object) -> dict[str, Exclusions]:
-    """By the reason that each gives."""
-    skipped = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
-    if not all(isinstance(name, str) for name in skipped):
-        raise InputError(f"skip is {skipped!r}, expected names of modules.")
-    quantization = getattr(getattr(model, "config", None), "quantization_config", None)
+def _exclusions(model: nn.Module, skip: object) -> dict[str, Callable[[str], bool]]:
+    """Returns tests of a layer's name, by the reason that each gives. They see the model as it is before any swap."""
     return {
-        "skip names it": Exclusions({"exclude": skipped}),
-        "the model's quantization_config leaves it unquantized": Exclusions(dict(quantization or {})),
-        "it is an output head or a router": Exclusions({"exclude": _SENSITIVE}),
+        "skip names it": _skipped(model, skip).__contains__,
+        "the model's quantization_config leaves it unquantized": _unquantized(model).__contains__,
+        "it is an output head or a router": Exclusions({"exclude": _SENSITIVE}).__contains__,
+        "it is part of an adapter": _adapters(model).__contains__,
+        "the model keeps it in fp32": _kept_in_fp32(model).__contains__,
+        "the model's code reads its weight": layers_with_read_weights(model).__contains__,
+    }
+
+
+def _skipped(model: nn.Module, skip: object) -> Exclusions:
+    entries = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
+    if not all(isinstance(entry, str) for entry in entries):
+        raise InputError(f"skip is {entries!r}, expected names of modules.")
+    names = [name for name, _ in model.named_modules(remove_duplicate=False) if name]
+    for entry in map(str, entries):
+        if not any(map(Exclusions({"exclude": [entry]}).__contains__, names)):
+            close = difflib.get_close_matches(entry, {part for name in names for part in name.split(".")}, 1, 0.5)
+            raise InputError(
+                f"skip has {entry!r}, which matches no module{f' (the nearest is {close[0]!r})' if close else ''}; "
+                'expected whole parts of a name, a glob with *, or "re:" and an expression that matches from the start.'
+            )
+    return Exclusions({"exclude": entries})
+
+
+def _unquantized(model: nn.Module) -> set[str]:
+    """A config's names are relative to the outermost module that has it, which may lie in a wrapper."""
+    found, seen = set(), set()
+    for prefix, module in model.named_modules():
+        quantization = getattr(vars(module).get("config"), "quantization_config", None)
+        if quantization and id(quantization) not in seen:
+            seen.add(id(quantization))
+            listed = Exclusions(dict(quantization))
+            found |= {f"{prefix}.{name}".removeprefix(".") for name, _ in module.named_modules() if name in listed}
+    return found
+
+
+def _adapters(model: nn.Module) -> set[str]:
+    """PEFT's wrappers hold a `base_layer` beside small matrices. LoRA's variants, such as DoRA, read its weight."""
+    found = {name for name, _ in model.named_modules() if _LORA.search(name)}
+    for prefix, module in model.named_modules():
+        if "base_layer" in module._modules:
+            plain = not getattr(module, "lora_variant", None)
+            inside = [name for name, _ in module.named_modules() if not (plain and name.startswith("base_layer"))]
+            found |= {f"{prefix}.{name}".removeprefix(".") for name in inside}
+    return found
+
+
+def _kept_in_fp32(model: nn.Module) -> set[str]:
+    """Returns what transformers lists as such, and the fp32 layers of a model that is mostly in 16 bits."""
+    lists = ("_keep_in_fp32_modules", "_keep_in_fp32_modules_strict")
+    entries = {entry for module in model.modules() for key in lists for entry in getattr(module, key, None) or ()}
+    listed, sizes = Exclusions({"exclude": sorted(entries)}), Counter[int]()
+    for tensor in (*model.parameters(), *(layer._values for layer in model.modules() if isinstance(layer, Linear))):
+        sizes[tensor.dtype.itemsize] += 0 if nn.parameter.is_lazy(tensor) else tensor.numel()
+    narrow = sizes[2] > 0 and sizes[1] + sizes[2] >= sizes[4]
+    return {
+        name
+        for name, module in model.named_modules()
+        if isinstance(module, nn.Linear)
+        and (f"{name}.weight" in listed or (narrow and module.weight.dtype == torch.float32))
     }
 
 
@@ -95,11 +152,8 @@ def _what_it_is(module: nn.Module) -> str:
     return f"{kind} is not a linear layer"
 
 
-def _why_not_plain(model: nn.Module, names: list[str]) -> str | None:
+def _why_not_plain(module: nn.Module) -> str | None:
     """What a swap would drop or break."""
-    module = model.get_submodule(names[0])
-    if any(isinstance(model.get_submodule(name.rpartition(".")[0]), _WEIGHT_READERS) for name in names):
-        return "its parent reads its weight without calling it"
     if not is_fp8_linear(module) and type(module).forward is not nn.Linear.forward:
         return f"{type(module).__name__} has a forward of its own"
     if module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module):

@@ -5,19 +5,21 @@ from typing import Any, Self
 
 import torch
 
-from blocktune.kernels.arguments import checked_weight, require_no_gradient
+from blocktune.kernels.arguments import checked_weight, require_clear_groups, require_no_gradient
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.problem import Problem, checked_size
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape
-from blocktune.nn.weights import SCALE_NAME, is_linear, plain_weight, tensor_scale_of
-from blocktune.runtime import gemm, prepare, quantize
+from blocktune.nn.checkpoints import wrap_save_pretrained
+from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight, row_scales_of
+from blocktune.runtime import gemm, quantize, tuned_layout
 
 
 class Linear(torch.nn.Module):
     """`torch.nn.Linear` for inference, with a block-scaled weight. `dtype` is one of `gemm`'s.
 
-    It multiplies in bf16: an input of another type is rounded to that, and the result is given the input's type.
+    It multiplies in bf16: an input of another type is rounded to that, and the result is given the input's type,
+    or autocast's.
     """
 
     # The prepared weight's tensors. As buffers, they are known to CUDA graphs to stay where they are.
@@ -25,6 +27,8 @@ class Linear(torch.nn.Module):
     _scale: torch.Tensor
     weight_tensor_scale: torch.Tensor | None
     bias: torch.nn.Parameter | None
+    # The weight or its scales, by key, from a shard that did not have both.
+    _partly_loaded: dict[str, torch.Tensor] | None = None
 
     def __init__(
         self, in_features: int, out_features: int, bias: bool = True,
@@ -47,10 +51,15 @@ class Linear(torch.nn.Module):
         super().__init__()
         values, scale, tensor_scale = plain_weight(linear, dtype)
         self.dtype, self.training = dtype, linear.training
-        self._hold(prepare(values, scale, dtype=dtype))
+        self._hold(PreparedWeight.of(values, scale, dtype, tuned_layout(values, scale, dtype)))
         self.register_buffer("weight_tensor_scale", tensor_scale)
         bias = getattr(linear, "bias", None)
         self.register_parameter("bias", None if bias is None else torch.nn.Parameter(bias.detach().clone(), False))
+        wrap_save_pretrained()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        wrap_save_pretrained()
 
     def _hold(self, weight: PreparedWeight) -> None:
         checked = checked_weight(weight, None, self.dtype)
@@ -78,15 +87,22 @@ class Linear(torch.nn.Module):
             raise InputError(f"input is {found}, expected a floating-point tensor.")
         require_shape("input", input, (*input.shape[:-1], self.in_features))
         require_no_gradient(input=input)
+        if self._partly_loaded:
+            raise InputError(f"the layer has loaded only {', '.join(self._partly_loaded)}, expected the rest as well.")
         a = input.reshape(-1, self.in_features).to(torch.bfloat16).contiguous()
-        a_scale, alpha, format = None, self.weight_tensor_scale, self._input_format
+        a_scale, row_scales, one, alpha, format = None, None, None, self.weight_tensor_scale, self._input_format
         if format.scale is not None:
-            whole = None
-            if alpha is not None and a.numel() > 0:
-                whole = tensor_scale_of(a, format.element.largest)
-                alpha = alpha * whole
-            a, a_scale = quantize(a, format.name, (1, format.group_k), whole)
-        out = gemm(a, self.weight, a_scale, None, dtype=self.dtype, out_dtype="bf16", alpha=alpha).to(input.dtype)
+            if alpha is not None:
+                # One tensor scale for all rows would let an outlier zero the others. Powers of two round nothing.
+                row_scales, one = row_scales_of(a), a.new_ones((), dtype=torch.float32)
+                a = a / row_scales
+            a, a_scale = quantize(a, format.name, (1, format.group_k), one)
+        out = gemm(a, self.weight, a_scale, None, dtype=self.dtype, out_dtype="bf16", alpha=alpha)
+        if row_scales is not None:
+            out = out * row_scales
+        device = input.device.type
+        autocast = torch.is_autocast_enabled(device) and input.dtype != torch.float64
+        out = out.to(torch.get_autocast_dtype(device) if autocast else input.dtype)
         if self.bias is not None:
             out = out + self.bias.to(out.dtype)
         return out.view(*input.shape[:-1], self.out_features)
@@ -97,7 +113,8 @@ class Linear(torch.nn.Module):
 
     def _follow_tables(self) -> None:
         """Lays the weight out anew if a search has chosen another layout for it."""
-        weight = prepare(*self.weight.plain(), dtype=self.dtype)
+        values, scale = self.weight.plain()
+        weight = PreparedWeight.of(values, scale, self.dtype, tuned_layout(values, scale, self.dtype))
         if weight.layout != self.weight.layout:
             self._hold(weight)
 
@@ -121,22 +138,42 @@ class Linear(torch.nn.Module):
         missing_keys: list[str], unexpected_keys: list[str], error_msgs: list[str],
     ) -> None:  # fmt: skip
         keys, others = (prefix + "weight", prefix + SCALE_NAME), dict(state_dict)
-        if others.keys().isdisjoint(keys):
-            missing_keys += keys
-        else:
-            values, scale = (others.pop(key, None) for key in keys)
+        missing_keys += [key for key in keys if key not in others]
+        given = {key.removeprefix(prefix): others.pop(key) for key in keys if key in others}
+        # A tensor that was made in inference mode can be written only in that mode.
+        with torch.inference_mode(self._values.is_inference()), torch.no_grad():
             try:
-                self._load(values, scale, local_metadata.get("assign_to_params_buffers"))
+                if given:
+                    self._load(given, local_metadata.get("assign_to_params_buffers"))
             except InputError as error:
                 error_msgs.append(f"In {keys[0]} (b) and {keys[1]} (b_scale), {error}")
                 return
-        super()._load_from_state_dict(others, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+            super()._load_from_state_dict(
+                others, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs
+            )
 
-    def _load(self, values: Any, scale: Any, assign: bool | None) -> None:
-        old = self.weight
-        require_matrix("b_scale", scale)
-        checked_weight(values, scale, self.dtype)
-        require_shape("b", values, old.shape)
+    def _checked_scale(self, values: Any, scale: Any) -> torch.Tensor:
+        """Returns the scales in the type that the kernels take."""
+        scale, held = require_matrix("b_scale", scale).detach(), self._scale.shape
+        scale = fp32_scales(scale) if self._problem.b.free_groups else scale
+        checked = checked_weight(values, scale, self.dtype)
+        require_shape("b", values, self._form[0])
+        if self._problem.b.free_groups and scale.shape != held:
+            if scale.shape == held[::-1]:
+                require_shape("b_scale", scale, held, ", of which it is the transpose")
+            require_clear_groups("b_scale", checked, may_be_transposed=True)
+        return scale
+
+    def _load(self, given: dict[str, Any], assign: bool | None) -> None:
+        """A weight and its scales may come from two shards, and take effect together."""
+        old, parts = self.weight, (self._partly_loaded or {}) | given
+        if len(parts) == 1:
+            [(key, part)] = parts.items()
+            self._checked_scale(*(dict(zip(("weight", SCALE_NAME), old.plain(), strict=True)) | parts).values())
+            self._partly_loaded = {key: part if assign else as_bytes(part).clone().view(part.dtype)}
+            return
+        values, scale = parts["weight"], self._checked_scale(parts["weight"], parts[SCALE_NAME])
+        values, self._partly_loaded = values.detach(), None
         if not assign:
             values, scale = values.to(self._values.device), scale.to(self._values.device)
         new = PreparedWeight.of(values, scale, self.dtype, old.layout)

@@ -5,17 +5,20 @@ from typing import NamedTuple, cast
 
 import torch
 
-from blocktune.kernels.arguments import checked_weight
+from blocktune.kernels.arguments import Side, checked_weight, require_clear_groups
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E4M3, FORMATS, Format, dtype_named, fnuz_twin
+from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, dtype_named, fnuz_twin
+from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.quantize import FLOATS
-from blocktune.kernels.reference import dequantize
-from blocktune.kernels.tensors import require_matrix, require_one_device, torch_dtype
+from blocktune.kernels.quantize_range import MAX_AMAX
+from blocktune.kernels.reference import decode, dequantize
+from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, torch_dtype
 from blocktune.runtime import quantize
 
 # As block-FP8 checkpoints name it. The values are multiplied by it, whatever the name says.
 SCALE_NAME = "weight_scale_inv"
 _CHECKPOINT_FORMATS = {torch_dtype(format.element): format for format in FORMATS.values() if format.free_groups}
+_E8M0_TYPES = (torch.uint8, torch_dtype(E8M0))
 
 
 class PlainWeight(NamedTuple):
@@ -29,9 +32,25 @@ def has_tensor_scale(format: Format) -> bool:
     return format.scale == E4M3
 
 
-def tensor_scale_of(x: torch.Tensor, largest_element: float) -> torch.Tensor:
+def tensor_scale_of(x: torch.Tensor) -> torch.Tensor:
     """Puts the largest group's scale at the top of its range. A NaN or an infinity spoils only its own group."""
-    return x.abs().nan_to_num(0.0, 0.0).amax().float() / (E4M3.largest * largest_element)
+    return x.abs().nan_to_num(0.0, 0.0).amax().float() / MAX_AMAX
+
+
+def row_scales_of(x: torch.Tensor) -> torch.Tensor:
+    """Returns for each row the power of two that divides its amax into [1024, 2048), near the top of NVFP4's range."""
+    amax = x.abs().nan_to_num(0.0, 0.0).amax(-1, keepdim=True).float().clamp(min=2.0**-116)
+    exponent_alone = (amax.view(torch.int32) & 0x7F800000).view(torch.float32)
+    return (exponent_alone * 2.0**-10).to(x.dtype)
+
+
+def fp32_scales(scale: torch.Tensor) -> torch.Tensor:
+    """Widens a checkpoint's scales, which loses nothing. Bytes are e8m0 exponents."""
+    if scale.dtype in _E8M0_TYPES:
+        return decode(as_bytes(scale), E8M0)
+    if not scale.is_floating_point():
+        raise InputError(f"{SCALE_NAME} is {scale.dtype}, expected a floating-point type, or uint8 for e8m0.")
+    return scale.to(torch.float32)
 
 
 def is_linear(module: object) -> bool:
@@ -58,14 +77,33 @@ def plain_weight(module: torch.nn.Module, dtype: str) -> PlainWeight:
     require_one_device(weight=weight)
     weight = weight.detach()
     if is_fp8_linear(module):
-        format, scale = _CHECKPOINT_FORMATS[weight.dtype], getattr(module, SCALE_NAME).detach().to(torch.float32)
+        format, stored = _CHECKPOINT_FORMATS[weight.dtype], getattr(module, SCALE_NAME).detach()
+        scale = fp32_scales(stored)
         checked = checked_weight(weight, scale, format.name.removesuffix("_fnuz"))
+        _require_stated_block(module, checked)
         if format in (pair.b, fnuz_twin(pair.b)):
             return PlainWeight(weight.clone(), scale.clone())
+        same_groups = scale.shape == (checked.rows, ceil_div(checked.k, pair.b.group_k))
+        if (format.element, E8M0) == (pair.b.element, pair.b.scale) and stored.dtype in _E8M0_TYPES and same_groups:
+            return PlainWeight(weight.clone(), as_bytes(stored).clone())
         assert checked.group_rows is not None and checked.group_k is not None
         weight = dequantize(weight, scale, replace(format, group_k=checked.group_k), checked.group_rows)
     elif hasattr(module, SCALE_NAME):
         raise InputError(f"weight is {weight.dtype} beside a {SCALE_NAME}, expected a plain block-FP8 layer.")
     require_matrix("weight", weight, FLOATS, "quantizing")
-    whole = tensor_scale_of(weight, pair.b.element.largest) if has_tensor_scale(pair.b) else None
+    whole = tensor_scale_of(weight) if has_tensor_scale(pair.b) else None
     return PlainWeight(*quantize(weight, pair.b.name, (pair.group_n, pair.b.group_k), whole), whole)
+
+
+def _require_stated_block(module: torch.nn.Module, weight: Side) -> None:
+    """The scales' shape can fit several block sizes, so the one that the layer states must be the one that is read."""
+    block = getattr(module, "block_size", None) or getattr(module, "weight_block_size", None)
+    if not isinstance(block, tuple | list) or len(block) != 2:
+        require_clear_groups(SCALE_NAME, weight, may_be_transposed=True)
+        return
+    for size, stated, group in zip((weight.rows, weight.k), block, (weight.group_rows, weight.group_k), strict=True):
+        if min(size, stated) != min(size, group or size):
+            raise InputError(
+                f"{SCALE_NAME} reads as blocks of {weight.group_rows} × {weight.group_k}, "
+                f"expected {block[0]} × {block[1]}, the layer's block size."
+            )
