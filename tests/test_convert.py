@@ -286,7 +286,7 @@ def test_a_search_tunes_what_a_model_holds_and_gives_its_weights_the_winning_lay
     model, x = nn.Sequential(nn.Linear(256, 256), nn.Linear(256, 256)), torch.randn(3, 256)
     convert(model)
     other, before = copy.deepcopy(model), model(x)
-    rows = blocktune.search(model, m=3, trials=1, space={"pipeline": ["pointer"], "preshuffle": [True]})
+    rows = blocktune.search(model, m=3, trials=1, space={"preshuffle": [True]})
     assert rows[["m", "n", "k", "prepared"]].to_numpy().tolist() == [[3, 256, 256, True]]
     assert blocktune.lookup(**blocktune.nn.problems(model, 3)[0]).origin == "user"
     assert convert(other).converted == ("0", "1")
