@@ -7,7 +7,6 @@ without torch.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from blocktune.kernels.config import Config
 from blocktune.kernels.errors import (
     BlocktuneError,
     ConfigError,
@@ -18,15 +17,16 @@ from blocktune.kernels.errors import (
     StoreError,
     TooLargeError,
 )
+from blocktune.kernels.gemm.config import Config
 
 if TYPE_CHECKING:
     from blocktune import layouts, nn, results, tasks
+    from blocktune._gemm.functional import gemm, prepare, quantize
+    from blocktune._lookup import lookup
+    from blocktune._search import search
+    from blocktune._warmup import warmup
     from blocktune.configs.lookup import Choice, reload
-    from blocktune.finding import lookup
     from blocktune.kernels.prepared import PreparedWeight
-    from blocktune.runtime import gemm, prepare, quantize
-    from blocktune.searching import search
-    from blocktune.warming import warmup
 
 __version__ = "0.1.0"
 __all__ = [
@@ -58,13 +58,13 @@ _MODULES = ("layouts", "nn", "results", "tasks")
 _HOMES = {
     "Choice": "configs.lookup",
     "PreparedWeight": "kernels.prepared",
-    "gemm": "runtime",
-    "lookup": "finding",
-    "prepare": "runtime",
-    "quantize": "runtime",
+    "gemm": "_gemm.functional",
+    "lookup": "_lookup",
+    "prepare": "_gemm.functional",
+    "quantize": "_gemm.functional",
     "reload": "configs.lookup",
-    "search": "searching",
-    "warmup": "warming",
+    "search": "_search",
+    "warmup": "_warmup",
 }
 
 

@@ -5,15 +5,16 @@ from typing import Any
 
 import torch
 
+from blocktune._gemm.functional import gemm, quantize
+from blocktune._gemm.recording import record
 from blocktune.configs.lookup import choose
-from blocktune.configs.recording import record
 from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.quantize_prologue import can_ready, multiply_in_two_launches
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
-from blocktune.kernels.mxfp4_task import can_ready, multiply_in_two_launches
-from blocktune.kernels.problem import Problem, ceil_div
 from blocktune.kernels.tensors import as_bytes, require_shape
-from blocktune.runtime import gemm, quantize
 
 
 def fp8_mm(data: Sequence[Any]) -> torch.Tensor:
@@ -41,7 +42,7 @@ def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
     a, shuffled, groups = _tensor("A", a, 2), _tensor("B_scale_sh", b_scale_shuffled, 2), ceil_div(2 * b.shape[1], 32)
     if a.is_cuda and not torch.compiler.is_compiling() and can_ready(a, b, shuffled):
         gpu = gpu_at(a.device.index)
-        problem = Problem.of(len(a), len(b), a.shape[1], "mxfp4")
+        problem = Problem.create(len(a), len(b), a.shape[1], "mxfp4")
         config = choose(problem, gpu).config
         if config.pipeline == "specialized" and config.swap:
             record(problem)

@@ -6,11 +6,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from blocktune.kernels.config import Config
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.plan import mma_of
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.plan import mma_of
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.normalize import group_numbers
+from blocktune.spaces.encoding import group_numbers
 
 TILE = ("pipeline", "tile_m", "tile_n", "swap", "warps", "scheduler")
 SHARING = ("split_k", "stream_k")

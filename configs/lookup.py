@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from blocktune.configs.home import HOME_VARIABLE
+from blocktune.configs.heuristic import untuned_config
+from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.configs.prior import Predictor
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
-from blocktune.configs.shipped_tables import shipped_records
-from blocktune.configs.tables import withdrawal_mark
-from blocktune.configs.untuned import untuned_config
-from blocktune.configs.user_tables import forget_records, gpu_named, stored_records
-from blocktune.configs.weight_layouts import layout_for, settled_layout, settling_first, usual_layout, weight_records  # noqa: F401 (programs import them from here)
-from blocktune.kernels.config import Config, WeightLayout
+from blocktune.configs.table_file import withdrawal_mark
+from blocktune.configs.tables import forget_records, gpu_named, shipped_records, stored_records
+from blocktune.configs.weight_layouts import layout_for, pinned_layout, settling_first, usual_layout, weight_records  # noqa: F401 (programs import them from here)
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.config import Config, WeightLayout
+from blocktune.kernels.gemm.constraints import why_illegal
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem, ceil_div
-from blocktune.kernels.rules import why_illegal
 from blocktune.kernels.versions import current_versions
 
 # A neighbour is passed over if it is predicted to be this far behind the untuned choice, as with a config for
@@ -50,7 +50,7 @@ def choose_by_arguments(
     m: int, n: int, k: int, dtype: str, gpu: str | None, _home: object, /, **settings: Any
 ) -> Choice:
     """Keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
-    return choose(Problem.of(m, n, k, dtype, **settings), gpu_named(gpu))
+    return choose(Problem.create(m, n, k, dtype, **settings), gpu_named(gpu))
 
 
 def reload() -> None:
@@ -70,7 +70,7 @@ def cleared_on_reload(answers: dict[Any, Any]) -> dict[Any, Any]:
 
 @lru_cache(maxsize=16384)
 def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str | None) -> Choice:
-    layout = layout or settled_layout(problem, gpu)
+    layout = layout or pinned_layout(problem, gpu)
     users, shipped = (
         [record for record in records if record.problem.kind == problem.kind and record.gpu.is_like(gpu)]
         for records in (stored_records(problem.dtype), shipped_records(problem.dtype, gpu))

@@ -12,12 +12,12 @@ from importlib.resources import files
 
 import numpy as np
 
-from blocktune.configs.cost_model import CostModel
 from blocktune.configs.features import LEVELS, Features, scope, situations
-from blocktune.kernels.config import Config
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.cost_model import CostModel
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.knobs import Knobs
+from blocktune.kernels.vllm_gemm.config import VllmConfig
 
 PRIOR_FILE = "prior.json"
 UNIT = 0.001  # of a term, in log time
@@ -63,7 +63,9 @@ class Predictor:
         self.model = CostModel(configs, kind, gpu)
         self.features = features = Features(configs, self.model.axes)
         # The engines' kernel is not the one that was recorded.
-        tables = {} if isinstance(configs[0], Knobs) else (prior or shipped_prior()).scopes.get(scope(kind, gpu), {})
+        tables = (
+            {} if isinstance(configs[0], VllmConfig) else (prior or shipped_prior()).scopes.get(scope(kind, gpu), {})
+        )
         self._tables = [
             _Table(terms, features.groups(axes), features.group_names(axes))
             for name, terms in tables.items()

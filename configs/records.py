@@ -6,10 +6,10 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from typing import Any, cast
 
-from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import ARCHITECTURES, Gpu
-from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
 
 FORMAT_VERSION = 1
@@ -64,10 +64,10 @@ class Record:
         }
 
     @classmethod
-    def of(cls, stored: dict[str, Any], config_type: type[Config] = Config) -> "Record":
+    def from_dict(cls, stored: dict[str, Any], config_type: type[Config] = Config) -> "Record":
         """Checks all of it, since people edit these files."""
         try:
-            problem, config = stored_problem(stored["problem"]), config_type.of(stored["config"])
+            problem, config = stored_problem(stored["problem"]), config_type.from_dict(stored["config"])
             return cls.of_parts(problem, stored_gpu(stored["gpu"]), config, stored)
         except KeyError as error:
             raise InputError(f"{error} is missing.") from error
@@ -93,7 +93,7 @@ class Damaged:
     reason: str
 
     @classmethod
-    def of(cls, number: int, stored: Any, dtype: object, error: InputError) -> "Damaged":
+    def from_entry(cls, number: int, stored: Any, dtype: object, error: InputError) -> "Damaged":
         try:
             return cls(number, stored_problem(stored["problem"] | {"dtype": dtype}), str(error))
         except (InputError, KeyError, TypeError):
@@ -127,7 +127,7 @@ def is_time(us: object) -> bool:
 
 
 def stored_problem(stored: Any) -> Problem:
-    return Problem.of(**stored)
+    return Problem.create(**stored)
 
 
 @cache

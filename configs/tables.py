@@ -1,182 +1,94 @@
-"""The best config of each problem, in one YAML file for each GPU and dtype."""
+"""The entries of the user's tables, read once, and the cards that they name."""
 
+import contextlib
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict
+import math
+import os
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from blocktune.configs.home import digest, folder_name, home, replace_text, writing
-from blocktune.configs.records import FORMAT_VERSION, MEASURED, Damaged, Record, Status, require_format, stored_gpu
-from blocktune.kernels.config import DEFAULTS, Config
-from blocktune.kernels.errors import InputError, StoreError
-from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
-from blocktune.kernels.rules import why_illegal
-from blocktune.kernels.versions import current_versions
-from blocktune.spaces.knobs import Knobs
-from blocktune.spaces.yaml_file import load_table
+from blocktune.configs.paths import HOME_VARIABLE, folder_name, home
+from blocktune.configs.records import Record
+from blocktune.configs.table_file import read_table, table_paths
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.gpus import DEFAULT_GPU, GPUS, Gpu, known_gpu, local_gpu
 
 log = logging.getLogger("blocktune")
 
 
-def table_path(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -> Path:
-    return home(config_type) / "configs" / folder_name(gpu.name) / f"{dtype}.yaml"
+def stored_records(dtype: str) -> tuple[Record, ...]:
+    return _records(dtype, os.environ.get(HOME_VARIABLE))
 
 
-def table_paths(dtype: str = "*", config_type: type[Config] = Config) -> list[Path]:
-    return sorted(home(config_type).glob(f"configs/*/{dtype}.yaml"))
+def forget_records() -> None:
+    _records.cache_clear()
 
 
-def read_table(path: Path, config_type: type[Config] = Config) -> list[Record]:
-    """The sound entries. One warning names what is damaged, since a serving process must go on without it."""
+def gpu_named(name: str | None) -> Gpu:
+    """A card that we know or that has a table. With no name, this machine's card, or else the default."""
+    if name is None:
+        return local_gpu() or DEFAULT_GPU
+    if gpu := known_gpu(str(name)):
+        return gpu
+    stored = (record.gpu for dtype in DTYPES for record in stored_records(dtype))
+    wanted = str(name).strip().casefold()
+    gpu = next((gpu for gpu in stored if gpu.name.casefold() == wanted), None) or local_gpu()
+    if gpu is None or gpu.name.casefold() != wanted:
+        raise InputError(f"gpu is {name!r}, expected one of {', '.join(GPUS)}, or the name of a card that has a table.")
+    return gpu
+
+
+@cache
+def _records(dtype: str, _home: str | None) -> tuple[Record, ...]:
     try:
-        entries = audit_table(path, config_type)[1]
-    except StoreError as error:
-        log.warning("%s", error)
-        return []
-    return sound_entries(path, entries)
+        paths = table_paths(dtype)
+    except OSError as error:  # As when a server runs as a user who may not enter the folder.
+        log.warning("Cannot read the tables in %s: %s.", home(), error.strerror)
+        return ()
+    return tuple(record for path in paths for record in read_table(path))
 
 
-def sound_entries(path: Path, entries: Sequence[Record | Damaged]) -> list[Record]:
-    if damaged := [entry for entry in entries if isinstance(entry, Damaged)]:
-        others = f" So are {len(damaged) - 1} more." if damaged[1:] else ""
-        log.warning("Entry %d of %s is skipped: %s%s", damaged[0].number, path, damaged[0].reason, others)
-    return [entry for entry in entries if isinstance(entry, Record)]
+log = logging.getLogger("blocktune")
+
+SHIPPED = Path(str(files("blocktune.configs") / "shipped"))
+SHIPPED_VARIABLE = "BLOCKTUNE_SHIPPED"
 
 
-def require_writable(gpu: Gpu, dtype: str, config_type: type[Config] = Config) -> None:
-    """Fails before a search starts, where `publish` would fail after it."""
-    path = table_path(gpu, dtype, config_type)
-    with writing(path):
-        if path.exists():
-            _document(path)
+def shipped_path(gpu: Gpu, dtype: str) -> Path:
+    return Path(os.environ.get(SHIPPED_VARIABLE) or SHIPPED).expanduser() / folder_name(gpu.name) / f"{dtype}.yaml"
 
 
-def publish(*records: Record, replacing: Collection[Record] = ()) -> None:
-    """Makes each record its problem's entry, unless the table holds a better one.
-
-    A measurement is better than a prediction. Under the same versions a faster time is better too, unless that entry
-    is among `replacing`: the caller has then timed it again beside the new one.
-    """
-    tables: dict[Path, dict[Problem, Record]] = {}
-    for record in records:
-        path = table_path(record.gpu, record.problem.dtype, type(record.config))
-        tables.setdefault(path, {})[record.problem] = record
-    for path, new in tables.items():
-        first = next(iter(new.values()))
-        with writing(path):
-            document = _document(path) if path.exists() else _blank(first)
-            entries = []
-            # Damaged entries stay as they are, for their owner to mend.
-            for stored, old in zip(document["entries"], _parsed(document, type(first.config)), strict=True):
-                if isinstance(old, Damaged) or old.problem not in new:
-                    entries.append(stored)
-                elif _is_better(old, new[old.problem], old in replacing):
-                    entries.append(stored)
-                    del new[old.problem]
-            if new:
-                replace_text(path, _text(document | {"entries": [*entries, *map(_entry, new.values())]}))
+def shipped_records(dtype: str, gpu: Gpu) -> tuple[Record, ...]:
+    """Returns the entries of this GPU's table, or else those of the like GPU whose memory is closest in speed."""
+    folder = _folder(os.environ.get(SHIPPED_VARIABLE))
+    alike = sorted(filter(gpu.is_like, GPUS.values()), key=lambda other: _rate_ratio(gpu, other))
+    paths = (folder / folder_name(other.name) / f"{dtype}.yaml" for other in (gpu, *alike))
+    return next((_shipped_table(path) for path in paths if os.path.exists(path)), ())  # noqa: PTH110
 
 
-def _is_better(old: Record, new: Record, timed_again: bool) -> bool:
-    if old.source != new.source:
-        return old.source == MEASURED
-    return not timed_again and old.versions == new.versions and old.outcome.cost < new.outcome.cost
+def _rate_ratio(gpu: Gpu, other: Gpu) -> float:
+    return abs(math.log(gpu.rates.memory_bytes / other.rates.memory_bytes))
 
 
-def withdraw(record: Record) -> None:
-    """Removes an entry whose config has given a wrong answer."""
-    path = table_path(record.gpu, record.problem.dtype, type(record.config))
-    if path.exists():
-        _drop(path, type(record.config), lambda entry: isinstance(entry, Record) and _same_choice(entry, record))
-    with writing(mark := withdrawal_mark(record.problem, record.config, record.gpu)):
-        mark.touch()
+@cache
+def _folder(named: str | None) -> Path:
+    """Only an empty folder switches the tables off, so that a mistyped name does not."""
+    if not named:
+        return SHIPPED
+    folder = Path(named).expanduser()
+    with contextlib.suppress(OSError):
+        if not any(folder.iterdir()) or any(folder.glob("*/*.yaml")):
+            return folder
+    log.warning("%s is %s, which is no folder of tables, so the package's own are used.", SHIPPED_VARIABLE, folder)
+    return SHIPPED
 
 
-def _same_choice(first: Record, second: Record) -> bool:
-    return (first.problem, first.config) == (second.problem, second.config)
-
-
-def withdrawal_mark(problem: Problem, config: Config, gpu: Gpu) -> Path:
-    """A file that keeps the same config of a shipped table from taking the entry's place, until an upgrade."""
-    return home() / "withdrawn" / digest((problem.kind, config, gpu.arch, current_versions()))
-
-
-def table_text(records: Sequence[Record]) -> str:
-    """A new table, without the axes that are at their defaults."""
-    entries = [_entry(record) for record in records]
-    for entry in entries:
-        entry["config"] = {axis: value for axis, value in entry["config"].items() if value != DEFAULTS[axis]}
-    return _text(_blank(records[0]) | {"entries": entries})
-
-
-def _blank(record: Record) -> dict[str, Any]:
-    return {"format": FORMAT_VERSION, "gpu": asdict(record.gpu), "dtype": record.problem.dtype, "entries": []}
-
-
-def _text(document: dict[str, Any]) -> str:
-    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=110)
-
-
-def _entry(record: Record) -> dict[str, Any]:
-    m, n, k = record.problem.shape
-    stored = record.as_dict() | {"problem": {"m": m, "n": n, "k": k, **record.problem.unusual_settings()}}
-    return {name: value for name, value in stored.items() if name not in ("gpu", "status", "detail")}
-
-
-def _document(path: Path) -> dict[str, Any]:
-    try:
-        document = load_table(path.read_bytes())
-        if not isinstance(document, dict):
-            raise InputError("it is no table of configs.")
-        require_format(document.get("format"))
-        stored_gpu(document.get("gpu"))
-        if not isinstance(document.get("entries"), list):
-            raise InputError("it has no list of entries.")
-    except (OSError, InputError) as error:
-        raise StoreError(f"Cannot read the table {path}: {' '.join(str(error).split())}") from error
-    return document
-
-
-def _parsed(document: dict[str, Any], config_type: type[Config]) -> Iterator[Record | Damaged]:
-    for number, stored in enumerate(document["entries"], 1):
-        try:
-            if not isinstance(stored, dict) or not isinstance(stored.get("problem"), dict):
-                raise InputError("it has no problem.")
-            problem = stored["problem"] | {"dtype": document.get("dtype")}
-            implied = {"problem": problem, "gpu": document["gpu"], "status": Status.OK.value, "detail": ""}
-            record = Record.of(stored | implied, config_type)
-            if reason := _why_illegal(record):
-                raise InputError(f"its config cannot run {record.problem}: {reason}.")
-            yield record
-        except InputError as error:
-            yield Damaged.of(number, stored, document.get("dtype"), error)
-
-
-def _why_illegal(record: Record) -> str | None:
-    config = record.config
-    return config.why_illegal() if isinstance(config, Knobs) else why_illegal(record.problem, config, record.gpu)
-
-
-def audit_table(path: Path, config_type: type[Config] = Config) -> tuple[Gpu, list[Record | Damaged]]:
-    """The table's card and every entry. Unlike `read_table`, it raises if the table cannot be read."""
-    document = _document(path)
-    return stored_gpu(document["gpu"]), list(_parsed(document, config_type))
-
-
-def drop_damaged(path: Path, problems: Iterable[Problem], config_type: type[Config] = Config) -> None:
-    """Removes the damaged entries of problems that have been tuned again."""
-    mended = set(problems)
-    _drop(path, config_type, lambda entry: isinstance(entry, Damaged) and entry.problem in mended)
-
-
-def _drop(path: Path, config_type: type[Config], unwanted: Callable[[Record | Damaged], bool]) -> None:
-    with writing(path):
-        document = _document(path)
-        entries = zip(document["entries"], _parsed(document, config_type), strict=True)
-        kept = [stored for stored, entry in entries if not unwanted(entry)]
-        if len(kept) < len(document["entries"]):
-            replace_text(path, _text(document | {"entries": kept}))
+@cache
+def _shipped_table(path: Path) -> tuple[Record, ...]:
+    """`prepare` leaves a row-major FP8 weight as it is, unless the user has tuned it, so one entry serves both."""
+    records = read_table(path)
+    plain = (record for record in records if record.problem.b.free_groups and record.problem.layout[1] == "r")
+    return (*records, *(replace(record, problem=replace(record.problem, prepared=True)) for record in plain))

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from blocktune.configs.records import MEASURED, Record
-from blocktune.configs.user_tables import stored_records
-from blocktune.kernels.config import WeightLayout
+from blocktune.configs.tables import stored_records
+from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
 
 
-def settled_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
+def pinned_layout(problem: Problem, gpu: Gpu) -> WeightLayout:
     records = weight_records(problem, gpu) if problem.prepared else []
     return layout_for(problem, records[0].config.weight_layout) if records else usual_layout(problem, gpu)
 

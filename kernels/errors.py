@@ -1,7 +1,9 @@
 """The exceptions that blocktune raises on purpose. Each message is one sentence meant for the user."""
 
+import operator
 import re
 from collections.abc import Collection
+from typing import Any
 
 MAX_MESSAGE = 1500  # characters
 
@@ -57,3 +59,13 @@ def is_among(value: object, choices: Collection[object]) -> bool:
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
     if not is_among(value, choices):
         raise InputError(f"{name} is {value!r}, expected one of {', '.join(map(str, choices))}.")
+
+
+# Rows, columns and tile numbers are 32-bit in the kernels; offsets are 64-bit.
+MAX_SIZE = 2**30
+
+
+def checked_size(name: str, value: Any, least: int = 0) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= MAX_SIZE:
+        raise InputError(f"{name} is {value!r}, expected a whole number from {least} to {MAX_SIZE}.")
+    return operator.index(value)

@@ -96,3 +96,7 @@ def out_dtype_name(out_dtype: object) -> str:
     name = torch_names.get(text, text)
     require_choice("out_dtype", name, OUT_DTYPES)
     return name
+
+
+def ceil_div(size: int, step: int) -> int:
+    return -(-size // step)

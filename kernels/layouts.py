@@ -4,8 +4,8 @@ import torch
 import torch.nn.functional as F
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.plan import PANEL_BYTES
-from blocktune.kernels.problem import ceil_div
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.plan import PANEL_BYTES
 
 # Where the bits of a half word's four values go, from the mantissa up to the sign. A shift and a mask make bf16 of each
 # of the first three, and the fourth has the bits that are left.

@@ -5,11 +5,10 @@ from typing import Any
 
 import torch
 
-from blocktune.kernels.config import WeightLayout
-from blocktune.kernels.formats import DTYPES, E2M1
+from blocktune.kernels.formats import DTYPES, E2M1, ceil_div
+from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K
 from blocktune.kernels.layouts import from_fragments, from_panels, to_fragments, to_panels
-from blocktune.kernels.plan import FRAGMENT_PANEL_K
-from blocktune.kernels.problem import ceil_div
 from blocktune.kernels.tensors import as_bytes, column_major
 
 LAYOUT_VERSION = 1
@@ -27,7 +26,9 @@ class PreparedWeight:
     layout_version: int = LAYOUT_VERSION
 
     @classmethod
-    def of(cls, b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> "PreparedWeight":
+    def from_plain(
+        cls, b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str, layout: WeightLayout
+    ) -> "PreparedWeight":
         format = DTYPES[dtype].b
         if layout.fragments and format.element == E2M1 and b_scale is not None:
             scale = to_panels(b_scale, FRAGMENT_PANEL_K // format.group_k)

@@ -11,7 +11,7 @@ def load() -> "pd.DataFrame":
     # Imported late: the command line starts without pandas.
     import pandas as pd
 
-    from blocktune.results.export import COLUMNS, flat_values
-    from blocktune.results.store import every_trial
+    from blocktune.results.exchange.writer import COLUMNS, flat_values
+    from blocktune.results.store.trials import every_trial
 
     return pd.DataFrame(flat_values(every_trial()), columns=COLUMNS)

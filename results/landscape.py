@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blocktune.configs.records import PREDICTED, Status, stored_status
-from blocktune.kernels.config import DEFAULTS, NAMED_VALUES, Config
 from blocktune.kernels.errors import InputError
+from blocktune.kernels.gemm.config import DEFAULTS, NAMED_VALUES, Config
+from blocktune.kernels.gemm.problem import Problem, require_work
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
-from blocktune.kernels.problem import Problem, require_work
-from blocktune.results.cells import CARD_COLUMNS, axis_value, card_of, microseconds
-from blocktune.results.export import RESULT_COLUMNS, SHARING_COLUMNS
-from blocktune.spaces.knobs import KNOB_AXES
-from blocktune.spaces.shape_csv import csv_rows
-from blocktune.spaces.shape_rows import NAMES, workload_of
+from blocktune.kernels.vllm_gemm.config import KNOB_AXES
+from blocktune.results.exchange.cells import GPU_COLUMNS, axis_value, gpu_of, microseconds
+from blocktune.results.exchange.writer import RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.text_file import read_text
 from blocktune.spaces.values import number, plain, unescaped
+from blocktune.spaces.workloads.columns import NAMES, workload_of
+from blocktune.spaces.workloads.csv_reader import csv_rows
 
-LARGEST_LANDSCAPE_MIB = 128
+MAX_LANDSCAPE_MIB = 128
 _SYNONYMS = {"warps": "warp_m", "μs": "us"} | {name.lower(): axis for name, axis in KNOB_AXES.items()}
 _RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *SHARING_COLUMNS))
-_CARD = ("gpu", *CARD_COLUMNS)
+_CARD = ("gpu", *GPU_COLUMNS)
 Cells = tuple[tuple[str, str], ...]
 
 
@@ -65,11 +65,11 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
     def site_of(cells: Cells, card: str, *figures: str) -> Site:
         problem = workload_of(dict(cells), "").problem()
         require_work(problem)
-        return Site(problem, card_of(unescaped(card), *figures) if card else DEFAULT_GPU)
+        return Site(problem, gpu_of(unescaped(card), *figures) if card else DEFAULT_GPU)
 
     # Most rows repeat another's config, so they share its cells.
     timings, shared = [], cache(lambda cells: cells)
-    text = read_text(path, "landscape", LARGEST_LANDSCAPE_MIB)
+    text = read_text(path, "landscape", MAX_LANDSCAPE_MIB)
     origin = whole = f"the landscape {path}"
     try:
         for line, row in csv_rows(text, every_column=True):

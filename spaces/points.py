@@ -8,18 +8,25 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
-from blocktune.kernels.config import AXES, LAUNCH_AXES, Config
 from blocktune.kernels.errors import InputError
+from blocktune.kernels.gemm.aliases import INERT_AXES, PROBLEM_AXES, Axes, spelled
+from blocktune.kernels.gemm.config import AXES, LAUNCH_AXES, Config
+from blocktune.kernels.gemm.constraints import (
+    canonical,
+    canonical_sharing,
+    idle_axes,
+    why_redundant,
+    why_unbuildable,
+    why_unfit,
+)
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.regions import verdicts
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
-from blocktune.kernels.rules import canonical, canonical_sharing, idle_axes, why_redundant, why_unbuildable, why_unfit
 from blocktune.spaces.space import Space
-from blocktune.spaces.vocabulary import INERT_AXES, PROBLEM_AXES, Axes, spelled
-from blocktune.spaces.walk import verdicts
 
-MOST_POINTS = 500_000
+MAX_POINTS = 500_000
 # Rejected points are counted region by region, so it is the regions that take time.
-MOST_REGIONS = 400_000
+MAX_REGIONS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,16 +91,16 @@ def _buildable_points(space: Space, kind: Problem, gpu: Gpu) -> Points:
         launches = _launches({axis: grid.pop(axis) for axis in LAUNCH_AXES})
         for reason, region in verdicts(_with_warps_merged(grid), partial(why_unbuildable, kind, gpu=gpu)):
             regions += 1
-            _require_at_most(regions, MOST_REGIONS, "regions to go through")
+            _require_at_most(regions, MAX_REGIONS, "regions to go through")
             if reason:
                 rejected[reason] += _size(region) * len(launches)
                 continue
             unmerged += _size(region)
-            _require_at_most(unmerged, MOST_POINTS, "buildable points")
+            _require_at_most(unmerged, MAX_POINTS, "buildable points")
             for config in (canonical(kind, Config(**point), gpu) for point in _combinations(region)):
                 total += len(launches) * (config not in kernels)
                 kernels[config] = launches
-            _require_at_most(total, MOST_POINTS, "buildable points")
+            _require_at_most(total, MAX_POINTS, "buildable points")
     legal = (_with_launch(config, launch) for config, launches in kernels.items() for launch in launches)
     return Points(tuple(legal), rejected)
 
@@ -107,13 +114,13 @@ def _with_launch(config: Config, launch: dict[str, Any]) -> Config:
 
 def _with_warps_merged(grid: Axes) -> Axes:
     """Only the number of warps is free."""
-    _require_at_most(len(grid["warp_m"]) * len(grid["warp_n"]), MOST_REGIONS, "arrangements of warps")
+    _require_at_most(len(grid["warp_m"]) * len(grid["warp_n"]), MAX_REGIONS, "arrangements of warps")
     warps = dict.fromkeys(m * n for m in grid["warp_m"] for n in grid["warp_n"])
     return grid | {"warp_m": tuple(warps), "warp_n": (1,)}
 
 
 def _launches(axes: Axes) -> list[dict[str, Any]]:
-    _require_at_most(_size(axes), MOST_POINTS, "buildable points")
+    _require_at_most(_size(axes), MAX_POINTS, "buildable points")
     distinct = dict.fromkeys(tuple(canonical_sharing(**point).items()) for point in _combinations(axes))
     return list(map(dict, distinct))
 

@@ -9,10 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from blocktune.kernels.config import DEFAULTS, PIPELINES, WeightLayout
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.space_file import checked_axes, read_axes
-from blocktune.spaces.vocabulary import PROBLEM_AXES, Axes, grids_for
+from blocktune.kernels.gemm.aliases import PROBLEM_AXES, Axes, grids_for
+from blocktune.kernels.gemm.config import DEFAULTS, PIPELINES, WeightLayout
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.spaces.loader import checked_axes, read_axes
 from blocktune.spaces.yaml_file import load_as_text
 
 # Every axis with its values, in the order of `Config`.
@@ -26,7 +26,7 @@ class Space:
     given: Axes = field(default_factory=dict, compare=False)  # as the user's file has them
 
     @classmethod
-    def of(cls, source: SpaceSource = None) -> "Space":
+    def create(cls, source: SpaceSource = None) -> "Space":
         """The built-in space, with the axes of a space file, or of a mapping like one, in place of its own."""
         if source is None:
             return _builtin()
@@ -48,7 +48,7 @@ class Space:
         """Each of them with each scale group that the file lists."""
         listed = {setting: self.given[axis] for axis, (setting, _) in PROBLEM_AXES.items() if axis in self.given}
         variants = [dict(zip(listed, values, strict=True)) for values in itertools.product(*listed.values())]
-        return list(dict.fromkeys(Problem.of(**one.as_dict() | groups) for one in requested for groups in variants))
+        return list(dict.fromkeys(Problem.create(**one.as_dict() | groups) for one in requested for groups in variants))
 
 
 @cache

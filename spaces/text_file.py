@@ -6,10 +6,10 @@ from pathlib import Path
 
 from blocktune.kernels.errors import InputError
 
-LARGEST_FILE_MIB = 16
+MAX_FILE_MIB = 16
 
 
-def read_text(path: Path, kind: str, largest_mib: int = LARGEST_FILE_MIB) -> str:
+def read_text(path: Path, kind: str, largest_mib: int = MAX_FILE_MIB) -> str:
     """The file may be gzipped. The limit is on what it holds."""
     from bs4 import UnicodeDammit
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from blocktune.kernels.config import Config
-from blocktune.spaces.normalize import axis_columns, normalized
+from blocktune.kernels.gemm.config import Config
+from blocktune.spaces.encoding import axis_columns, normalized
 
 # Points for a whole run. `weekly` takes them all.
 TIERS = {"ci": 64, "daily": 8000, "weekly": None}

@@ -2,11 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
-from support import H100
+from helpers import H100
 
-from blocktune.configs.tables import read_table, table_path
-from blocktune.kernels.config import AXES
-from blocktune.kernels.problem import Problem
+from blocktune.configs.table_file import read_table, table_path
+from blocktune.kernels.gemm.config import AXES
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
@@ -39,7 +39,7 @@ def test_the_example_table_loads():
 
 def test_the_example_space_has_legal_points(tmp_path):
     (tmp_path / "space.yaml").write_text(first_example("docs/spaces.md", "yaml"))
-    assert legal_points(Space.of(tmp_path / "space.yaml"), Problem.of(512, 512, 512), H100).legal
+    assert legal_points(Space.create(tmp_path / "space.yaml"), Problem.create(512, 512, 512), H100).legal
 
 
 def test_every_axis_is_described():

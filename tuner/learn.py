@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from blocktune.configs.cost_model import CostModel
 from blocktune.configs.features import SHARING, TILE, TILING, Features, scope, situations
 from blocktune.configs.prior import PRIOR_FILE, UNIT, Prior, Tables
-from blocktune.kernels.config import Config
 from blocktune.kernels.errors import BlocktuneError
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.cost_model import CostModel
 from blocktune.results.landscape import Landscape, Site, read_landscapes
-from blocktune.spaces.normalize import group_numbers
+from blocktune.spaces.encoding import group_numbers
 
 # The standard deviation of a table's terms before any timing: in every situation, and in each single one.
 SIZES = {
@@ -40,9 +40,9 @@ LEVEL_SIZES = {
 PROBLEM_SIZE, TILING_SIZE, NOISE = 0.05, 0.04, 0.04
 # A timing counts half when both it and the cost model put its config this far behind the problem's best, in log time.
 FAR = 0.12
-MOST_TIMINGS = 500  # of a problem
+MAX_TIMINGS = 500  # of a problem
 SMALLEST_TERM = 2
-MOST_STEPS, TOLERANCE = 300, 1e-4
+MAX_STEPS, TOLERANCE = 300, 1e-4
 
 
 def fit_prior(landscape: Landscape) -> Prior:
@@ -60,7 +60,7 @@ class _Timings:
         measured = np.log([times[config] for config in passed])
         modelled = np.log(CostModel(passed, site.problem.kind, site.gpu).microseconds(site.problem))
         behind = np.minimum(measured - measured.min(), modelled - modelled.min())
-        kept = np.argsort(behind, kind="stable")[:MOST_TIMINGS]
+        kept = np.argsort(behind, kind="stable")[:MAX_TIMINGS]
         self.site, self.configs = site, [passed[index] for index in kept]
         self.errors, self.weights = (measured - modelled)[kept], 1 / (1 + np.square(behind[kept] / FAR))
 
@@ -121,7 +121,7 @@ def _ridge(
 
     solution, residual = np.zeros(starts[-1]), gathered(errors)
     direction, left = residual.copy(), np.square(residual).sum()
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         if left <= TOLERANCE * len(solution):
             break
         pushed = direction + gathered(summed(direction))

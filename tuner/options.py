@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.knobs import TARGET
+from blocktune.kernels.vllm_gemm.config import TARGET
 from blocktune.spaces.space import Space
 from blocktune.spaces.tiers import TIERS
 from blocktune.tuner.serving import ServingKernel, serving_problems
 from blocktune.tuner.study import Budget
-from blocktune.tuner.workshop import Workshop
+from blocktune.tuner.workers.pool import WorkerPool
 
 _SECONDS = {"": 1, "ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 @dataclass(frozen=True)
-class Options:
+class SearchOptions:
     space: Space
     trials: int | None = None
     seconds: float = math.inf
@@ -45,9 +45,9 @@ def parse_seconds(duration: str | float | None) -> float:
 
 
 def for_target(
-    problems: Sequence[Problem], options: Options, workshop: Workshop, gpu: Gpu
-) -> tuple[list[Problem], Options]:
+    problems: Sequence[Problem], options: SearchOptions, workers: WorkerPool, gpu: Gpu
+) -> tuple[list[Problem], SearchOptions]:
     """The same search, on the kernel of vLLM and SGLang."""
     if options.space.given:
         raise InputError(f"The target {TARGET} has a space of its own, expected no other beside it.")
-    return serving_problems(problems, gpu), replace(options, kernel=ServingKernel.found_by(workshop))
+    return serving_problems(problems, gpu), replace(options, kernel=ServingKernel.found_by(workers))

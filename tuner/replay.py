@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from blocktune.configs.prior import Prior
 from blocktune.configs.records import MEASURED, Outcome, Status
-from blocktune.kernels.config import Config
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
 from blocktune.results.landscape import Landscape, Site
-from blocktune.tuner.agenda import Agenda, work_through
-from blocktune.tuner.catalog import Candidates, Catalog
-from blocktune.tuner.experience import Experience
-from blocktune.tuner.judge import Pause
+from blocktune.tuner.evaluators.base import Pause
 from blocktune.tuner.learn import fit_prior
+from blocktune.tuner.samplers.candidates import Candidates, CandidateSet
+from blocktune.tuner.samplers.transfer import TrialHistory
+from blocktune.tuner.scheduler import ProblemQueue, run_interleaved
 from blocktune.tuner.study import Budget, ProblemStudy
 
 
@@ -27,7 +27,7 @@ class Replayed(NamedTuple):
     trials: int
 
 
-class _RecordedJudge:
+class _RecordedEvaluator:
     source = MEASURED
 
     def __init__(self, landscape: Landscape, gpu: Gpu) -> None:
@@ -40,15 +40,15 @@ class _RecordedJudge:
     def expect(self, problem: Problem, config: Config) -> None:
         self._binaries.setdefault(config.binary, config)
 
-    def try_config(self, problem: Problem, config: Config, hopeless_us: float = math.inf) -> Outcome:
+    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
         us = self._landscape[Site(problem, self.gpu)][config]
         return Outcome(Status.OK, us) if us < math.inf else Outcome(Status.INVALID)
 
     def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        return [self.try_config(problem, config) for config in configs]
+        return [self.evaluate(problem, config) for config in configs]
 
 
-class _Unstored(Experience):
+class _Unstored(TrialHistory):
     def store(self, problem: Problem, config: Config, outcome: Outcome) -> None:
         pass
 
@@ -80,15 +80,15 @@ def _replay_kind(
     landscape: Landscape, problems: Sequence[Problem], gpu: Gpu, budget: Budget, prior: Prior | None
 ) -> Iterator[Replayed]:
     points = list(dict.fromkeys(config for problem in problems for config in landscape[Site(problem, gpu)]))
-    catalog, agenda = Catalog(points, problems[0].kind, gpu, prior), Agenda(problems)
-    judge, experience = _RecordedJudge(landscape, gpu), _Unstored(gpu, MEASURED, Versions("", ""))
+    catalog, queue = CandidateSet(points, problems[0].kind, gpu, prior), ProblemQueue(problems)
+    evaluator, experience = _RecordedEvaluator(landscape, gpu), _Unstored(gpu, MEASURED, Versions("", ""))
 
     def search(problem: Problem) -> Generator[Pause, None, Replayed]:
         times, candidates = landscape[Site(problem, gpu)], Candidates(catalog)
         candidates.open[:] = False
         candidates.open[catalog.indices(times)] = True
-        study = ProblemStudy(problem, candidates, judge, replace(budget, company=agenda.company), experience)
+        study = ProblemStudy(problem, candidates, evaluator, replace(budget, concurrency=queue.concurrency), experience)
         yield from study.rounds(None, lambda: None)
         return Replayed(Site(problem, gpu), min(times.values()) / study.best_us, len(study.outcomes))
 
-    return work_through(agenda, search)
+    return run_interleaved(queue, search)

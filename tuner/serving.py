@@ -6,31 +6,36 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
-from blocktune.configs.cost_model import CostModel
 from blocktune.configs.lookup import nearest
 from blocktune.configs.records import MEASURED, Record
-from blocktune.configs.tables import publish, read_table, table_path
+from blocktune.configs.table_file import publish, read_table, table_path
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import E4M3, E4M3_FNUZ
+from blocktune.kernels.gemm.cost_model import CostModel
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import Versions
-from blocktune.results.imports import imported_configs
-from blocktune.spaces.knobs import DESIGN, KERNELS, TARGET, Knobs
+from blocktune.kernels.vllm_gemm.config import DESIGN, KERNELS, TARGET, VllmConfig
+from blocktune.kernels.vllm_gemm.space import (
+    ENGINE_DEFAULT,
+    knob_points,
+    one_knob_away,
+    tile_sweep,
+    with_plainest_group,
+)
+from blocktune.results.engines.importer import imported_configs
 from blocktune.spaces.tiers import spread
-from blocktune.tuner.experience import Experience
-from blocktune.tuner.judge import Judge
-from blocktune.tuner.progress import Progress, report_on
-from blocktune.tuner.race import Tuned, find_winner
-from blocktune.tuner.serving_knobs import ENGINE_DEFAULT, knob_points, one_knob_away, tile_sweep, with_plainest_group
-from blocktune.tuner.study import Budget, ProblemStudy
-from blocktune.tuner.workshop import Workshop
+from blocktune.tuner.evaluators.base import Evaluator
+from blocktune.tuner.finalists import SearchResult, find_winner
+from blocktune.tuner.samplers.transfer import TrialHistory
+from blocktune.tuner.study import Budget, ProblemStudy, Progress, report_on
+from blocktune.tuner.workers.pool import WorkerPool
 
 log = logging.getLogger("blocktune")
 NEIGHBOURS, CLIMBED_TILES = 4, 2
 # The cost model was fitted to another kernel, so it rules out only the tiles that it puts this far behind.
 HOPELESS = 2.5
-LARGEST_MATRIX = 2**31  # The kernel's offsets are 32-bit.
+MAX_MATRIX = 2**31  # The kernel's offsets are 32-bit.
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,8 @@ class ServingKernel:
     versions: Versions
 
     @classmethod
-    def found_by(cls, workshop: Workshop) -> "ServingKernel":
-        name, versions, fault = workshop.on_gpu("find_kernel")
+    def found_by(cls, workers: WorkerPool) -> "ServingKernel":
+        name, versions, fault = workers.on_gpu("find_kernel")
         if fault:
             log.warning("vLLM is installed, but %s; tuning %s instead.", fault, KERNELS[DESIGN])
         return cls(name, versions)
@@ -54,38 +59,40 @@ def serving_problems(problems: Iterable[Problem], gpu: Gpu) -> list[Problem]:
     served = []
     for problem in problems:
         m, n, k = problem.shape
-        served.append(Problem.of(m, n, k, "fp8", out_dtype=problem.out_dtype, fnuz=fnuz))
+        served.append(Problem.create(m, n, k, "fp8", out_dtype=problem.out_dtype, fnuz=fnuz))
         for name, value in problem.as_dict().items():
             if value != (expected := getattr(served[-1], name)) and (name, value) != ("fnuz", False):
                 raise InputError(f"{name} is {value!r} in {problem}, expected {expected!r} for the target {TARGET}.")
-        if max(m * n, m * k, n * k) >= LARGEST_MATRIX:
+        if max(m * n, m * k, n * k) >= MAX_MATRIX:
             raise InputError(f"{problem} is too large for the target {TARGET}, expected matrices under 2³¹ elements.")
     return list(dict.fromkeys(served))
 
 
 def tune_serving(
-    problem: Problem, kernel: ServingKernel, judge: Judge, budget: Budget, progress: Progress | None = None
-) -> Tuned:
+    problem: Problem, kernel: ServingKernel, evaluator: Evaluator, budget: Budget, progress: Progress | None = None
+) -> SearchResult:
     """Tries the imported configs, the neighbours' winners and each likely tile, then climbs from the fastest."""
-    gpu, measuring = judge.gpu, judge.source == MEASURED
+    gpu, measuring = evaluator.gpu, evaluator.source == MEASURED
 
-    def here(knobs: Knobs) -> Knobs:
+    def here(knobs: VllmConfig) -> VllmConfig:
         return with_plainest_group(replace(knobs, kernel=kernel.name), problem.m)
 
     stored = _measured_winners(gpu)
     entry = next((record for record in stored if measuring and record.problem == problem), None)
-    incumbent = entry and replace(entry, config=replace(cast(Knobs, entry.config), kernel=kernel.name))
+    incumbent = entry and replace(entry, config=replace(cast(VllmConfig, entry.config), kernel=kernel.name))
     imported = [replace(knobs, kernel=kernel.name) for knobs in imported_configs(problem, gpu)]
     neighbours = list(map(here, _nearest_winners(problem, stored)))
     extras = dict.fromkeys(knobs.extra for knobs in [ENGINE_DEFAULT, *imported, *neighbours])
     space = [replace(point, kernel=kernel.name, extra=x) for point in knob_points(problem.m, gpu) for x in extras]
     untuned = here(ENGINE_DEFAULT)
     points = list(dict.fromkeys([*spread(space, budget.points, budget.seed), *imported]))
-    study = ProblemStudy(problem, points, judge, budget, Experience(gpu, judge.source, kernel.versions, Knobs))
+    study = ProblemStudy(
+        problem, points, evaluator, budget, TrialHistory(gpu, evaluator.source, kernel.versions, VllmConfig)
+    )
     report = partial(report_on, study, progress)
     report()
     for knobs in [untuned, *imported, *([incumbent.config] if incumbent else [])]:
-        judge.expect(problem, knobs)
+        evaluator.expect(problem, knobs)
     climbing = measuring and budget.sampler == "guided"
     if climbing:
         tiles = [tile for tile in map(here, tile_sweep(problem.m)) if tile in study.sampler]
@@ -102,16 +109,16 @@ def tune_serving(
 
 
 def _measured_winners(gpu: Gpu) -> list[Record]:
-    path = table_path(gpu, "fp8", Knobs)
-    return [record for record in read_table(path, Knobs) if record.source == MEASURED] if path.exists() else []
+    path = table_path(gpu, "fp8", VllmConfig)
+    return [record for record in read_table(path, VllmConfig) if record.source == MEASURED] if path.exists() else []
 
 
-def _nearest_winners(problem: Problem, stored: Sequence[Record]) -> list[Knobs]:
+def _nearest_winners(problem: Problem, stored: Sequence[Record]) -> list[VllmConfig]:
     others = (record for record in stored if record.problem != problem)
-    return [cast(Knobs, record.config) for record in nearest(others, problem)[:NEIGHBOURS]]
+    return [cast(VllmConfig, record.config) for record in nearest(others, problem)[:NEIGHBOURS]]
 
 
-def _likely(tiles: Sequence[Knobs], problem: Problem, gpu: Gpu) -> list[Knobs]:
+def _likely(tiles: Sequence[VllmConfig], problem: Problem, gpu: Gpu) -> list[VllmConfig]:
     """The likeliest first, in case the budget ends among them."""
     if not tiles:
         return []
@@ -119,6 +126,6 @@ def _likely(tiles: Sequence[Knobs], problem: Problem, gpu: Gpu) -> list[Knobs]:
     return [tiles[index] for index in times.argsort(kind="stable") if times[index] < HOPELESS * times.min()]
 
 
-def _steps_from_the_fastest(study: ProblemStudy, extras: Collection[str]) -> list[Knobs]:
-    fastest = cast(list[Knobs], study.fastest_of_each_tiling()[:CLIMBED_TILES])
+def _steps_from_the_fastest(study: ProblemStudy, extras: Collection[str]) -> list[VllmConfig]:
+    fastest = cast(list[VllmConfig], study.fastest_of_each_tiling()[:CLIMBED_TILES])
     return [step for knobs in fastest for step in one_knob_away(knobs, extras)]

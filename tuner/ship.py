@@ -3,22 +3,22 @@
 import sys
 from collections import defaultdict
 
-from blocktune.configs.home import home, replace_text
+from blocktune.configs.paths import home, replace_text
 from blocktune.configs.records import MEASURED, Record
-from blocktune.configs.shipped_tables import SHIPPED, shipped_path
-from blocktune.configs.tables import table_text
-from blocktune.configs.weight_layouts import settled_layout, usual_layout
-from blocktune.kernels.config import WeightLayout
+from blocktune.configs.table_file import table_text
+from blocktune.configs.tables import SHIPPED, shipped_path
+from blocktune.configs.weight_layouts import pinned_layout, usual_layout
 from blocktune.kernels.errors import BlocktuneError, GpuError, InputError
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.shape_sets import TASKS
+from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import requested_problems
-from blocktune.tuner.devices import judge_for
-from blocktune.tuner.judge import Judge
-from blocktune.tuner.options import Options
-from blocktune.tuner.run import run_search
-from blocktune.tuner.workshop import Workshop
+from blocktune.spaces.workloads.presets import TASKS
+from blocktune.spaces.workloads.request import requested_problems
+from blocktune.tuner.evaluators.base import Evaluator
+from blocktune.tuner.evaluators.devices import evaluator_for
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.search import run_search
+from blocktune.tuner.workers.pool import WorkerPool
 
 
 def shipped_problems() -> list[Problem]:
@@ -26,22 +26,22 @@ def shipped_problems() -> list[Problem]:
     return listed + [problem for task in TASKS for problem in requested_problems((), None, task)]
 
 
-def ship(problems: list[Problem], judge: Judge) -> None:
+def ship(problems: list[Problem], evaluator: Evaluator) -> None:
     """Weights keep the layout that `prepare` gives with no table, so that no release moves them."""
-    if judge.source != MEASURED:
+    if evaluator.source != MEASURED:
         raise GpuError("Shipped tables are measured, and this machine has no GPU.")
     by_layout: dict[WeightLayout, list[Problem]] = defaultdict(list)
     for problem in problems:
-        layout = usual_layout(problem, judge.gpu)
-        if settled_layout(problem, judge.gpu) != layout:
+        layout = usual_layout(problem, evaluator.gpu)
+        if pinned_layout(problem, evaluator.gpu) != layout:
             raise InputError(f"{home()} has another layout for the weight of {problem}, expected an empty home.")
         by_layout[layout].append(problem)
     winners: dict[str, list[Record]] = defaultdict(list)
     for layout, some in by_layout.items():
-        for tuned in run_search(some, Options(Space.of().with_weight_layout(layout)), judge):
+        for tuned in run_search(some, SearchOptions(Space.create().with_weight_layout(layout)), evaluator):
             winners[tuned.best.problem.dtype].append(tuned.best)
     for dtype, records in winners.items():
-        path = shipped_path(judge.gpu, dtype)
+        path = shipped_path(evaluator.gpu, dtype)
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_text(path, table_text(records))
         print(f"Wrote {len(records)} entries to {path}.")
@@ -50,8 +50,8 @@ def ship(problems: list[Problem], judge: Judge) -> None:
 def main() -> None:
     try:
         problems = shipped_problems()
-        with Workshop() as workshop:
-            ship(problems, judge_for(workshop, None, Space.of(), problems[0].kind))
+        with WorkerPool() as workers:
+            ship(problems, evaluator_for(workers, None, Space.create(), problems[0].kind))
     except BlocktuneError as error:
         sys.exit(f"Error: {error}")
 

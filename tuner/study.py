@@ -5,21 +5,29 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import optuna
 
 from blocktune.configs.features import TILING
 from blocktune.configs.records import MEASURED, Outcome
-from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.results.optuna_terms import optuna_quiet, optuna_result
-from blocktune.tuner.catalog import Candidates, Catalog
-from blocktune.tuner.experience import Experience
-from blocktune.tuner.guided import GuidedSampler
-from blocktune.tuner.judge import Judge, Pause, queueing
-from blocktune.tuner.sampler import Brief, GridSampler, LegalSampler, ParzenSampler, RandomSampler, SobolSampler
+from blocktune.results.exchange.optuna_journal import optuna_quiet, optuna_result
+from blocktune.tuner.evaluators.base import Evaluator, Pause, queueing
+from blocktune.tuner.samplers.base import (
+    GridSampler,
+    LegalSampler,
+    ParzenSampler,
+    RandomSampler,
+    SamplerContext,
+    SobolSampler,
+)
+from blocktune.tuner.samplers.candidates import Candidates, CandidateSet
+from blocktune.tuner.samplers.guided import GuidedSampler
+from blocktune.tuner.samplers.transfer import TrialHistory
 
 SAMPLERS: dict[str, type[LegalSampler]] = {
     "guided": GuidedSampler,
@@ -31,7 +39,7 @@ SAMPLERS: dict[str, type[LegalSampler]] = {
 # The most that a search makes when it was given no number of trials.
 USUAL_TRIALS, PREDICTED_TRIALS = 64, 8
 # A round's trials compile together. Problems that are open together fill the cores with smaller rounds.
-LONE_ROUND, SMALLEST_ROUND, LARGEST_ROUND = 24, 8, 128
+LONE_ROUND, SMALLEST_ROUND, MAX_ROUND = 24, 8, 128
 # A trial that starts this far behind the best gets no further timing.
 HOPELESS = 1.15
 
@@ -43,7 +51,7 @@ class Budget:
     seed: int = 0
     points: int | None = None  # a tier's share of the legal points
     sampler: str = "guided"
-    company: int = 1  # the problems that are open together
+    concurrency: int = 1  # the problems that are open together
 
     def __post_init__(self) -> None:
         if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
@@ -58,15 +66,19 @@ class ProblemStudy:
         self,
         problem: Problem,
         points: Sequence[Config] | Candidates,
-        judge: Judge,
+        evaluator: Evaluator,
         budget: Budget,
-        experience: Experience | None = None,
+        experience: TrialHistory | None = None,
     ) -> None:
-        self.problem, self.judge, self._budget = problem, judge, budget
-        self.experience = experience or Experience(judge.gpu, judge.source, current_versions())
-        candidates = points if isinstance(points, Candidates) else Candidates(Catalog(points, problem.kind, judge.gpu))
-        measuring = judge.source == MEASURED
-        self.sampler = SAMPLERS[budget.sampler](Brief(problem, candidates, self.experience, budget.seed, measuring))
+        self.problem, self.evaluator, self._budget = problem, evaluator, budget
+        self.experience = experience or TrialHistory(evaluator.gpu, evaluator.source, current_versions())
+        candidates = (
+            points if isinstance(points, Candidates) else Candidates(CandidateSet(points, problem.kind, evaluator.gpu))
+        )
+        measuring = evaluator.source == MEASURED
+        self.sampler = SAMPLERS[budget.sampler](
+            SamplerContext(problem, candidates, self.experience, budget.seed, measuring)
+        )
         usual = math.inf if budget.sampler == "grid" else USUAL_TRIALS
         self.planned = int(min(budget.trials or (usual if measuring else PREDICTED_TRIALS), candidates.open.sum()))
         self._distributions = candidates.catalog.distributions
@@ -96,21 +108,21 @@ class ProblemStudy:
         """Pauses while a round compiles or runs. `shipped` and `first` are tried first, if they are points."""
         given = self._untried(filter(None, (shipped, first)))
         while True:
-            started, compiled = time.monotonic(), list(self.judge.compiled(self.problem))
+            started, compiled = time.monotonic(), list(self.evaluator.compiled(self.problem))
             most, needed = self._next_round(len(given))
             self._start(given)
             self._start([None] * self.sampler.plan(most, needed, compiled))
             if not self._pending or self._out_of_time():
                 return
             self._seconds += time.monotonic() - started  # Queued trials run meanwhile, and are not waited for.
-            if judge := queueing(self.judge):
+            if evaluator := queueing(self.evaluator):
                 configs = [config for _, config in self._pending]
                 # A time limit must count the wait, and may end it after the first trial.
-                if self._budget.seconds == math.inf and (builds := judge.compiling(self.problem, configs)):
+                if self._budget.seconds == math.inf and (builds := evaluator.compiling(self.problem, configs)):
                     yield builds
                 for config in configs:
-                    judge.queue_trial(self.problem, config, HOPELESS * self.best_us)
-            if judge or len(self.judge.compiled(self.problem)) > len(compiled):
+                    evaluator.queue_trial(self.problem, config, HOPELESS * self.best_us)
+            if evaluator or len(self.evaluator.compiled(self.problem)) > len(compiled):
                 yield ()
             self._finish(on_trial)
             given = []
@@ -147,7 +159,7 @@ class ProblemStudy:
         """The most that the sampler may add, and how many of them it must."""
         stated, lost = self._budget.trials is not None, bool(self.outcomes) and self.best_us == math.inf
         total = max(self.planned, 2 * USUAL_TRIALS) if lost and not stated else self.planned
-        size = max(SMALLEST_ROUND, LONE_ROUND // self._budget.company, min(len(self.outcomes) // 4, LARGEST_ROUND))
+        size = max(SMALLEST_ROUND, LONE_ROUND // self._budget.concurrency, min(len(self.outcomes) // 4, MAX_ROUND))
         most = 0 if self._out_of_time() else max(0, min(size, total - len(self.outcomes)) - given)
         return most, most if stated or lost else 0
 
@@ -159,13 +171,13 @@ class ProblemStudy:
             trial = self.study.ask(self._distributions)
             config = self.sampler.config_of(trial.params)
             self.sampler.claim(config)
-            self.judge.expect(self.problem, config)
+            self.evaluator.expect(self.problem, config)
             self._pending.append((trial, config))
 
     def _finish(self, on_trial: Callable[[], None]) -> None:
         while self._pending and not self._out_of_time():
             started, (trial, config) = time.monotonic(), self._pending.popleft()
-            outcome = self.judge.try_config(self.problem, config, HOPELESS * self.best_us)
+            outcome = self.evaluator.evaluate(self.problem, config, HOPELESS * self.best_us)
             self.store(config, outcome)
             self._learn(config, outcome)
             with optuna_quiet():
@@ -180,3 +192,17 @@ class ProblemStudy:
     def _out_of_time(self) -> bool:
         """Never before there is something to show for it."""
         return self._seconds >= self._budget.seconds and self.best_us < math.inf
+
+
+class Progress(Protocol):
+    def tried(self, problem: Problem, done: int, planned: int, best: float | None) -> None:
+        """The problem's finished trials, the most that it will have, and its best time so far."""
+
+    def finished(self) -> None:
+        """One more problem has its winner."""
+
+
+def report_on(study: ProblemStudy, progress: Progress | None) -> None:
+    if progress:
+        best = study.best_us if study.best_us < math.inf else None
+        progress.tried(study.problem, len(study.outcomes), study.planned, best)

@@ -7,20 +7,28 @@ from pathlib import Path
 
 from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED, PREDICTED, Damaged, Outcome, Record, Status
-from blocktune.configs.tables import audit_table, drop_damaged, publish, read_table, table_path, table_paths, withdraw
-from blocktune.kernels.config import Config
+from blocktune.configs.table_file import (
+    audit_table,
+    drop_damaged,
+    publish,
+    read_table,
+    table_path,
+    table_paths,
+    withdraw,
+)
 from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.results.store import append_trial, standing, stored_trials, subject_of
-from blocktune.spaces.knobs import KERNELS, Knobs
+from blocktune.kernels.vllm_gemm.config import KERNELS, VllmConfig
+from blocktune.results.store.trials import append_trial, standing, stored_trials, subject_of
 from blocktune.spaces.space import Space
-from blocktune.tuner.judge import Judge
-from blocktune.tuner.options import Options
-from blocktune.tuner.progress import Progress
-from blocktune.tuner.run import require_tunable, run_search
+from blocktune.tuner.evaluators.base import Evaluator
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.search import require_tunable, run_search
 from blocktune.tuner.serving import ServingKernel
+from blocktune.tuner.study import Progress
 
 # A large shape's time can be a fifth off, so a winner has slowed only if it is slow each time.
 CONFIRMATIONS = 2
@@ -51,7 +59,7 @@ class Finding:
         return self.verdict in (Verdict.SLOWER, Verdict.BROKEN)
 
 
-def stored_cards(config_type: type[Config]) -> tuple[list[Gpu], list[Finding]]:
+def stored_gpus(config_type: type[Config]) -> tuple[list[Gpu], list[Finding]]:
     """The cards that have tables, and the tables that do not even say whose they are."""
     cards: dict[Path, Gpu] = {}
     unreadable = []
@@ -65,23 +73,23 @@ def stored_cards(config_type: type[Config]) -> tuple[list[Gpu], list[Finding]]:
 
 
 class Verification:
-    """Of the judge's card. `threshold` is the share by which a time may have grown. `kernel` is the engines'."""
+    """Of the evaluator's card. `threshold` is the share by which a time may have grown. `kernel` is the engines'."""
 
-    def __init__(self, judge: Judge, threshold: float, kernel: ServingKernel | None = None) -> None:
-        self._judge, self._threshold, self._kernel = judge, threshold, kernel
-        self._config_type = Knobs if kernel else Config
+    def __init__(self, evaluator: Evaluator, threshold: float, kernel: ServingKernel | None = None) -> None:
+        self._evaluator, self._threshold, self._kernel = evaluator, threshold, kernel
+        self._config_type = VllmConfig if kernel else Config
         self._versions = kernel.versions if kernel else current_versions()
-        self._timing = judge.source == MEASURED
+        self._timing = evaluator.source == MEASURED
         self.findings = list(self._stored())
         self.pending = [(f, f.entry) for f in self.findings if f.entry and not f.detail]
 
     def run(self, progress: Progress | None = None) -> None:
         """Whatever ends it, the entries that have passed are renewed."""
         for _, entry in self.pending:
-            self._judge.expect(entry.problem, entry.config)
+            self._evaluator.expect(entry.problem, entry.config)
         try:
             for finding, entry in self.pending:
-                self._settle(finding, entry, self._judge.try_config(entry.problem, entry.config))
+                self._settle(finding, entry, self._evaluator.evaluate(entry.problem, entry.config))
                 if progress:
                     progress.tried(entry.problem, 1, 1, finding.us)
                     progress.finished()
@@ -89,7 +97,7 @@ class Verification:
             for _ in range(CONFIRMATIONS):
                 for finding, entry in self.pending:
                     if finding.verdict is Verdict.SLOWER:
-                        self._settle(finding, entry, self._judge.race(entry.problem, [entry.config])[0])
+                        self._settle(finding, entry, self._evaluator.race(entry.problem, [entry.config])[0])
         finally:
             self._renew()
 
@@ -102,7 +110,9 @@ class Verification:
         problems = self.mendable()
         winners: dict[Problem | None, Record] = {}
         try:
-            for tuned in run_search(problems, Options(Space.of(), kernel=self._kernel), self._judge, progress):
+            for tuned in run_search(
+                problems, SearchOptions(Space.create(), kernel=self._kernel), self._evaluator, progress
+            ):
                 winners[tuned.best.problem] = tuned.best
         finally:
             for finding in self.findings:
@@ -112,7 +122,7 @@ class Verification:
             reload()
 
     def _stored(self) -> Iterator[Finding]:
-        folder = table_path(self._judge.gpu, "any", self._config_type).parent
+        folder = table_path(self._evaluator.gpu, "any", self._config_type).parent
         for path in sorted(folder.glob("*.yaml")):
             try:
                 entries = audit_table(path, self._config_type)[1]
@@ -127,13 +137,13 @@ class Verification:
                     yield Finding(path, entry.problem, entry, Verdict.UNCHECKED, self._why_uncheckable(entry))
 
     def _why_uncheckable(self, entry: Record) -> str:
-        if self._kernel and isinstance(entry.config, Knobs) and entry.config.kernel != self._kernel.name:
+        if self._kernel and isinstance(entry.config, VllmConfig) and entry.config.kernel != self._kernel.name:
             return f"It is for {KERNELS[entry.config.kernel]}, and {KERNELS[self._kernel.name]} is the one here."
         return self._why_untunable(entry.problem)
 
     def _why_untunable(self, problem: Problem) -> str:
         try:
-            require_tunable(problem, self._judge.gpu)
+            require_tunable(problem, self._evaluator.gpu)
         except InputError as error:
             return str(error)
         return ""
@@ -154,7 +164,7 @@ class Verification:
         else:
             finding.verdict = Verdict.COMPILED
         if ran:
-            self._remember(replace(entry, source=self._judge.source, outcome=outcome, versions=self._versions))
+            self._remember(replace(entry, source=self._evaluator.source, outcome=outcome, versions=self._versions))
 
     def _remember(self, trial: Record) -> None:
         """A search or an import must know of a failure, and of its end. A lone pass would only hide older trials."""

@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 import blocktune
-from blocktune.cli import bench, export, importing, lookup, replay, report, search, shapes, space, verify
+from blocktune.cli import bench, export, import_, lookup, replay, report, search, shapes, space, verify
 from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (search.search, lookup.lookup, export.export, space.space, shapes.shapes, replay.replay, bench.bench):
     app.command()(command)
 app.command()(report.report)
-app.command("import")(importing.import_)
+app.command("import")(import_.import_)
 app.command()(verify.verify)
 
 

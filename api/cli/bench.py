@@ -10,15 +10,15 @@ from blocktune.cli.display import note, print_table
 from blocktune.cli.options import Json, Shapes, Trials
 from blocktune.cli.search import tune_with_progress
 from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.problem import Problem
 from blocktune.kernels.versions import current_versions
-from blocktune.spaces.shape_sets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import requested_problems
+from blocktune.spaces.workloads.presets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
+from blocktune.spaces.workloads.request import requested_problems
 
 if TYPE_CHECKING:
-    from blocktune.tuner.bench import Contest
+    from blocktune.tuner.bench.run import Comparison
 
 _SETS, _DTYPES = SHAPE_SETS | OTHER_SHAPE_SETS, ("fp8", *FP4_DTYPES)
 
@@ -41,53 +41,56 @@ def bench(
 
     Example: blocktune bench --set decode
     """
-    from blocktune.tuner.bench import bench_gemm, bench_task
-    from blocktune.tuner.measuring import MeasuringJudge
-    from blocktune.tuner.options import Options
-    from blocktune.tuner.run import judge_for, require_tunable
-    from blocktune.tuner.workshop import Workshop
+    from blocktune.tuner.bench.run import bench_gemm, bench_task
+    from blocktune.tuner.evaluators.devices import evaluator_for
+    from blocktune.tuner.evaluators.gpu import GpuEvaluator
+    from blocktune.tuner.options import SearchOptions
+    from blocktune.tuner.search import require_tunable
+    from blocktune.tuner.workers.pool import WorkerPool
 
     if task and (sets or shapes or dtypes):
         raise InputError("--task has shapes of its own, expected no --set, --shape or --dtype beside it.")
     groups = {task: requested_problems((), None, task)} if task else _groups(sets or [], shapes or [], dtypes or [])
     problems = list(dict.fromkeys(problem for group in groups.values() for problem in group))
-    options = Options(Space.of(), trials)
+    options = SearchOptions(Space.create(), trials)
 
-    with Workshop() as workshop:
-        judge = judge_for(workshop, None, options.space, problems[0].kind)
-        if not isinstance(judge, MeasuringJudge):
+    with WorkerPool() as workers:
+        evaluator = evaluator_for(workers, None, options.space, problems[0].kind)
+        if not isinstance(evaluator, GpuEvaluator):
             raise GpuError("blocktune bench needs a GPU, and this machine has none.")
         for problem in problems:
-            require_tunable(problem, judge.gpu)
+            require_tunable(problem, evaluator.gpu)
         if tune:
-            tune_with_progress(problems, options, judge, [])
+            tune_with_progress(problems, options, evaluator, [])
         if task:
-            running = bench_task(task, f"blocktune.tasks:{task}", workshop, judge.gpu)
+            running = bench_task(task, f"blocktune.tasks:{task}", workers, evaluator.gpu)
         else:
-            running = bench_gemm(problems, workshop, judge.gpu)
+            running = bench_gemm(problems, workers, evaluator.gpu)
         contests = []
         for contest in running:
             contests.append(contest)
             times = ", ".join(f"{name} {us:.1f} µs" for name, us in sorted(contest.us.items()))
             note(f"{contest.problem}: {times or 'checked'}")
-            _store(contest, judge.gpu, task or "")
+            _store(contest, evaluator.gpu, task or "")
 
     by_group = {name: [contest for contest in contests if contest.problem in group] for name, group in groups.items()}
     if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
         by_group["all"] = contests
-    (_print_json if as_json else _print_tables)(judge.gpu.name, contests, by_group, bool(task))
+    (_print_json if as_json else _print_tables)(evaluator.gpu.name, contests, by_group, bool(task))
     if any(contest.outside for contest in contests):
         note("Some elements are outside the task's tolerance.")
         raise Exit(1)
 
 
-def _store(contest: "Contest", gpu: Gpu, task: str) -> None:
+def _store(contest: "Comparison", gpu: Gpu, task: str) -> None:
     """For `blocktune report`. The time of a wrong answer is not kept."""
-    from blocktune.results.contests import ContestRecord, append_contest
+    from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 
     if contest.us and not contest.outside:
         try:
-            append_contest(ContestRecord(contest.problem, gpu, current_versions(), contest.us, contest.imprecise, task))
+            append_benchmark(
+                BenchmarkRecord(contest.problem, gpu, current_versions(), contest.us, contest.imprecise, task)
+            )
         except StoreError as error:
             note(f"Warning: These times are not stored. {error}")
 
@@ -108,8 +111,10 @@ def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, 
     }
 
 
-def _print_json(gpu: str, contests: Sequence["Contest"], groups: Mapping[str, list["Contest"]], checked: bool) -> None:
-    from blocktune.tuner.bench import geometric_means
+def _print_json(
+    gpu: str, contests: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
+) -> None:
+    from blocktune.tuner.bench.run import geometric_means
 
     shapes = [
         {
@@ -127,13 +132,13 @@ def _print_json(gpu: str, contests: Sequence["Contest"], groups: Mapping[str, li
 
 
 def _print_tables(
-    gpu: str, contests: Sequence["Contest"], groups: Mapping[str, list["Contest"]], checked: bool
+    gpu: str, contests: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
 ) -> None:
-    from blocktune.tuner.bench import OURS, geometric_means
+    from blocktune.tuner.bench.run import OURS, geometric_means
 
     names = sorted(geometric_means(contests), key=lambda name: (name != OURS, name))
 
-    def shape_cells(contest: "Contest") -> list[str]:
+    def shape_cells(contest: "Comparison") -> list[str]:
         times = (f"{contest.us[name]:.1f}" if name in contest.us else "-" for name in names)
         dtype = "" if contest.problem.dtype == "fp8" else f" {contest.problem.dtype}"
         return [",".join(map(str, contest.problem.shape)) + dtype, *times, *[str(contest.outside)] * checked]

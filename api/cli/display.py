@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.gemm.problem import Problem
 
 UNBOUNDED_WIDTH = 10_000
 # Shapes that are open together end together, so the pace is taken over many of them.

@@ -7,10 +7,10 @@ from typer import Option
 
 from blocktune.cli.display import note
 from blocktune.cli.output import check_output, format_named_by, require_all_read, write_output
-from blocktune.configs.home import home
+from blocktune.configs.paths import home
 from blocktune.configs.records import PREDICTED
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.spaces.knobs import TARGET, Knobs
+from blocktune.kernels.vllm_gemm.config import TARGET, VllmConfig
 
 _TRITON_FLAGS = {"vllm": "--linear-backend triton", "sglang": "--fp8-gemm-backend triton"}
 
@@ -28,10 +28,10 @@ def export(
 
     Example: blocktune export -o best.csv
     """
-    from blocktune.configs.tables import table_paths
-    from blocktune.results.engine_files import BLOCK_SHAPES
-    from blocktune.results.export import EXPORT_FORMATS, best_records, export_text
-    from blocktune.results.store import every_trial
+    from blocktune.configs.table_file import table_paths
+    from blocktune.results.engines.config_file import BLOCK_SHAPES
+    from blocktune.results.exchange.writer import EXPORT_FORMATS, best_records, export_text
+    from blocktune.results.store.trials import every_trial
 
     if format is None:
         format = "yaml" if format_named_by(output) == "yaml" else "csv"
@@ -43,27 +43,27 @@ def export(
     unread: list[Path] = []
     trials = every_trial(unread) if all_trials or format == "optuna" else []
     if format == "optuna":
-        from blocktune.results.studies import journal_text
+        from blocktune.results.exchange.optuna_journal import journal_text
 
         winners, text = [], journal_text(trials)
     else:
         winners = best_records(unread=unread)
         text = export_text(trials, format, winners)
-    if table_paths("*", Knobs):
+    if table_paths("*", VllmConfig):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
     write_output(text, output, not trials and not winners, unread)
 
 
 def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:
-    from blocktune.results.engine_export import export_engine_files
-    from blocktune.results.export import best_records
+    from blocktune.results.engines.exporter import export_engine_files
+    from blocktune.results.exchange.writer import best_records
 
     if all_trials:
         raise InputError(f"A file for {engine} has one config for each m, expected no --all-trials.")
     if folder is None or format_named_by(folder) or folder.suffix == ".gz":
         raise InputError(f"{engine} finds its files by their names, expected -o and a folder to write them in.")
     unread: list[Path] = []
-    winners = best_records(Knobs, unread)
+    winners = best_records(VllmConfig, unread)
     if not winners:
         require_all_read(unread)
         ours = "only configs of blocktune's own kernels, which would mean nothing there" if best_records() else "none"

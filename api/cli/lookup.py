@@ -6,9 +6,9 @@ from typing import Any
 
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, with_problem_flags
 from blocktune.configs.lookup import choose
-from blocktune.configs.user_tables import gpu_named
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.shapes import parse_shape
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.spaces.workloads.shapes import parse_shape
 
 
 @with_problem_flags
@@ -17,7 +17,7 @@ def lookup(shape: Shape, dtype: Dtype = "fp8", gpu: GpuName = None, as_json: Jso
 
     Example: blocktune lookup --shape 1024,1536,7168 --dtype fp8 --json
     """
-    problem, card = Problem.of(*parse_shape(shape), dtype, **settings), gpu_named(gpu)
+    problem, card = Problem.create(*parse_shape(shape), dtype, **settings), gpu_named(gpu)
     choice = choose(problem, card)
     if as_json:
         print(json.dumps(asdict(choice) | {"problem": problem.as_dict(), "gpu": card.name}, indent=2))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typer import echo
 
 from blocktune.cli.display import note
-from blocktune.configs.home import home, replace_bytes
+from blocktune.configs.paths import home, replace_bytes
 from blocktune.kernels.errors import InputError, StoreError
 
 # With some that we do not write, so that no file gets a name that misleads its reader.

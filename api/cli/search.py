@@ -1,5 +1,6 @@
 """`blocktune search`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,18 +21,19 @@ from blocktune.cli.options import (
     Trials,
     with_problem_flags,
 )
+from blocktune.configs.records import PREDICTED, Status
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.knobs import KERNELS
-from blocktune.spaces.shape_sets import TASKS
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.vllm_gemm.config import KERNELS
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads import requested_problems
+from blocktune.spaces.workloads.presets import TASKS
+from blocktune.spaces.workloads.request import requested_problems
 
 if TYPE_CHECKING:
-    from blocktune.tuner.crew import Card
-    from blocktune.tuner.judge import Judge
-    from blocktune.tuner.options import Options
-    from blocktune.tuner.race import Tuned
+    from blocktune.tuner.evaluators.base import Evaluator
+    from blocktune.tuner.evaluators.multi_gpu import Device
+    from blocktune.tuner.finalists import SearchResult
+    from blocktune.tuner.options import SearchOptions
 
 INTERRUPTED = 130
 
@@ -62,30 +64,29 @@ def search(
 
     Example: blocktune search --shape 1024,1536,7168 --dtype fp8
     """
-    from blocktune.tuner.workshop import Workshop, jobs_for
+    from blocktune.tuner.workers.pool import WorkerPool, jobs_for
 
     if check_only and (target or devices is not None or ray is not None):
         raise InputError("--check-only is for our own kernels on one card, expected no --target, --devices or --ray.")
     sources = [*(shapes or ()), *(files or ())]
-    chosen_space = Space.of(space)
+    chosen_space = Space.create(space)
     settings |= {"model": model, "tp": tp, "m": m, "for_engine": bool(target)}
     problems = chosen_space.problems(requested_problems(sources, dtype, task, **settings))
-    with Workshop(jobs_for(target)) as workshop:
+    with WorkerPool(jobs_for(target)) as workers:
         # Imported only now, while the workers import torch.
-        from blocktune.cli.check import check
-        from blocktune.tuner.devices import chosen_cards, judge_for
-        from blocktune.tuner.options import Options, for_target, parse_seconds
+        from blocktune.tuner.evaluators.devices import chosen_devices, evaluator_for
+        from blocktune.tuner.options import SearchOptions, for_target, parse_seconds
 
-        options = Options(chosen_space, trials, parse_seconds(time), seed, tier, sampler=sampler)
+        options = SearchOptions(chosen_space, trials, parse_seconds(time), seed, tier, sampler=sampler)
         if check_only:
-            check(problems, options, judge_for(workshop, gpu, chosen_space, problems[0].kind))
+            check(problems, options, evaluator_for(workers, gpu, chosen_space, problems[0].kind))
             return
-        with chosen_cards(workshop, chosen_space, problems[0].kind, gpu, devices, ray) as cards:
+        with chosen_devices(workers, chosen_space, problems[0].kind, gpu, devices, ray) as cards:
             if target:
-                problems, options = for_target(problems, options, workshop, cards[0].judge.gpu)
+                problems, options = for_target(problems, options, workers, cards[0].evaluator.gpu)
             if options.kernel:
                 note(f"Tuning {KERNELS[options.kernel.name]}.")
-            results: list[Tuned] = []
+            results: list[SearchResult] = []
             try:
                 tune_with_progress(problems, options, cards, results)
             finally:
@@ -96,26 +97,29 @@ def search(
 
 
 def tune_with_progress(
-    problems: Sequence[Problem], options: "Options", judges: "Judge | Sequence[Card]", results: list["Tuned"]
+    problems: Sequence[Problem],
+    options: "SearchOptions",
+    evaluators: "Evaluator | Sequence[Device]",
+    results: list["SearchResult"],
 ) -> None:
     """Adds to `results` as it goes, so that the caller has them whatever ends the search."""
-    from blocktune.tuner.run import run_search
+    from blocktune.tuner.search import run_search
 
-    models = len({card.judge.gpu for card in judges}) if isinstance(judges, Sequence) else 1
+    models = len({card.evaluator.gpu for card in evaluators}) if isinstance(evaluators, Sequence) else 1
     try:
         with search_progress(len(problems) * models) as progress:
-            for tuned in run_search(problems, options, judges, progress):
+            for tuned in run_search(problems, options, evaluators, progress):
                 results.append(tuned)
     except KeyboardInterrupt:
         note("Interrupted. The trials so far are stored, and the same command resumes.")
         raise Exit(INTERRUPTED) from None
 
 
-def _print_results(results: Sequence["Tuned"]) -> None:
-    from blocktune.configs.home import home
+def _print_results(results: Sequence["SearchResult"]) -> None:
+    from blocktune.configs.paths import home
     from blocktune.configs.records import PREDICTED
 
-    def cells(tuned: "Tuned") -> list[str]:
+    def cells(tuned: "SearchResult") -> list[str]:
         speedup = "-" if tuned.speedup is None else f"{tuned.speedup:.2f}x"
         trials = f"{tuned.trials} ({tuned.failed} failed)" if tuned.failed else str(tuned.trials)
         figures = f"{tuned.best.outcome.us:.1f}", f"{tuned.tflops:.1f}", f"{tuned.gb_per_s:.0f}"
@@ -130,3 +134,19 @@ def _print_results(results: Sequence["Tuned"]) -> None:
             if tuned.best.gpu == gpu and tuned.entry != tuned.best:
                 note(f"{tuned.entry.problem} keeps {tuned.entry.config}, which is faster than any config tried.")
         note(f"Stored for {gpu.name} in {home()}.")
+
+
+def check(problems: Sequence[Problem], options: "SearchOptions", evaluator: "Evaluator") -> None:
+    from blocktune.tuner.check import run_check
+
+    counts: Counter[Status] = Counter()
+    for problem, config, outcome in run_check(problems, options, evaluator):
+        counts[outcome.status] += 1
+        if not outcome.ok:
+            print(f"{outcome.status}: {problem} with {config}: {outcome.detail}", flush=True)
+    print(f"{counts.total()} configs: {', '.join(f'{count} {status}' for status, count in counts.most_common())}")
+    if evaluator.source == PREDICTED:
+        note(f"There is no {evaluator.gpu.name} here: configs were compiled, and portable ones ran in the interpreter.")
+    # A config that does not fit the chip is not a wrong one.
+    if set(counts) - {Status.OK, Status.INVALID}:
+        raise Exit(1)

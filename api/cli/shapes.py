@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from typer import Option, echo
 
 from blocktune.cli.options import DTYPE_HELP, Model, ShapeFiles, Shapes, TensorParallel, Tokens, with_problem_flags
-from blocktune.kernels.problem import PROBLEM_FIELDS
+from blocktune.kernels.gemm.problem import PROBLEM_FIELDS
 from blocktune.spaces.values import escaped
-from blocktune.spaces.workloads import requested_workloads
+from blocktune.spaces.workloads.request import requested_workloads
 
 
 @with_problem_flags

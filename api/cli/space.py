@@ -6,13 +6,13 @@ from typing import Any
 
 from blocktune.cli.display import print_table
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, SpaceFile, with_problem_flags
-from blocktune.configs.user_tables import gpu_named
-from blocktune.kernels.config import AXES
-from blocktune.kernels.problem import Problem
-from blocktune.spaces.normalize import normalized
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.gemm.config import AXES
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.spaces.encoding import normalized
 from blocktune.spaces.points import Points, axes_without_effect, legal_points, why_empty
-from blocktune.spaces.shapes import parse_shape
 from blocktune.spaces.space import Space
+from blocktune.spaces.workloads.shapes import parse_shape
 
 
 @with_problem_flags
@@ -28,8 +28,8 @@ def space(
 
     Example: blocktune space --shape 16,7168,2048 --dtype fp8
     """
-    card, chosen = gpu_named(gpu), Space.of(file)
-    problems = chosen.problems([Problem.of(*parse_shape(shape), dtype, **settings)])
+    card, chosen = gpu_named(gpu), Space.create(file)
+    problems = chosen.problems([Problem.create(*parse_shape(shape), dtype, **settings)])
     each = [legal_points(chosen, problem, card) for problem in problems]
     legal = tuple(config for points in each for config in points.legal)
     points = Points(legal, sum((points.rejected for points in each), Counter()))

@@ -11,16 +11,16 @@ from typer import Exit, Option
 
 from blocktune.cli.display import note, print_table, search_progress
 from blocktune.cli.options import Json
-from blocktune.configs.home import home
+from blocktune.configs.paths import home
 from blocktune.configs.records import MEASURED, PREDICTED, Record
-from blocktune.kernels.config import Config
 from blocktune.kernels.errors import InputError
-from blocktune.spaces.knobs import TARGET, Knobs
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.vllm_gemm.config import TARGET, VllmConfig
 
 if TYPE_CHECKING:
-    from blocktune.tuner.judge import Judge
+    from blocktune.tuner.evaluators.base import Evaluator
     from blocktune.tuner.verify import Finding
-    from blocktune.tuner.workshop import Workshop
+    from blocktune.tuner.workers.pool import WorkerPool
 
 
 def verify(
@@ -36,7 +36,7 @@ def verify(
 
     Example: blocktune verify --threshold 15 --retune
     """
-    from blocktune.configs.tables import table_paths
+    from blocktune.configs.table_file import table_paths
     from blocktune.tuner.serving import ServingKernel
     from blocktune.tuner.verify import Verification, unmended
 
@@ -44,17 +44,19 @@ def verify(
         raise InputError(f"threshold is {threshold:g}, expected a percentage from 0 up, such as 10.")
     findings: list[Finding] = []
     timed, gpus = False, set()
-    targets = [None, TARGET] if target is None and table_paths("*", Knobs) else [target]
+    targets = [None, TARGET] if target is None and table_paths("*", VllmConfig) else [target]
     try:
-        with closing(_judges(gpu, targets, findings)) as judges:
-            for workshop, judge, for_engines in judges:
-                kernel = ServingKernel.found_by(workshop) if for_engines else None
-                verification = Verification(judge, threshold / 100, kernel)
+        with closing(_judges(gpu, targets, findings)) as evaluators:
+            for workers, evaluator, for_engines in evaluators:
+                kernel = ServingKernel.found_by(workers) if for_engines else None
+                verification = Verification(evaluator, threshold / 100, kernel)
                 findings += verification.findings
-                timed = judge.source == MEASURED
-                gpus.add(judge.gpu.name)
+                timed = evaluator.source == MEASURED
+                gpus.add(evaluator.gpu.name)
                 if verification.findings and not timed:
-                    note(f"There is no {judge.gpu.name} here: its winners are compiled for it, and nothing is timed.")
+                    note(
+                        f"There is no {evaluator.gpu.name} here: its winners are compiled for it, and nothing is timed."
+                    )
                 with search_progress(len(verification.pending)) as progress:
                     verification.run(progress)
                 if retune and (problems := verification.mendable()):
@@ -78,25 +80,25 @@ def verify(
 
 def _judges(
     name: str | None, targets: list[str | None], findings: list["Finding"]
-) -> Generator[tuple["Workshop", "Judge", bool], None, None]:
-    """Yields a judge for each target and GPU, and whether it is the engines'. Adds other tables to `findings`."""
-    from blocktune.configs.user_tables import gpu_named
-    from blocktune.tuner.devices import judge_of
-    from blocktune.tuner.verify import stored_cards
-    from blocktune.tuner.workshop import Workshop, jobs_for
+) -> Generator[tuple["WorkerPool", "Evaluator", bool], None, None]:
+    """Yields a evaluator for each target and GPU, and whether it is the engines'. Adds other tables to `findings`."""
+    from blocktune.configs.tables import gpu_named
+    from blocktune.tuner.evaluators.devices import evaluator_of
+    from blocktune.tuner.verify import stored_gpus
+    from blocktune.tuner.workers.pool import WorkerPool, jobs_for
 
     for target in targets:
-        with Workshop(jobs_for(target)) as workshop:
-            local = workshop.find_gpu(name)
+        with WorkerPool(jobs_for(target)) as workers:
+            local = workers.find_gpu(name)
             chosen = local if name is None else gpu_named(name)
-            cards, unreadable = ([chosen], []) if chosen else stored_cards(Knobs if target else Config)
+            cards, unreadable = ([chosen], []) if chosen else stored_gpus(VllmConfig if target else Config)
             findings += unreadable
             if cards:
-                yield workshop, judge_of(workshop, cards[0], local), bool(target)
+                yield workers, evaluator_of(workers, cards[0], local), bool(target)
         # A pool knows its binaries by problem and config, so it serves one card.
         for card in cards[1:]:
-            with Workshop(jobs_for(target)) as workshop:
-                yield workshop, judge_of(workshop, card, local), bool(target)
+            with WorkerPool(jobs_for(target)) as workers:
+                yield workers, evaluator_of(workers, card, local), bool(target)
 
 
 def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
@@ -126,7 +128,7 @@ def _cells(finding: "Finding") -> list[str]:
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
     card = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
-    target = f" (--target {TARGET})" * finding.table.is_relative_to(home(Knobs))
+    target = f" (--target {TARGET})" * finding.table.is_relative_to(home(VllmConfig))
     return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, "; ".join(events)]
 
 

@@ -15,9 +15,8 @@ import torch
 
 import blocktune
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E8M0, GROUPS_K
-from blocktune.kernels.problem import ceil_div
-from blocktune.kernels.reference import dequantize
+from blocktune.kernels.formats import E8M0, GROUPS_K, ceil_div
+from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.tensors import torch_dtype
 from blocktune.nn.weights import SCALE_NAME
 

@@ -14,7 +14,7 @@ from blocktune.kernels.formats import dtype_named
 from blocktune.nn.linear import Linear
 from blocktune.nn.weight_readers import layers_with_read_weights
 from blocktune.nn.weights import SCALE_NAME, is_fp8_linear, is_linear
-from blocktune.spaces.quantization import Exclusions
+from blocktune.spaces.workloads.quant_config import Exclusions
 
 # A rounding error there picks another token or another expert.
 _SENSITIVE = ["lm_head", "gate", "router", "shared_expert_gate"]

@@ -5,14 +5,14 @@ from typing import Any, Self
 
 import torch
 
-from blocktune.kernels.arguments import checked_weight, require_clear_groups, require_no_gradient
-from blocktune.kernels.errors import InputError
+from blocktune._gemm.functional import gemm, quantize, tuned_layout
+from blocktune.kernels.errors import InputError, checked_size
+from blocktune.kernels.gemm.arguments import checked_weight, require_clear_groups, require_no_gradient
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.problem import Problem, checked_size
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape
 from blocktune.nn.checkpoints import wrap_save_pretrained
 from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight, row_scales_of
-from blocktune.runtime import gemm, quantize, tuned_layout
 
 
 class Linear(torch.nn.Module):
@@ -51,7 +51,7 @@ class Linear(torch.nn.Module):
         super().__init__()
         values, scale, tensor_scale = plain_weight(linear, dtype)
         self.dtype, self.training = dtype, linear.training
-        self._hold(PreparedWeight.of(values, scale, dtype, tuned_layout(values, scale, dtype)))
+        self._hold(PreparedWeight.from_plain(values, scale, dtype, tuned_layout(values, scale, dtype)))
         self.register_buffer("weight_tensor_scale", tensor_scale)
         bias = getattr(linear, "bias", None)
         self.register_parameter("bias", None if bias is None else torch.nn.Parameter(bias.detach().clone(), False))
@@ -65,7 +65,7 @@ class Linear(torch.nn.Module):
         checked = checked_weight(weight, None, self.dtype)
         assert weight.scale is not None
         self.out_features, self.in_features = checked.rows, checked.k
-        self._problem = Problem.of(
+        self._problem = Problem.create(
             1, checked.rows, checked.k, self.dtype,
             group_n=checked.group_rows, group_k=checked.group_k, fnuz=checked.fnuz, out_dtype="bf16", prepared=True,
         )  # fmt: skip
@@ -114,7 +114,7 @@ class Linear(torch.nn.Module):
     def _follow_tables(self) -> None:
         """Lays the weight out anew if a search has chosen another layout for it."""
         values, scale = self.weight.plain()
-        weight = PreparedWeight.of(values, scale, self.dtype, tuned_layout(values, scale, self.dtype))
+        weight = PreparedWeight.from_plain(values, scale, self.dtype, tuned_layout(values, scale, self.dtype))
         if weight.layout != self.weight.layout:
             self._hold(weight)
 
@@ -176,7 +176,7 @@ class Linear(torch.nn.Module):
         values, self._partly_loaded = values.detach(), None
         if not assign:
             values, scale = values.to(self._values.device), scale.to(self._values.device)
-        new = PreparedWeight.of(values, scale, self.dtype, old.layout)
+        new = PreparedWeight.from_plain(values, scale, self.dtype, old.layout)
         assert new.scale is not None
         held = self._values, self._scale
         self._hold(new)

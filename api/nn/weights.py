@@ -5,15 +5,14 @@ from typing import NamedTuple, cast
 
 import torch
 
-from blocktune.kernels.arguments import Side, checked_weight, require_clear_groups
+from blocktune._gemm.functional import quantize
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, dtype_named, fnuz_twin
-from blocktune.kernels.problem import ceil_div
-from blocktune.kernels.quantize import FLOATS
-from blocktune.kernels.quantize_range import MAX_AMAX
-from blocktune.kernels.reference import decode, dequantize
+from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, ceil_div, dtype_named, fnuz_twin
+from blocktune.kernels.gemm.arguments import Side, checked_weight, require_clear_groups
+from blocktune.kernels.quantization.launch import FLOATS
+from blocktune.kernels.quantization.nvfp4_range import MAX_AMAX
+from blocktune.kernels.quantization.reference import decode, dequantize
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, torch_dtype
-from blocktune.runtime import quantize
 
 # As block-FP8 checkpoints name it. The values are multiplied by it, whatever the name says.
 SCALE_NAME = "weight_scale_inv"

@@ -6,9 +6,9 @@ from typing import Any
 import torch
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.problem import Problem
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.nn.linear import Linear
-from blocktune.spaces.models import TokenCounts, parse_token_counts
+from blocktune.spaces.workloads.huggingface import TokenCounts, parse_token_counts
 
 
 def problems(model: torch.nn.Module, m: TokenCounts | None = None) -> list[dict[str, Any]]:

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from blocktune.configs.records import Status
-from blocktune.kernels.config import AXES, Config
-from blocktune.kernels.problem import PROBLEM_FIELDS, Problem
+from blocktune.kernels.gemm.config import AXES, Config
+from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
 from blocktune.kernels.versions import Versions
 
 # A browser draws this many dots at once without a pause.
-MOST_DOTS = 2000
+MAX_DOTS = 2000
 _KEY_COLUMNS = [*PROBLEM_FIELDS, "gpu", "source", "triton", "kernel"]
 # Only the number of warps is free: `swap` decides whether it stands in warp_m or in warp_n.
 _FREE_AXES = ["warps", *(axis for axis in AXES if axis not in ("warp_m", "warp_n"))]
@@ -102,7 +102,7 @@ def _grouped(rows: pd.DataFrame, *columns: str) -> Grouped:
 
 def _dots(passed: pd.DataFrame) -> Grouped:
     times = passed.groupby("search")["us"]
-    stride = np.ceil(times.transform("size") / MOST_DOTS)
+    stride = np.ceil(times.transform("size") / MAX_DOTS)
     return _grouped(passed[times.cumcount() % stride == 0], "number", "us")
 
 

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from blocktune.configs.cost_model import floor_us
 from blocktune.configs.records import MEASURED, Record
+from blocktune.kernels.errors import MAX_SIZE
+from blocktune.kernels.gemm.cost_model import floor_us
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu, known_gpu
-from blocktune.kernels.problem import LARGEST_SIZE, Problem
 from blocktune.kernels.versions import Versions, current_versions
-from blocktune.results.contests import ContestRecord
 from blocktune.results.report.searches import Search, SearchKey, searches_in
+from blocktune.results.store.benchmarks import BenchmarkRecord
 
-MOST_CAUSES, LONGEST_DETAIL = 20, 500
+MAX_CAUSES, MAX_DETAIL = 20, 500
 _NO_SEARCH = Search(trials=0, fastest=None, failures=[], dots=[], improvements=[], tiles=[], axis_costs=[])
 
 
@@ -34,11 +35,11 @@ class _Row:
     source: str
     search: Search = _NO_SEARCH
     entry: Record | None = None
-    contest: ContestRecord | None = None
+    contest: BenchmarkRecord | None = None
 
 
 def views_of(
-    trials: pd.DataFrame, entries: Sequence[Record], contests: Sequence[ContestRecord]
+    trials: pd.DataFrame, entries: Sequence[Record], contests: Sequence[BenchmarkRecord]
 ) -> list[dict[str, Any]]:
     """Those of the installed versions come first, and among them those with the most measurements."""
     rows: defaultdict[_ViewKey, dict[SearchKey, _Row]] = defaultdict(dict)
@@ -61,7 +62,7 @@ def views_of(
 
 def _view(key: _ViewKey, rows: list[_Row], gpu: Gpu | None) -> dict[str, Any]:
     rows.sort(key=lambda row: (row.problem.n, row.problem.k, row.problem.batch, row.problem.m, row.source))
-    large = replace(key.kind, m=LARGEST_SIZE, n=LARGEST_SIZE, k=LARGEST_SIZE)
+    large = replace(key.kind, m=MAX_SIZE, n=MAX_SIZE, k=MAX_SIZE)
     settings = [f"{name}={value}" for name, value in large.unusual_settings().items()]
     causes = _causes(rows)
     return {
@@ -71,8 +72,8 @@ def _view(key: _ViewKey, rows: list[_Row], gpu: Gpu | None) -> dict[str, Any]:
         "current": key.versions == current_versions(),
         "roof": _roof(large, gpu) if gpu else None,
         "rows": [_row(row) for row in rows],
-        "causes": causes[:MOST_CAUSES],
-        "moreCauses": len(causes[MOST_CAUSES:]),
+        "causes": causes[:MAX_CAUSES],
+        "moreCauses": len(causes[MAX_CAUSES:]),
     }
 
 
@@ -117,7 +118,7 @@ def _causes(rows: Sequence[_Row]) -> list[dict[str, Any]]:
             "measured": source == MEASURED,
             "trials": len(found),
             "shapes": len({problem for problem, _ in found}),
-            "example": found[0][1][:LONGEST_DETAIL],
+            "example": found[0][1][:MAX_DETAIL],
         }
         for ((status, _), source), found in sorted(cases.items(), key=lambda case: -len(case[1]))
     ]

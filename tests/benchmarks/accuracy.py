@@ -6,7 +6,7 @@ PYTHONPATH=tests python tests/benchmarks/accuracy.py DTYPE...
 import sys
 
 import torch
-from support import dequantized_linear
+from helpers import dequantized_linear
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import blocktune

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 from scipy.optimize import least_squares
 
-from blocktune.configs.cost_model import COSTS, CostModel, Costs
+from blocktune.kernels.gemm.cost_model import COSTS, CostModel, Costs
 from blocktune.results.landscape import read_landscapes
 
 # In log time. A timing counts for less from this far behind its problem's best, and an error from this size on.
@@ -20,7 +20,7 @@ FAR, OUTLIER = 0.3, 0.08
 FORGIVEN = 0.6
 # Holds a constant that the timings say little about near its present value.
 INERTIA = 0.08
-MOST_STEPS = 25
+MAX_STEPS = 25
 
 
 def errors(landscape, pipeline, costs):
@@ -43,7 +43,7 @@ def fitted(landscape, pipeline):
         return np.concatenate([errors(landscape, pipeline, scaled(logs)), INERTIA * logs])
 
     start = np.zeros(len(Costs._fields))
-    return scaled(least_squares(residuals, start, loss="soft_l1", f_scale=OUTLIER, max_nfev=MOST_STEPS).x)
+    return scaled(least_squares(residuals, start, loss="soft_l1", f_scale=OUTLIER, max_nfev=MAX_STEPS).x)
 
 
 def main(pipeline, *paths):

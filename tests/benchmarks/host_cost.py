@@ -8,9 +8,9 @@ from functools import partial
 import torch
 
 import blocktune
-from blocktune.kernels.problem import Problem
-from blocktune.kernels.samples import random_operands
-from blocktune.tuner.peers import cublas
+from blocktune.kernels.gemm.inputs import random_operands
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.tuner.bench.libraries import cublas
 
 SHAPES = [(16, 7168, 2048), (16, 2112, 7168), (1024, 1536, 7168)]
 # So few calls fit the GPU's queue, and none waits for it.
@@ -18,7 +18,7 @@ WEIGHTS, CALLS, ROUNDS = 8, 200, 15
 
 
 def contenders(shape, seed):
-    operands = random_operands(Problem.of(*shape), "cuda", seed)
+    operands = random_operands(Problem.create(*shape), "cuda", seed)
     a, b = (values[0].view(torch.float8_e4m3fn) for values in (operands.a, operands.b))
     x = torch.randn(shape[0], shape[2], dtype=torch.bfloat16, device="cuda")
     return {

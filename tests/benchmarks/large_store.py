@@ -11,11 +11,11 @@ from itertools import count
 from pathlib import Path
 
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
-from blocktune.configs.tables import publish
-from blocktune.kernels.rules import why_illegal
+from blocktune.configs.table_file import publish
+from blocktune.kernels.gemm.constraints import why_illegal
 from blocktune.kernels.versions import current_versions
 from blocktune.results.landscape import read_landscapes
-from blocktune.results.store import merge_trials, trials_path
+from blocktune.results.store.trials import merge_trials, trials_path
 
 TRIALS = 100_000
 SEARCHES = Path(__file__).parents[1] / "data" / "hopper-searches.csv.gz"

@@ -18,28 +18,28 @@ from pathlib import Path
 import torch
 
 import blocktune
-from blocktune.configs.untuned import untuned_config
-from blocktune.kernels import launch
-from blocktune.kernels.config import AXES, WeightLayout
+from blocktune.configs.heuristic import untuned_config
+from blocktune.kernels.gemm import launch
+from blocktune.kernels.gemm.config import AXES, WeightLayout
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU as GPU
-from blocktune.kernels.problem import Problem
-from blocktune.kernels.shortcut import Shortcut
+from blocktune.kernels.runtime.launch_cache import CachedLaunch
 from blocktune.results.landscape import read_landscapes
 from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
-from blocktune.tuner.rig import Rig
-from blocktune.tuner.timing import take_turns
-from blocktune.tuner.workshop import Workshop
+from blocktune.tuner.workers.case import BenchmarkCase
+from blocktune.tuner.workers.pool import WorkerPool
+from blocktune.tuner.workers.timing import time_interleaved
 
 # Sizes of Qwen2.5, Gemma and Phi. Neither the prior, the cost model nor a shipped table has any of these weights.
 SHAPES = [
     (1, 4608, 3584), (8, 3584, 18944), (24, 15360, 3840), (48, 9216, 3072), (96, 3840, 4096), (160, 3072, 8192),
     (320, 4608, 3584), (600, 3584, 3584), (900, 1792, 5120), (1500, 3840, 2048), (2500, 3072, 3072), (4000, 2304, 2048),
 ]  # fmt: skip
-PROBLEMS = [Problem.of(*shape) for shape in SHAPES]
+PROBLEMS = [Problem.create(*shape) for shape in SHAPES]
 WORKERS, BATCH, SPIN_CYCLES_EACH = 12, 256, 60_000
 # One launch is a rough timing, so all that come this near the best are timed in a graph, and the best of those again.
-NEAR, FEWEST_NEAR, RETIMED, KEPT, FINALISTS = 1.12, 1500, 100, 1000, 8
+NEAR, MIN_NEAR, RETIMED, KEPT, FINALISTS = 1.12, 1500, 100, 1000, 8
 ROUNDS = 15
 _rigs, _shortcuts = {}, {}
 
@@ -47,8 +47,8 @@ _rigs, _shortcuts = {}, {}
 def compiled(points):
     """Those that compile and fit. All shapes share their binaries."""
     users = {config: problem for problem, configs in points.items() for config in configs}
-    with Workshop() as workshop:
-        builds = {config: workshop.pool.build(problem, config, GPU) for config, problem in users.items()}
+    with WorkerPool() as workers:
+        builds = {config: workers.pool.build(problem, config, GPU) for config, problem in users.items()}
         unfit = {config for config, build in builds.items() if not build.result().ok}
     return {problem: [config for config in configs if config not in unfit] for problem, configs in points.items()}
 
@@ -56,13 +56,13 @@ def compiled(points):
 def bind_all(points):
     """A worker's share. A config that wants A's scales by column gets them for free."""
     for problem, configs in points.items():
-        rig = Rig(problem, GPU)
+        rig = BenchmarkCase(problem, GPU)
         by_column = [operands.with_a_scale_by_column() for operands in rig.plain_sets]
         _rigs[problem] = rig.rotation, {False: rig.plain_sets, True: by_column}
         for config in configs:
             operands = _rigs[problem][1][config.a_preshuffle_quant][0]
             calls = launch.calls(operands, config, GPU)
-            _shortcuts[problem, config] = Shortcut.of([call.bind() for call in calls], operands.tensors)
+            _shortcuts[problem, config] = CachedLaunch.from_launches([call.bind() for call in calls], operands.tensors)
     torch.cuda.synchronize()
 
 
@@ -88,11 +88,11 @@ def time_in_a_graph(problem, configs, rounds):
         rotation.timer(_shortcuts[problem, c].run, [each.addresses for each in sets[c.a_preshuffle_quant]])
         for c in configs
     )
-    return [take_turns({0: timer}, rounds, back_to_back=True)[0] for timer in timers]
+    return [time_interleaved({0: timer}, rounds, back_to_back=True)[0] for timer in timers]
 
 
 def sweep(path):
-    points = compiled({problem: legal_points(Space.of(), problem, GPU).legal for problem in PROBLEMS})
+    points = compiled({problem: legal_points(Space.create(), problem, GPU).legal for problem in PROBLEMS})
     binaries = {config: config.binary for config in {config for some in points.values() for config in some}}
     owners = dict(zip(set(binaries.values()), cycle(range(WORKERS))))
     print(f"{sum(map(len, points.values()))} points, {len(owners)} binaries", flush=True)
@@ -119,7 +119,7 @@ def sweep(path):
     for problem, configs in points.items():
         rough = timed(time_one_launch, problem, configs)
         limit = NEAR * min(rough.values())
-        near = [config for rank, (config, us) in enumerate(rough.items()) if us <= limit or rank < FEWEST_NEAR]
+        near = [config for rank, (config, us) in enumerate(rough.items()) if us <= limit or rank < MIN_NEAR]
         times = timed(time_in_a_graph, problem, near, 1)
         times |= timed(time_in_a_graph, problem, list(times)[:RETIMED], 5)
         best = sorted(times, key=times.get)[:KEPT]
@@ -144,11 +144,11 @@ def compare(path):
     rivals["search"] = {problem: blocktune.lookup(*problem.shape).config for problem in swept}
     entrants = {p: list(dict.fromkeys([*swept[p], *(each[p] for each in rivals.values())])) for p in swept}
     behind = {name: [] for name in rivals}
-    with Workshop() as workshop:
-        wait([workshop.pool.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
+    with WorkerPool() as workers:
+        wait([workers.pool.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
         for (problem, configs), count in zip(entrants.items(), trials, strict=True):
             # The second race counts, so that the sweep's winner is not also chosen by its luck there.
-            races = [workshop.on_gpu("race", problem, configs, ROUNDS) for _ in range(2)]
+            races = [workers.on_gpu("race", problem, configs, ROUNDS) for _ in range(2)]
             first, second = (dict(zip(configs, outcomes, strict=True)) for outcomes in races)
             best = second[min(swept[problem], key=lambda config: first[config].cost)].cost
             for name, chosen in rivals.items():

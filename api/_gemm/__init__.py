@@ -1,0 +1,1 @@
+"""`gemm`, `prepare` and `quantize`, from the public function down to the launch."""

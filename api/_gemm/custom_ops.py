@@ -1,0 +1,154 @@
+"""`gemm` and `quantize` as torch operators, which is how `torch.compile` sees them.
+
+An operator runs the eager function, so checks, their errors and the lookup all happen at run time, and the compiler
+learns nothing that depends on m. One-byte tensors cross as uint8, since torch can neither check nor, on every GPU,
+generate code for its FP8 and FP4 types. All else that an operator cannot take crosses as the text of a Python literal.
+"""
+
+import operator
+from ast import literal_eval
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from blocktune._gemm.eager import eager_gemm
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
+from blocktune.kernels.gemm.arguments import checked_alpha, require_out, require_own_scales
+from blocktune.kernels.gemm.config import AXES, Config, WeightLayout
+from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.quantization.launch import (
+    checked_format,
+    checked_tensor_scale,
+    empty_result,
+    needs_range_check,
+    quantize_unchecked,
+)
+from blocktune.kernels.quantization.nvfp4_range import require_nvfp4_range
+from blocktune.kernels.runtime.workspace import forget_counters, reserve_counters
+from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
+
+_parsed = lru_cache(maxsize=1024)(literal_eval)
+
+
+@torch.library.custom_op("blocktune::gemm", mutates_args=())
+def gemm_op(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str,
+) -> Tensor:  # fmt: skip
+    """`b_shape` is the plain weight's."""
+    types, dtype, out_dtype, exact, config, prepared = _parsed(settings)
+    left, right, left_scale, right_scale = map(_typed, (a, b, a_scale, b_scale), types)
+    if prepared:
+        weight_dtype, version, *layout = prepared
+        right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
+        right_scale = None
+    factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
+    # The compiler's CUDA graphs refuse an operator that keeps any memory of their pool but its result.
+    reserved = a.is_cuda and reserve_counters(a.device)
+    out = eager_gemm(left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact)
+    if a.is_cuda and not reserved:
+        forget_counters()
+    return out
+
+
+@gemm_op.register_fake
+def _gemm_result(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str,
+) -> Tensor:  # fmt: skip
+    out_dtype = _parsed(settings)[2]
+    return a.new_empty((*a.shape[:-1], b_shape[-2]), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
+
+
+def traced_gemm(
+    a: Tensor, b: Tensor | PreparedWeight, a_scale: Tensor | None, b_scale: Tensor | None,
+    dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
+    exact: bool,
+) -> Tensor:  # fmt: skip
+    """Checks only what the result's shape and type depend on, and what the operator cannot see."""
+    prepared = None
+    if isinstance(b, PreparedWeight):
+        require_own_scales(b_scale)
+        prepared = (b.dtype, b.layout_version, *b.layout)
+        b_shape, b_scale, b = b.shape, b.scale, b.values
+    else:
+        b_shape = require_matrix("b", b).shape
+    out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2])
+    if out is not None:
+        out_dtype = require_out(out, out_shape, out_dtype).dtype
+    tensors = (a, b, a_scale, b_scale)
+    settings = (
+        tuple(None if tensor is None else str(tensor.dtype) for tensor in tensors),
+        dtype,
+        out_dtype_name(dtype_named(dtype).out_dtype if out_dtype is None else out_dtype),
+        exact,
+        None if config is None else _axes(config),
+        prepared,
+    )
+    alpha = _as_traced(alpha)
+    factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
+    stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
+    result = gemm_op(*stored, *factors, list(b_shape), _spelled(settings))
+    return result if out is None else out.copy_(result)
+
+
+@torch.library.custom_op("blocktune::quantize", mutates_args=())
+def quantize_op(
+    x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
+) -> tuple[Tensor, Tensor]:
+    values, scales = quantize_unchecked(x, fmt, (group[0], group[1]), tensor_scale)
+    if check_range:
+        require_nvfp4_range(x, checked_tensor_scale(tensor_scale, FORMATS[fmt], x))
+    return as_bytes(values), as_bytes(scales).contiguous()
+
+
+@quantize_op.register_fake
+def _quantize_result(
+    x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
+) -> tuple[Tensor, Tensor]:
+    return empty_result(x, replace(FORMATS[fmt], group_k=group[1]), group[0])
+
+
+def traced_quantize(
+    x: Tensor, fmt: str, group: tuple[int, int] | None, tensor_scale: float | Tensor | None
+) -> tuple[Tensor, Tensor]:
+    format, group_rows = checked_format(x, fmt, group)
+    assert format.scale is not None
+    whole = _as_traced(tensor_scale)
+    whole = whole.detach() if isinstance(whole, Tensor) else checked_tensor_scale(whole, format, x)
+    values, scales = quantize_op(
+        x.detach(), fmt, [group_rows, format.group_k], whole, needs_range_check(x, fmt, tensor_scale)
+    )
+    return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
+
+
+def _as_traced(number: object) -> object:
+    """The compiler holds a numpy number as an array."""
+    return torch.as_tensor(number) if isinstance(number, np.ndarray) else number
+
+
+def _typed(stored: Tensor | None, name: str | None) -> Any:
+    if stored is None or name is None or name == str(stored.dtype):
+        return stored
+    return stored.view(getattr(torch, name.removeprefix("torch.")))
+
+
+def _axes(config: Config | Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
+    if isinstance(config, Config):
+        return tuple((axis, getattr(config, axis)) for axis in AXES)
+    return tuple(config.items())
+
+
+def _spelled(value: object) -> str:
+    """Like `repr`. The compiler may hold a whole number as a symbol, and `index` makes it take the value."""
+    if isinstance(value, tuple):
+        return "(" + "".join([_spelled(item) + "," for item in value]) + ")"
+    if value is not None and not isinstance(value, (str, int)):
+        raise InputError(f"a setting is {value!r}, expected a name, a whole number, true or false.")
+    return repr(operator.index(value) if type(value) is int else value)

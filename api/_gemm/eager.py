@@ -1,0 +1,61 @@
+"""`gemm` on real tensors, whether a caller or the operator runs it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from blocktune._gemm.dispatch import multiply
+from blocktune._gemm.environment import ENVIRONMENT, HOME_KEY, RECORD_KEY
+from blocktune.configs.lookup import cleared_on_reload
+from blocktune.kernels.gemm.arguments import checked_operands, require_assignable
+from blocktune.kernels.gemm.config import Config, WeightLayout
+from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.runtime.launch_cache import CachedLaunch, describe, remember
+
+# By all that the checks and the lookup depend on: a shortcut, and the shape, type and device of the result.
+_known: dict[tuple[object, ...], Any] = cleared_on_reload({})
+
+
+def eager_gemm(
+    a: Tensor, b: Tensor | PreparedWeight, a_scale: Tensor | None, b_scale: Tensor | None,
+    dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
+    exact: bool,
+) -> Tensor:  # fmt: skip
+    """A call that is like an earlier one goes straight to the driver."""
+    if not (config is None or type(config) is Config):
+        config = Config.from_dict(config)  # A mapping has no hash.
+    factors = (alpha, None) if isinstance(alpha, Tensor) else (None, alpha)
+    if isinstance(b, PreparedWeight):
+        tensors, weight = (a, b.values, a_scale, b.scale, factors[0]), (b.dtype, b.shape, b.layout, b.layout_version)
+    else:
+        tensors, weight = (a, b, a_scale, b_scale, factors[0]), None
+    try:
+        forms, addresses = describe(*tensors, out)
+        environment = ENVIRONMENT.get(HOME_KEY), ENVIRONMENT.get(RECORD_KEY)
+        key = (*forms, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), environment)
+        known = _known.get(key)
+    except (AttributeError, TypeError, RuntimeError):  # The checks say which argument is to blame.
+        key, known = (), None
+    if known:
+        shortcut, shape, result_type, device = known
+        if out is None:
+            out = torch.empty(shape, dtype=result_type, device=device)
+            addresses.append(out.data_ptr())
+        else:
+            require_assignable(out)
+        shortcut.run(addresses)
+        return out
+
+    operands = checked_operands(
+        a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact
+    )
+    layout = b.layout if isinstance(b, PreparedWeight) else WeightLayout()
+    launches = multiply(operands, layout, None if config is None else Config.from_dict(config))
+    result = operands.out if a.dim() == 3 else operands.out[0]
+    if out is not None:
+        result = out if result.data_ptr() == out.data_ptr() else out.copy_(result)
+    if key and launches and (shortcut := CachedLaunch.from_launches(launches, (*tensors, result))):
+        remember(_known, key, (shortcut, result.shape, result.dtype, result.device))
+    return result

@@ -1,0 +1,111 @@
+"""`warmup`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+
+from blocktune._problems import asked_problems, module_among
+from blocktune.configs.lookup import choose
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.inputs import Operands, random_operands
+from blocktune.kernels.gemm.launch import calls
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import Gpu, gpu_at
+from blocktune.kernels.quantization.launch import empty_result, quantize_call
+from blocktune.kernels.runtime.aot import compile_call
+from blocktune.kernels.runtime.call import Call
+from blocktune.nn.weights import has_tensor_scale
+from blocktune.nn.workloads import converted_layers
+from blocktune.spaces.workloads.huggingface import TokenCounts
+from blocktune.spaces.workloads.request import ShapeSources
+from blocktune.tuner.workers.pool import WorkerPool
+
+
+@dataclass(frozen=True)
+class Step:
+    """Quantizing a bf16 input and multiplying it. Tensor scales that stay on the GPU take binaries of their own."""
+
+    problem: Problem
+    config: Config
+    tensor_scales: bool
+
+    def calls(self, operands: Operands, gpu: Gpu) -> Iterator[Call]:
+        problem, new = self.problem, operands.out.new_zeros
+        scale = new((), dtype=torch.float32) if self.tensor_scales else None
+        if problem.a.scale:
+            x = new((problem.m, problem.k), dtype=torch.bfloat16)
+            yield quantize_call(x, *empty_result(x, problem.a, 1), problem.a, 1, scale, gpu)
+        operands = operands.with_weight_layout(self.config.weight_layout)
+        yield from calls(operands if scale is None else replace(operands, alpha=scale), self.config, gpu)
+
+
+def warmup(
+    shapes: ShapeSources | torch.nn.Module,
+    dtype: str | None = None,
+    *,
+    m: TokenCounts | None = None,
+    gpu: str | None = None,
+    **problem: Any,
+) -> int:
+    """Compiles, on all cores, what these shapes will launch, or a converted model at each token count in `m`.
+
+    The binaries go to Triton's cache, and are loaded if the GPU is here. Returns their number. It tunes nothing.
+    The other arguments are those of `search`.
+    """
+    problems = asked_problems(shapes, dtype, None, m=m, **problem)
+    module = module_among(shapes)
+    places = set() if module is None else {layer._values.device for layer in converted_layers(module)}
+    cards = sorted(place.index for place in places if place.type == "cuda")
+    target = gpu_at(cards[0]) if cards and gpu is None else gpu_named(gpu)
+    steps = _shape_steps(problems, target) if module is None else _layer_steps(problems, module, target)
+    binaries = _compiled(sorted(steps, key=lambda step: step.problem.bytes_moved), target)
+    for card in cards or ([torch.cuda.current_device()] if torch.cuda.is_available() else []):
+        if gpu_at(card).name == target.name:
+            _load(set(binaries.values()), card)
+    return len(binaries)
+
+
+def _shape_steps(problems: list[Problem], gpu: Gpu) -> Iterator[Step]:
+    for problem in problems:
+        if not problem.is_empty:
+            for tensor_scales in {False, has_tensor_scale(problem.b)}:
+                yield Step(problem, choose(problem, gpu).config, tensor_scales)
+
+
+def _layer_steps(problems: list[Problem], model: torch.nn.Module, gpu: Gpu) -> Iterator[Step]:
+    """With the layouts that the weights have, which the tables may no longer give."""
+    weights = dict.fromkeys((layer._problem, layer.weight.layout) for layer in converted_layers(model))
+    for problem in problems:
+        for weight, layout in weights:
+            if weight == replace(problem, m=weight.m):
+                yield Step(problem, choose(problem, gpu, layout).config, has_tensor_scale(problem.b))
+
+
+def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
+    """Steps that are likely to share a binary go to one worker, so that it is not compiled twice at once."""
+    alike: dict[object, list[Step]] = {}
+    for step in steps:
+        alike.setdefault((step.problem.kind, step.config.binary, step.tensor_scales), []).append(step)
+    with WorkerPool() as workers:
+        jobs = [workers.pool.submit(f"{__name__}:compile_steps", group, gpu) for group in alike.values()]
+        return {binary: step for job in reversed(jobs) for binary, step in job.result().items()}
+
+
+def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
+    """Runs in a worker. Gives each binary's hash, with the first step that needs it."""
+    binaries: dict[str, Step] = {}
+    for step in steps:
+        for call in step.calls(Operands.placeholder(step.problem), gpu):
+            binaries.setdefault(compile_call(call, gpu).hash, step)
+    return binaries
+
+
+def _load(steps: set[Step], card: int) -> None:
+    """A binary is handed to the driver only when it first runs."""
+    with torch.cuda.device(card):
+        for step in steps:
+            for call in step.calls(random_operands(step.problem, torch.device("cuda", card)), gpu_at(card)):
+                call.run()

@@ -1,0 +1,65 @@
+"""Where a user's results live, and how files there are written."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from blocktune.kernels.errors import StoreError
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.vllm_gemm.config import TARGET, VllmConfig
+
+HOME_VARIABLE = "BLOCKTUNE_HOME"
+MAX_NAME = 255  # that a file system takes
+
+
+def home(config_type: type[Config] = Config) -> Path:
+    """Results for the engines' kernel have a folder of their own, where `lookup` never looks."""
+    root = Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("blocktune")).expanduser()
+    return root / TARGET if config_type is VllmConfig else root
+
+
+def digest(value: object) -> str:
+    """A file's name for a value whose `repr` is the same in every process."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+
+
+def folder_name(gpu_name: str) -> str:
+    name = "-".join(re.findall(r"[a-z0-9]+", gpu_name.casefold())) or "unnamed"
+    return name if len(name) <= MAX_NAME else f"{name[:64]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Holds the lock of the file's folder, which it makes if need be."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.parent / ".lock"):
+            yield
+    except OSError as error:
+        raise StoreError(f"Cannot write {path}: {error.strerror}; {HOME_VARIABLE} chooses another folder.") from error
+
+
+def replace_text(path: Path, text: str) -> None:
+    replace_bytes(path, text.encode())
+
+
+def replace_bytes(path: Path, content: bytes) -> None:
+    """A reader, a crash or a full disk leaves the old file or the new one. In the home, call it while `writing`."""
+    draft = path.with_name(f".{path.name[:48]}.{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The block-scaled GEMM: its problems, configs, two kernels and cost model."""

@@ -1,0 +1,226 @@
+"""Checks what a caller passes to `gemm` and `prepare`, and reads the problem off the tensors."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Real
+
+import torch
+
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import (
+    GROUPS_K,
+    GROUPS_N,
+    OUT_DTYPES,
+    Format,
+    ceil_div,
+    dtype_named,
+    fnuz_twin,
+    out_dtype_name,
+)
+from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
+from blocktune.kernels.tensors import (
+    as_bytes,
+    packing,
+    require_matrix,
+    require_one_device,
+    require_shape,
+    stored_dtype,
+    torch_dtype,
+)
+
+_known_problem = lru_cache(maxsize=16384)(Problem.create)
+_OUT_DTYPE_KINDS = (type(None), str, torch.dtype)
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One checked operand. The groups are None where it has no scales."""
+
+    values: torch.Tensor
+    scale: torch.Tensor | None
+    batch: tuple[int, ...]
+    rows: int
+    k: int
+    fnuz: bool
+    group_rows: int | None = None
+    group_k: int | None = None
+
+
+def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None = None) -> Side:
+    pair = dtype_named(dtype)
+    groups = (pair.group_n, *GROUPS_N) if pair.b.free_groups else (pair.group_n,)
+    if not isinstance(b, PreparedWeight):
+        values = _checked_values("b", b, pair.b, dtype)
+        return _checked_side("b", values, tuple(values.shape), b_scale, pair.b, groups, group_k)
+    if b.dtype != dtype:
+        raise InputError(f"b was prepared as {b.dtype}, expected {dtype}, the dtype of this call.")
+    if b.layout_version != LAYOUT_VERSION:
+        raise InputError(f"b was prepared in layout version {b.layout_version}, expected {LAYOUT_VERSION}.")
+    require_own_scales(b_scale)
+    if b.layout.fragments:  # Its scales have no plain shape to check, and its format fixes their groups.
+        return Side(b.values, b.scale, b.shape[:-2], b.shape[-2], 2 * b.shape[-1], False, 1, pair.b.group_k)
+    return _checked_side("b", b.values, b.shape, b.scale, pair.b, groups, group_k)
+
+
+def checked_operands(
+    a: object, b: object, a_scale: object, b_scale: object, *,
+    dtype: str, out: torch.Tensor | None, out_dtype: object, alpha: object, exact: bool,
+) -> Operands:  # fmt: skip
+    """The result goes to a new tensor unless the kernels can write `out` as it is."""
+    pair = dtype_named(dtype)
+    values = _checked_values("a", a, pair.a, dtype)
+    left = _checked_side("a", values, tuple(values.shape), a_scale, pair.a, (1,))
+    weight_shape = b.shape if isinstance(b, PreparedWeight) else _checked_values("b", b, pair.b, dtype).shape
+    expected = (*left.batch, weight_shape[-2], ceil_div(left.k, packing(pair.b)))
+    if tuple(weight_shape) != expected:
+        raise InputError(f"b has shape {list(weight_shape)}, expected {list(expected)}, since a has k = {left.k}.")
+    right = checked_weight(b, b_scale, dtype, left.group_k)
+    if not isinstance(b, PreparedWeight):
+        require_clear_groups("a_scale", left)
+        require_clear_groups("b_scale", right, may_be_transposed=left.scale is None)
+    if left.fnuz != right.fnuz:
+        raise InputError(f"b is {right.values.dtype}, expected {left.values.dtype}, the type of a.")
+    if left.scale is None and right.scale is None:
+        raise InputError("a_scale and b_scale are both None, expected scales on at least one operand.")
+    require_one_device(a=left.values, b=right.values, a_scale=left.scale, b_scale=right.scale, out=out)
+
+    out_shape = (*left.batch, left.rows, right.rows)
+    if out is not None:
+        require_assignable(require_out(out, out_shape, out_dtype))
+        _require_no_overlap(out)
+        out_dtype = out.dtype
+    a_bytes, a_order = _in_an_order(left.values)
+    b_bytes, b_order = _in_an_order(right.values)
+    # Values of other types may have no hash, and are refused or rare.
+    usual = type(exact) is bool and isinstance(out_dtype, _OUT_DTYPE_KINDS)
+    problem = (_known_problem if usual else Problem.create)(
+        left.rows, right.rows, left.k, dtype,
+        batch=left.batch[0] if left.batch else 1,
+        quant="a" * (left.scale is not None) + "b" * (right.scale is not None),
+        group_n=right.group_rows, group_k=left.group_k or right.group_k, out_dtype=out_dtype,
+        fnuz=left.fnuz, layout=a_order + b_order, prepared=isinstance(b, PreparedWeight), exact=exact,
+    )  # fmt: skip
+    if out is None or (out.stride(-1) != 1 and problem.n > 1):
+        out = a_bytes.new_empty(out_shape, dtype=torch_dtype(OUT_DTYPES[problem.out_dtype]))
+
+    def batched(tensor: torch.Tensor) -> torch.Tensor:
+        return tensor if left.batch else tensor[None]
+
+    left_scale, right_scale = (None if side.scale is None else batched(as_bytes(side.scale)) for side in (left, right))
+    alpha = checked_alpha(alpha, left.values)
+    return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
+
+
+def require_clear_groups(name: str, side: Side, may_be_transposed: bool = False) -> None:
+    """Refuses fp32 scales whose shape gives an unusual group, and is also what a likely mistake would give."""
+    if side.scale is None or side.scale.dtype != torch.float32:
+        return
+    found, columns = tuple(side.scale.shape[-2:]), side.scale.shape[-1]
+    usual = [(ceil_div(side.rows, rows), ceil_div(side.k, 128)) for rows in (128, 1)]
+    if found in usual or side.scale.numel() == 0:
+        return
+    if may_be_transposed and found[::-1] in usual:
+        doubt = f"is the transpose of the usual {list(found[::-1])}"
+    elif columns > 1 and side.k % (32 * columns) == 0 and side.group_k not in (128, side.k // columns):
+        doubt = f"also fits groups of {side.k // columns} along k, which no kernel takes"
+    else:
+        return
+    raise InputError(
+        f"{name} has shape {list(side.scale.shape)}, which {doubt}; if its groups really are "
+        f"{side.group_rows} × {side.group_k}, repeat the scales so that they describe smaller groups."
+    )
+
+
+def require_no_gradient(**inputs: object) -> None:
+    """Only while autograd records: under no_grad or inference mode, a Parameter is a tensor like any other."""
+    if torch.is_grad_enabled():
+        for name, value in inputs.items():
+            if isinstance(value, torch.Tensor) and value.requires_grad:
+                raise InputError(
+                    f"{name} requires a gradient, expected it to be detached or the call to be under torch.no_grad(), "
+                    "since blocktune has no backward pass."
+                )
+
+
+def require_own_scales(b_scale: object) -> None:
+    if b_scale is not None:
+        raise InputError("b_scale is given, expected None, since a prepared weight carries its own scales.")
+
+
+def require_out(out: torch.Tensor, shape: tuple[int, ...], out_dtype: object) -> torch.Tensor:
+    allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
+    require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
+    require_shape("out", out, shape)
+    _require_constant(out)
+    return out
+
+
+def require_assignable(out: torch.Tensor) -> None:
+    """A kernel writes behind torch's back, so torch's own guards do not see it."""
+    _require_constant(out)
+    if out.is_inference() and not torch.is_inference_mode_enabled():
+        raise InputError("out was made in inference mode, expected it to be written in that mode too.")
+
+
+def _require_constant(out: torch.Tensor) -> None:
+    if out.requires_grad:
+        raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
+
+
+def _require_no_overlap(out: torch.Tensor) -> None:
+    reach = 1
+    for stride, size in sorted(zip(out.stride(), out.shape, strict=True)):
+        if size > 1 and stride < reach and out.numel():
+            raise InputError("out has elements that share memory, expected a tensor that does not overlap itself.")
+        reach += stride * (size - 1)
+
+
+def _checked_values(name: str, values: object, format: Format, dtype: str) -> torch.Tensor:
+    elements = [format.element, (fnuz_twin(format) or format).element]
+    return require_matrix(name, values, [*map(torch_dtype, elements), stored_dtype(format.element)], f"dtype {dtype}")
+
+
+def _checked_side(
+    name: str, values: torch.Tensor, shape: tuple[int, ...], scale: object,
+    format: Format, row_groups: tuple[int, ...], group_k: int | None = None,
+) -> Side:  # fmt: skip
+    """Groups are powers of two, so the scales' shape tells them. Where several fit, they give the same result."""
+    batch, rows, k = shape[:-2], shape[-2], shape[-1] * packing(format)
+    fnuz = "fnuz" in str(values.dtype)
+    if scale is None and (format.scale is None or format.free_groups):
+        return Side(values, None, batch, rows, k, fnuz)
+    if format.scale is None:
+        raise InputError(f"{name}_scale is given, expected None, since {name} is unscaled {format.name}.")
+    types = [torch_dtype(format.scale)] + [torch.uint8] * (format.scale.bits == 8)
+    scale = require_matrix(f"{name}_scale", scale, types, f"{format.name} scales")
+    k_groups = (group_k,) if group_k else (format.group_k, *GROUPS_K) if format.free_groups else (format.group_k,)
+    group_rows = next((group for group in row_groups if ceil_div(rows, group) == scale.shape[-2]), row_groups[0])
+    group_k = next((group for group in k_groups if ceil_div(k, group) == scale.shape[-1]), k_groups[0])
+    expected = (*batch, ceil_div(rows, group_rows), ceil_div(k, group_k))
+    require_shape(f"{name}_scale", scale, expected, f", one scale for each {group_rows} × {group_k} of {name}")
+    return Side(values, scale, batch, rows, k, fnuz, group_rows, group_k)
+
+
+def _in_an_order(values: torch.Tensor) -> tuple[torch.Tensor, str]:
+    """The stored values, and "r" or "c". They are copied only if neither dimension is contiguous."""
+    values = as_bytes(values)
+    if values.stride(-1) == 1 or values.shape[-1] == 1:
+        return values, "r"
+    return (values, "c") if values.stride(-2) == 1 else (values.contiguous(), "r")
+
+
+def checked_alpha(alpha: object, a: torch.Tensor) -> float | torch.Tensor:
+    """A tensor on the GPU stays there, so that nothing waits for it."""
+    if alpha is None:
+        return 1.0
+    if isinstance(alpha, Real):
+        return float(alpha)
+    if not isinstance(alpha, torch.Tensor) or alpha.numel() != 1:
+        found = f"a tensor of shape {list(alpha.shape)}" if isinstance(alpha, torch.Tensor) else repr(alpha)
+        raise InputError(f"alpha is {found}, expected a number or a tensor of one element.")
+    if alpha.device.type == "cpu":
+        return float(alpha)
+    require_one_device(a=a, alpha=alpha)
+    return alpha.float()

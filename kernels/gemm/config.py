@@ -1,0 +1,154 @@
+"""How a problem is multiplied: one value for each axis. No axis changes the answer beyond rounding."""
+
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from blocktune.kernels.errors import ConfigError, is_among
+
+PIPELINES = ("pointer", "tma", "specialized")
+NAMED_VALUES = {
+    "pipeline": PIPELINES,
+    "scheduler": ("cooperative", "pingpong"),
+    "epilogue": ("cshuffle", "default"),
+    "reduction_strategy": ("linear", "tree", "atomic"),
+}
+MAX_VALUE = 4096
+
+
+class WeightLayout(NamedTuple):
+    """The axes that are settled when a weight is prepared, and so cannot follow m."""
+
+    preshuffle: bool = False
+    b_preshuffle_quant: bool = False
+    fragments: bool = False  # an FP4 weight and its scales both in panels, whatever the others say
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """The axes are described in docs/spaces.md. An axis added later has a default that keeps stored configs valid."""
+
+    pipeline: str = "pointer"
+    tile_m: int = 64
+    tile_n: int = 64
+    tile_k: int = 128
+    warp_m: int = 4
+    warp_n: int = 1
+    warp_tile_m: int = 0
+    warp_tile_n: int = 0
+    stages: int = 3
+    scheduler: str = "cooperative"
+    epilogue: str = "cshuffle"
+    unroll: int = 1
+    swap: bool = False
+    split_k: int = 1
+    stream_k: int = 0
+    reduction_strategy: str = "linear"
+    persistent: bool = True
+    group_m: int = 8
+    blocks_per_sm: int = 1
+    dependent_launch: bool = False
+    pad_k: bool = True
+    preshuffle: bool = False
+    a_preshuffle_quant: bool = False
+    b_preshuffle_quant: bool = False
+    fragments: bool = False
+    early_trigger: bool = True
+
+    @classmethod
+    def from_dict(cls, values: "Config | Mapping[str, Any]") -> "Config":
+        """A config from a user or a file, with every value checked."""
+        values = values.as_dict() if isinstance(values, Config) else values
+        if not isinstance(values, Mapping):
+            raise ConfigError(f"config is {values!r}, expected a Config or a mapping of axes to values.")
+        for axis, value in values.items():
+            check_axis_value(axis, value)
+        return cls(**values)
+
+    @property
+    def warps(self) -> int:
+        return self.warp_m * self.warp_n
+
+    @property
+    def mma_tile(self) -> tuple[int, int]:
+        """The tile as the MMA sees it: rows, then columns."""
+        return (self.tile_n, self.tile_m) if self.swap else (self.tile_m, self.tile_n)
+
+    @property
+    def team(self) -> int:
+        """The warpgroups that share a tile."""
+        return 1 if self.scheduler == "pingpong" else self.warps // 4
+
+    @property
+    def binary(self) -> "Config":
+        """The same for all configs that differ only in launch arguments."""
+        launch = {axis: DEFAULTS[axis] for axis in LAUNCH_AXES}
+        if self.shares_tiles:
+            launch |= {"split_k": min(self.split_k, 2), "stream_k": min(self.stream_k, 1)}
+            launch["reduction_strategy"] = self.reduction_strategy
+        return replace(self, **launch)
+
+    @property
+    def shares_tiles(self) -> bool:
+        """Whether several blocks may each sum a part of one tile's k."""
+        return self.split_k > 1 or self.stream_k > 0
+
+    @property
+    def in_panels(self) -> bool:
+        return self.preshuffle or self.fragments
+
+    @property
+    def weight_layout(self) -> WeightLayout:
+        return WeightLayout(self.preshuffle, self.b_preshuffle_quant, self.fragments)
+
+    def with_weight_layout(self, layout: WeightLayout) -> "Config":
+        return replace(self, **layout._asdict())
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __str__(self) -> str:
+        always = ("pipeline", "tile_m", "tile_n", "tile_k", "warp_m", "warp_n", "stages")
+        others = [
+            axis if value is True else f"{axis}={value}"
+            for axis, value in vars(self).items()
+            if axis not in always and value != DEFAULTS[axis]
+        ]
+        tile = f"{self.tile_m}x{self.tile_n}x{self.tile_k}"
+        return " ".join([self.pipeline, tile, f"warps={self.warps}", f"stages={self.stages}", *others])
+
+
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config)}
+AXES = tuple(DEFAULTS)
+# Axes that no rule for building a kernel reads. Only the first three can change the binary.
+LAUNCH_AXES = (
+    "split_k",
+    "stream_k",
+    "reduction_strategy",
+    "persistent",
+    "early_trigger",
+    "group_m",
+    "a_preshuffle_quant",
+    "b_preshuffle_quant",
+)
+
+
+def check_axis_value(axis: object, value: object) -> None:
+    if not isinstance(axis, str) or axis not in DEFAULTS:
+        raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
+    check_like(axis, value, NAMED_VALUES.get(axis, DEFAULTS[axis]))
+
+
+def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
+    """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
+    if isinstance(model, tuple):
+        valid, expected = is_among(value, model), f"one of {', '.join(map(str, model))}"
+    elif isinstance(model, bool):
+        valid, expected = isinstance(value, bool), "true or false"
+    else:
+        least = min(model, 1)
+        valid = type(value) is int and least <= value <= MAX_VALUE
+        expected = f"a whole number from {least} to {MAX_VALUE}"
+    if not valid:
+        raise ConfigError(f"{axis} is {reprlib.repr(value)}, expected {expected}.")

@@ -1,0 +1,137 @@
+"""Which configs a kernel takes, known before compiling. Each rule returns its reason, so that rejections add up."""
+
+from dataclasses import replace
+from typing import Any
+
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
+from blocktune.kernels.gemm.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, scratch_slots, tile_count
+from blocktune.kernels.gemm.portable import constraints as portable_rules
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.specialized import constraints as specialized_rules
+from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, overlaps, pieces
+from blocktune.kernels.gpus import MIB, Gpu
+from blocktune.kernels.runtime.workspace import COUNTERS
+
+SCRATCH_BYTES = 64 * MIB
+SPECIALIZED_AXES = (
+    "warp_tile_n",
+    "unroll",
+    "scheduler",
+    "epilogue",
+    "stream_k",
+    "reduction_strategy",
+    "persistent",
+    "early_trigger",
+)
+
+
+def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    return why_unbuildable(problem, config, gpu) or why_unfit(problem, config, gpu)
+
+
+def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    """Reasons that hold whatever the sizes and the launch axes are.
+
+    A rule reads an axis only when it needs it, since a space is counted by the axes that each verdict has read.
+    """
+    if config.dependent_launch and not gpu.chip.dependent_launch:
+        return "this GPU has no dependent launch"
+    if config.pipeline != "pointer" and not gpu.chip.tma:
+        return "this GPU has no TMA"
+    if config.fragments and config.preshuffle:
+        return "a weight in fragments is in panels already"
+    kernel = specialized_rules if config.pipeline == "specialized" else portable_rules
+    return kernel.why_unbuildable(problem, config, gpu)
+
+
+def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    """Reasons that depend on the sizes."""
+    if config.pipeline != "pointer" and not _tma_takes_sizes(problem, config, gpu):
+        return "TMA needs rows that are a multiple of 16 bytes"
+    if config.pipeline == "specialized" and problem.batch > 1:
+        return "the specialized kernel takes no batch"
+    if not config.pad_k and problem.k % config.tile_k:
+        return "pad_k is off and tile_k does not divide k"
+    if config.split_k > max(1, ceil_div(problem.k, config.tile_k)):
+        return "split_k exceeds the steps along k"
+    if config.stream_k and (config.pipeline != "specialized" or config.split_k > 1 or not config.persistent):
+        return "stream-K needs the specialized kernel, persistent blocks and no split_k"
+    if config.reduction_strategy != "linear" and config.pipeline != "specialized":
+        return "the portable kernel's reduction is linear"
+    if config.shares_tiles:
+        slots = scratch_slots(problem, config, gpu)
+        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > SCRATCH_BYTES:
+            return "the partial sums need more than 64 MiB of scratch memory"
+        if slots * max(1, config.team) > COUNTERS:
+            return "the tiles have more parts than there are counters"
+    return None
+
+
+def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
+    """Reasons that a legal config is not worth a trial at these sizes."""
+    if not config.early_trigger and (problem.m <= config.tile_m or problem.n <= config.tile_n):
+        return "a late trigger pays only where tiles share both operands"
+    if config.stream_k or config.scheduler == "pingpong":
+        waves, rest = divmod(tile_count(problem, config) * config.split_k, resident_blocks(config, gpu))
+        if config.stream_k and (rest == 0 or waves < config.stream_k - 1):
+            return "a smaller stream_k does the same at this size"
+        if config.scheduler == "pingpong" and (waves, rest) <= (1, 0):
+            return "pingpong needs more tiles than blocks"
+    return None
+
+
+def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
+    a_repacked, b_repacked = repacked_operands(problem, config, gpu)
+    row_bits = [
+        0 if a_repacked else problem.k * problem.a.element.bits,
+        0 if b_repacked or config.in_panels else problem.k * problem.b.element.bits,
+        problem.n * 16 if config.pipeline == "specialized" else 0,
+    ]
+    return all(bits % (8 * TMA_ALIGNMENT) == 0 for bits in row_bits)
+
+
+def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
+    """The axes that have no effect here, each with the one value that stands for all."""
+    amd = gpu.chip.backend == "hip"
+    has_effect = {
+        "warp_tile_m": amd,
+        "blocks_per_sm": amd or pipeline == "specialized",
+        **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
+        "dependent_launch": gpu.chip.dependent_launch,
+        "pad_k": pipeline == "pointer",
+        "preshuffle": problem.prepared,
+        "a_preshuffle_quant": problem.a.scale is not None and problem.layout[0] == "r",
+        "b_preshuffle_quant": problem.b.scale is not None and problem.prepared,
+        "fragments": problem.b.element.bits == 4 and problem.prepared,
+    }
+    return {axis: DEFAULTS[axis] for axis, effective in has_effect.items() if not effective}
+
+
+def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
+    """The same for all buildable configs that run the same code."""
+    # Triton stacks a tile's warps along the MMA's rows, so only their number is free.
+    warp_m, warp_n = (1, config.warps) if config.swap else (config.warps, 1)
+    config = replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
+    if config.pipeline != "specialized":
+        return config
+    narrowed = pieces(problem, config) != pieces(problem, replace(config, warp_tile_n=0))
+    return replace(
+        config,
+        warp_tile_n=config.warp_tile_n if narrowed else 0,
+        unroll=SCALE_BATCH if overlaps(problem, config) else 1,
+    )
+
+
+def canonical_sharing(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:
+    """The same for the axes that share tiles among blocks. Stream-K does its own splitting."""
+    shared = split_k > 1 or stream_k > 0
+    strategy = reduction_strategy if shared else DEFAULTS["reduction_strategy"]
+    return others | {"split_k": 1 if stream_k else split_k, "stream_k": stream_k, "reduction_strategy": strategy}
+
+
+def for_interpreter(problem: Problem, layout: WeightLayout, config: Config | None) -> Config:
+    """The config itself if it is portable. Gluon does not run in the interpreter, where few large tiles are fastest."""
+    if config and config.pipeline != "specialized":
+        return replace(config, dependent_launch=False)
+    return Config(tile_m=16 if problem.m <= 16 else 128, tile_n=256, tile_k=256).with_weight_layout(layout)

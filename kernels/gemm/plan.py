@@ -1,0 +1,76 @@
+"""What follows from a problem, a config and a GPU, shared by the launchers, the rules and the cost model."""
+
+from enum import StrEnum
+
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.specialized.layout import SWIZZLE_BYTES
+from blocktune.kernels.gpus import Gpu
+
+# The width of a preshuffled weight's panels.
+PANEL_BYTES = SWIZZLE_BYTES
+# The FP4 values of such a panel. The scales of a weight in fragments are in panels of as many.
+FRAGMENT_PANEL_K = 2 * PANEL_BYTES
+TMA_ALIGNMENT = 16
+
+
+class Mma(StrEnum):
+    """What the tensor cores are given."""
+
+    FP8 = "fp8"  # the elements as they are; scales multiply each partial sum
+    WIDENED = "widened"  # the elements in fp16; scales multiply each partial sum
+    EXPANDED = "expanded"  # element × scale, which bf16 holds exactly
+    SCALED = "scaled"  # elements and scales, to a block-scale instruction
+
+
+def mma_of(problem: Problem, gpu: Gpu) -> Mma:
+    if problem.b.free_groups:
+        return Mma.FP8 if problem.b.element.name in gpu.chip.fp8_elements and not problem.exact else Mma.WIDENED
+    return Mma.SCALED if problem.dtype in gpu.chip.scaled_dtypes and not problem.exact else Mma.EXPANDED
+
+
+def mma_element_bytes(problem: Problem, gpu: Gpu) -> float:
+    return 2 if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED) else problem.b.element.bits / 8
+
+
+def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool, bool]:
+    """Whether A, and B, first go through a pass that makes them row-major in the type that the MMA takes."""
+    if config.pipeline != "specialized":
+        return False, False
+    converted = mma_of(problem, gpu) is not Mma.FP8
+    a_converted = converted and problem.a.element.bits < 16
+    b_converted = converted and not expands_in_loop(problem, config)
+    return a_converted or problem.layout[0] == "c", b_converted or problem.layout[1] == "c"
+
+
+def expands_in_loop(problem: Problem, config: Config) -> bool:
+    """Whether the specialized kernel takes an FP4 weight as it is. Only the MMA's rows can come from registers."""
+    return problem.b.element.bits == 4 and problem.layout[1] == "r" and config.swap
+
+
+def tile_count(problem: Problem, config: Config) -> int:
+    return problem.batch * ceil_div(problem.m, config.tile_m) * ceil_div(problem.n, config.tile_n)
+
+
+def resident_blocks(config: Config, gpu: Gpu) -> int:
+    return gpu.sms * config.blocks_per_sm
+
+
+def streamed_tiles(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """Stream-K takes the tiles of the last `stream_k` waves, unless the last is full."""
+    waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
+    return rest + min(waves, config.stream_k - 1) * resident_blocks(config, gpu) if rest and config.stream_k else 0
+
+
+def scratch_slots(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """The parts of tiles that may be parked in scratch memory, as fp32 sums."""
+    if config.stream_k:
+        return streamed_tiles(problem, config, gpu) + resident_blocks(config, gpu)
+    return tile_count(problem, config) * config.split_k
+
+
+def portable_step(problem: Problem, config: Config) -> int:
+    """The k of one of the portable kernel's dots: within a panel, and within a group whose scale follows the dot."""
+    panel = PANEL_BYTES * 8 // problem.b.element.bits
+    return min(config.tile_k, panel, problem.group_k if problem.b.free_groups else panel)

@@ -1,0 +1,220 @@
+"""The portable kernel, in plain Triton: out[m, n] = alpha · (A ∘ A's scales)[m, k] · (B ∘ B's scales)[n, k]ᵀ.
+
+A program computes one tile over one part of k. `k` counts elements; strides and columns of A and B count what is
+stored, which for FP4 is a byte of two elements. `MMA` is a value of `plan.Mma`.
+"""
+
+from typing import NamedTuple
+
+import triton
+import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
+
+from blocktune.kernels.device.convert import decode, decode_scale, from_fragments, round_to_bf16, to_fp32, unpack_e2m1
+from blocktune.kernels.device.rasterization import grouped_position, step_range
+
+
+class Side(NamedTuple):
+    """What is fixed about an operand when the kernel is compiled."""
+
+    TILE: tl.constexpr
+    ELEMENT: tl.constexpr
+    PACKING: tl.constexpr  # elements in each stored value
+    ORDER: tl.constexpr  # "rows", "columns" or "panels"
+    PANEL: tl.constexpr  # stored values across a panel
+    FRAGMENTS: tl.constexpr  # whether FP4 values are in the order of `layouts.to_fragments`
+    SCALE: tl.constexpr  # the scales' element, or "none"
+    GROUP_ROWS: tl.constexpr
+    GROUP_K: tl.constexpr
+
+
+@triton.jit
+def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, TMA: tl.constexpr, PAD_K: tl.constexpr):
+    """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are dropped."""
+    batch, first_row, rows, batch_stride, stride = at
+    first = first_k // SIDE.PACKING
+    if SIDE.FRAGMENTS:  # The last 32 values are spread over all of their 16 bytes.
+        k = (k + 31) // 32 * 32
+    if TMA:
+        # A descriptor sees the batch, and the panels, as more rows.
+        if SIDE.ORDER == "panels":
+            panels = tl.cdiv(k // SIDE.PACKING, SIDE.PANEL)
+            # A step past the last panel would read the next batch: send it past the row's end instead.
+            column = tl.where(first_k < k, first % SIDE.PANEL, SIDE.PANEL)
+            return source.load([(batch * panels + first // SIDE.PANEL) * rows + first_row, column])
+        else:
+            return source.load([batch * rows + first_row, first])
+    else:
+        row = tl.minimum(first_row + tl.arange(0, SIDE.TILE), rows - 1).to(tl.int64)[:, None]
+        across = tl.arange(0, STEP // SIDE.PACKING)[None, :]
+        source += batch * batch_stride
+        if SIDE.ORDER == "rows":
+            pointers = source + row * stride + across + first
+        elif SIDE.ORDER == "columns":
+            pointers = source + row + (across + first) * stride
+        else:
+            pointers = source + row * SIDE.PANEL + across + (first // SIDE.PANEL * stride + first % SIDE.PANEL)
+        if PAD_K:
+            return tl.load(
+                pointers, across + first < k // SIDE.PACKING, tl.zeros((), tl.float32).to(source.dtype.element_ty)
+            )
+        else:
+            return tl.load(pointers)
+
+
+@triton.jit
+def load_step_scale(scales, at, k, first_k, SIDE: tl.constexpr):
+    """The fp32 scale of each row of a step that lies within one group: a scalar if the tile shares it."""
+    pointer, row_stride, k_stride = scales
+    first_row, rows = at[1], at[2]
+    if SIDE.SCALE == "none":
+        return 1.0
+    else:
+        row = first_row
+        if SIDE.GROUP_ROWS < SIDE.TILE:
+            row = tl.minimum(first_row + tl.arange(0, SIDE.TILE), rows - 1)
+        group = tl.minimum(first_k, k - 1) // SIDE.GROUP_K
+        return tl.load(pointer + row // SIDE.GROUP_ROWS * row_stride + group * k_stride)
+
+
+@triton.jit
+def load_block_scales(scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr):
+    """[TILE, STEP / GROUP_K] stored scales. Past k they repeat the last, and multiply zeros."""
+    pointer, row_stride, k_stride = scales
+    row = tl.minimum(at[1] + tl.arange(0, SIDE.TILE), at[2] - 1)
+    group = tl.minimum(first_k // SIDE.GROUP_K + tl.arange(0, STEP // SIDE.GROUP_K), (k - 1) // SIDE.GROUP_K)
+    PANEL: tl.constexpr = SIDE.PANEL * SIDE.PACKING // SIDE.GROUP_K if SIDE.FRAGMENTS else 1
+    return tl.load(pointer + row[:, None] * row_stride + (group // PANEL * k_stride + group % PANEL)[None, :])
+
+
+@triton.jit
+def expand(stored, scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, WIDE: tl.constexpr):
+    """[TILE, STEP] elements times their scales."""
+    if SIDE.SCALE == "none":
+        return to_fp32(stored) if tl.float32 == WIDE else stored
+    else:
+        values = unpack_e2m1(stored) if SIDE.ELEMENT == "e2m1" else decode(stored, SIDE.ELEMENT)
+        scale = decode_scale(load_block_scales(scales, at, k, first_k, SIDE, STEP), SIDE.SCALE)
+        groups = values.to(tl.float32).reshape(SIDE.TILE, STEP // SIDE.GROUP_K, SIDE.GROUP_K)
+        return (groups * scale[:, :, None]).to(WIDE).reshape(SIDE.TILE, STEP)
+
+
+@triton.jit
+def scale_partial(partial, x_scale, y_scale, X: tl.constexpr, Y: tl.constexpr):
+    """Scales are multiplied together first, so that a partial sum costs one FMA an element where it can."""
+    if X.SCALE != "none" and X.GROUP_ROWS < X.TILE:
+        x_scale = x_scale[:, None]
+    if Y.SCALE != "none" and Y.GROUP_ROWS < Y.TILE:
+        y_scale = y_scale[None, :]
+    return partial * (x_scale * y_scale)
+
+
+@triton.jit
+def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y: tl.constexpr, HOW: tl.constexpr):
+    """[X.TILE, Y.TILE] sums. X is the operand on the MMA's rows."""
+    x_source, x_scales, x_at = x_operand
+    y_source, y_scales, y_at = y_operand
+    total = tl.zeros((X.TILE, Y.TILE), tl.float32)
+    for step in range(first_step, last_step):
+        for dot in tl.static_range(HOW.TILE_K // HOW.STEP):
+            first_k = step * HOW.TILE_K + dot * HOW.STEP
+            x = load_values(x_source, x_at, k, first_k, X, HOW.STEP, HOW.TMA, HOW.PAD_K)
+            y = load_values(y_source, y_at, k, first_k, Y, HOW.STEP, HOW.TMA, HOW.PAD_K)
+            x, y = from_fragments(x) if X.FRAGMENTS else x, from_fragments(y) if Y.FRAGMENTS else y
+            if HOW.MMA == "scaled":
+                x_blocks = None if X.SCALE == "none" else load_block_scales(x_scales, x_at, k, first_k, X, HOW.STEP)
+                y_blocks = None if Y.SCALE == "none" else load_block_scales(y_scales, y_at, k, first_k, Y, HOW.STEP)
+                total = tl.dot_scaled(x, x_blocks, X.ELEMENT, y.T, y_blocks, Y.ELEMENT, total)
+            elif HOW.MMA == "expanded":
+                # The interpreter's bf16 dot is wrong.
+                x = expand(x, x_scales, x_at, k, first_k, X, HOW.STEP, tl.float32 if HOW.INTERPRETED else tl.bfloat16)
+                y = expand(y, y_scales, y_at, k, first_k, Y, HOW.STEP, tl.float32 if HOW.INTERPRETED else tl.bfloat16)
+                total = tl.dot(x, y.T, total)
+            else:
+                if HOW.MMA == "widened":
+                    x, y = decode(x, X.ELEMENT), decode(y, Y.ELEMENT)
+                x_scale = load_step_scale(x_scales, x_at, k, first_k, X)
+                y_scale = load_step_scale(y_scales, y_at, k, first_k, Y)
+                total += scale_partial(tl.dot(x, y.T), x_scale, y_scale, X, Y)
+    return total
+
+
+@triton.jit
+def store_tile(total, target, alpha, HOW: tl.constexpr):
+    out, out_stride, first_m, first_n, m, n = target
+    row = first_m + tl.arange(0, total.shape[0])[:, None]
+    column = first_n + tl.arange(0, total.shape[1])[None, :]
+    total *= alpha
+    if HOW.INTERPRETED and out.dtype.element_ty == tl.bfloat16:
+        total = round_to_bf16(total)
+    tl.store(out + row * out_stride + column, total.to(out.dtype.element_ty), (row < m) & (column < n))
+
+
+class How(NamedTuple):
+    """What else is fixed when the kernel is compiled."""
+
+    TILE_K: tl.constexpr
+    STEP: tl.constexpr  # the k of one dot
+    MMA: tl.constexpr
+    TMA: tl.constexpr
+    PAD_K: tl.constexpr
+    SWAP: tl.constexpr
+    DEPENDENT_LAUNCH: tl.constexpr
+    INTERPRETED: tl.constexpr
+
+
+# Strides of scales stay out of the specialization, with m and the launch axes, so that one binary serves every shape.
+@triton.jit(
+    do_not_specialize=[
+        "m", "split_k", "group_m",
+        "a_scale_batch_stride", "a_scale_row_stride", "a_scale_k_stride",
+        "b_scale_batch_stride", "b_scale_row_stride", "b_scale_k_stride",
+    ],
+    do_not_specialize_on_alignment=["a_scale", "b_scale", "alpha_pointer"],
+)  # fmt: skip
+def portable_gemm(
+    a, a_batch_stride: tl.int64, a_stride: tl.int64,
+    b, b_batch_stride: tl.int64, b_stride: tl.int64,
+    out, out_batch_stride: tl.int64, out_stride: tl.int64,
+    a_scale, a_scale_batch_stride: tl.int64, a_scale_row_stride: tl.int64, a_scale_k_stride: tl.int64,
+    b_scale, b_scale_batch_stride: tl.int64, b_scale_row_stride: tl.int64, b_scale_k_stride: tl.int64,
+    alpha: tl.float32, alpha_pointer, partials, counters,
+    m: tl.int32, n: tl.int32, k: tl.int32, split_k: tl.int32, group_m: tl.int32,
+    A: tl.constexpr, B: tl.constexpr, HOW: tl.constexpr,
+):  # fmt: skip
+    tiles_m, tiles_n = tl.cdiv(m, A.TILE), tl.cdiv(n, B.TILE)
+    tile, part = tl.program_id(0), tl.program_id(1)
+    batch = tile // (tiles_m * tiles_n)
+    tile_m, tile_n = grouped_position(tile % (tiles_m * tiles_n), tiles_m, tiles_n, group_m)
+    first_m, first_n = tile_m * A.TILE, tile_n * B.TILE
+    first_step, last_step = step_range(part, split_k, tl.cdiv(k, HOW.TILE_K))
+    if HOW.DEPENDENT_LAUNCH:
+        gdc_wait()
+        gdc_launch_dependents()
+
+    a_scales = (a_scale + batch * a_scale_batch_stride, a_scale_row_stride, a_scale_k_stride)
+    b_scales = (b_scale + batch * b_scale_batch_stride, b_scale_row_stride, b_scale_k_stride)
+    a_operand = (a, a_scales, (batch, first_m, m, a_batch_stride, a_stride))
+    b_operand = (b, b_scales, (batch, first_n, n, b_batch_stride, b_stride))
+    if HOW.SWAP:
+        total = multiply(b_operand, a_operand, k, first_step, last_step, B, A, HOW).T
+    else:
+        total = multiply(a_operand, b_operand, k, first_step, last_step, A, B, HOW)
+
+    if alpha_pointer is not None:
+        alpha *= tl.load(alpha_pointer)
+    target = (out + batch * out_batch_stride, out_stride, first_m, first_n, m, n)
+    if partials is None:
+        store_tile(total, target, alpha, HOW)
+    else:
+        # The last part to arrive adds all of them in their own order, so the result never depends on timing.
+        within = tl.arange(0, A.TILE)[:, None] * B.TILE + tl.arange(0, B.TILE)[None, :]
+        parked = partials + tile * split_k * (A.TILE * B.TILE) + within
+        tl.store(parked + part * (A.TILE * B.TILE), total)
+        tl.debug_barrier()
+        if tl.atomic_add(counters + tile, 1, sem="acq_rel") == split_k - 1:
+            total = tl.zeros((A.TILE, B.TILE), tl.float32)
+            for other in range(split_k):
+                total += tl.load(parked + other * (A.TILE * B.TILE), cache_modifier=".cg")
+            store_tile(total, target, alpha, HOW)
+            tl.store(counters + tile, 0)

@@ -1,0 +1,95 @@
+"""Turns operands and a config into a call of the portable kernel."""
+
+import torch
+from triton.tools.tensor_descriptor import TensorDescriptor
+
+from blocktune.kernels.formats import Element, Format
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_scratch, tma_rows
+from blocktune.kernels.gemm.plan import PANEL_BYTES, Mma, mma_of, portable_step, tile_count
+from blocktune.kernels.gemm.portable.kernel import How, Side, portable_gemm
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.runtime.call import Call, constants
+from blocktune.kernels.tensors import packing, torch_dtype
+
+_ORDERS = {"r": "rows", "c": "columns", "p": "panels"}
+
+
+def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) -> list[Call]:
+    """`mma` is for a baseline that wants another than the GPU's own."""
+    problem, out = operands.problem, operands.out
+    mma, step = mma or mma_of(problem, gpu), portable_step(problem, config)
+    a_side = side_of(problem.a, config.tile_m, problem.layout[0], 1)
+    b_order = "p" if config.in_panels else problem.layout[1]
+    b_side = side_of(problem.b, config.tile_n, b_order, problem.group_n, config.fragments)
+    how = How(
+        TILE_K=config.tile_k,
+        STEP=step,
+        MMA=mma.value,
+        TMA=config.pipeline == "tma",
+        PAD_K=config.pad_k,
+        SWAP=config.swap,
+        DEPENDENT_LAUNCH=config.dependent_launch,
+        INTERPRETED=gpu.chip.backend == "interpreter",
+    )
+
+    def values(stored: torch.Tensor, format: Format, side: Side) -> tuple[object, int, int]:
+        stored = typed(stored, format.element, gpu)
+        if how.TMA:
+            rows = tma_rows(stored)
+            assert rows is not None
+            return TensorDescriptor(stored, *rows, [side.TILE, step // side.PACKING]), 0, 0
+        return stored, _batch_stride(stored), stored.stride(2 if side.ORDER == "columns" else 1)
+
+    def scales(stored: torch.Tensor | None, format: Format) -> tuple[object, ...]:
+        if stored is None or format.scale is None:
+            return out, 0, 0, 0  # Never read.
+        strides = stored.stride() if stored.dim() == 3 else (stored.stride(0), stored.stride(2), stored.stride(1))
+        return typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *strides
+
+    partials, counters = split_scratch(problem, config, gpu, out.device)
+    arguments = (
+        *values(operands.a, problem.a, a_side),
+        *values(operands.b, problem.b, b_side),
+        *(out, _batch_stride(out), out.stride(1)),
+        *scales(operands.a_scale, problem.a),
+        *scales(operands.b_scale, problem.b),
+        *alpha_arguments(operands.alpha),
+        *(partials, counters),
+        *(*problem.shape, config.split_k, config.group_m),
+        *map(constants, (a_side, b_side, how)),
+    )
+    grid = tile_count(problem, config), config.split_k
+    return [Call(portable_gemm, grid, arguments, _options(config, gpu), (partials,), counters)]
+
+
+def side_of(format: Format, tile: int, order: str, group_rows: int, fragments: bool = False) -> Side:
+    scale = format.scale.name if format.scale else "none"
+    return Side(
+        tile,
+        format.element.name,
+        packing(format),
+        _ORDERS[order],
+        PANEL_BYTES,
+        fragments,
+        scale,
+        group_rows,
+        format.group_k,
+    )
+
+
+def typed(stored: torch.Tensor, element: Element, gpu: Gpu) -> torch.Tensor:
+    """Bytes in their own type where the chip has it. Otherwise the kernel decodes them itself."""
+    return stored.view(torch_dtype(element)) if element.name in gpu.chip.fp8_elements else stored
+
+
+def _batch_stride(tensor: torch.Tensor) -> int:
+    # Zero for a single matrix, or the binary would depend on whether its size divides by 16.
+    return tensor.stride(0) if len(tensor) > 1 else 0
+
+
+def _options(config: Config, gpu: Gpu) -> dict[str, object]:
+    options: dict[str, object] = {"num_warps": config.warps, "num_stages": config.stages}
+    if gpu.chip.backend == "hip":
+        return options | {"matrix_instr_nonkdim": config.warp_tile_m, "waves_per_eu": config.blocks_per_sm}
+    return options | {"launch_pdl": config.dependent_launch}

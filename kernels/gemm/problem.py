@@ -1,0 +1,158 @@
+"""What is multiplied: out[m, n] = A[m, k] · B[n, k]ᵀ, and all else that changes the answer or the operands."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+from blocktune.kernels.errors import InputError, checked_size, require_choice
+from blocktune.kernels.formats import (
+    DTYPES,
+    GROUPS_K,
+    GROUPS_N,
+    Format,
+    ceil_div,
+    dtype_named,
+    fnuz_twin,
+    out_dtype_name,
+)
+
+QUANTS = ("ab", "a", "b")
+# A's order, then B's: row-major has k contiguous, column-major has m or n.
+LAYOUTS = ("rr", "rc", "cr", "cc")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Make one with `Problem.create`, which checks the values and fills in the dtype's own."""
+
+    m: int
+    n: int
+    k: int
+    dtype: str
+    batch: int
+    quant: str
+    group_n: int
+    group_k: int
+    out_dtype: str
+    fnuz: bool
+    layout: str
+    prepared: bool
+    exact: bool
+
+    @classmethod
+    def create(cls, m: int, n: int, k: int, dtype: str = "fp8", **settings: Any) -> "Problem":
+        """A setting that is left out, or None, takes its default."""
+        pair = dtype_named(dtype)
+        defaults: dict[str, Any] = {
+            "batch": 1,
+            "quant": "ab",
+            "group_n": pair.group_n,
+            "group_k": pair.b.group_k,
+            "out_dtype": pair.out_dtype,
+            "fnuz": False,
+            "layout": "rr",
+            "prepared": False,
+            "exact": False,
+        }
+        for name in settings:
+            require_choice("a problem's setting", name, defaults)
+        values = defaults | {name: value for name, value in settings.items() if value is not None}
+        values |= {"batch": checked_size("batch", values["batch"]), "out_dtype": out_dtype_name(values["out_dtype"])}
+        problem = cls(checked_size("m", m), checked_size("n", n), checked_size("k", k), dtype, **values)
+        problem._check()
+        return problem._canonical()
+
+    def _check(self) -> None:
+        pair = DTYPES[self.dtype]
+        free = pair.b.free_groups
+        choices = {
+            "quant": QUANTS if free else ("ab",) if pair.a.scale else ("ab", "b"),
+            "group_n": GROUPS_N if free else (pair.group_n,),
+            "group_k": GROUPS_K if free else (pair.b.group_k,),
+            "fnuz": (False, True) if fnuz_twin(pair.b) else (False,),
+            "layout": LAYOUTS,
+            "prepared": (False, True),
+            "exact": (False, True),
+        }
+        for name, allowed in choices.items():
+            require_choice(f"{name} for {self.dtype}", getattr(self, name), allowed)
+        if pair.b.element.bits == 4 and self.k % 2:
+            raise InputError(f"k is {self.k}, expected an even number, since {self.dtype} packs two values in a byte.")
+
+    def _canonical(self) -> "Problem":
+        """Settings with no effect take one value, so that equal work has one key."""
+        pair = DTYPES[self.dtype]
+        # One group is one group whatever its size, and a single row or column is in both orders. `gemm` cannot tell.
+        one_group_n, one_group_k = self.n <= self.group_n, self.k <= min(self.group_k, pair.b.group_k)
+        a_by_rows = self.m == 1 or self.k * pair.a.element.bits <= max(8, pair.a.element.bits)
+        b_by_rows = self.n == 1 or self.k * pair.b.element.bits <= 8 or self.prepared
+        return replace(
+            self,
+            quant=self.quant if pair.a.scale else "b",
+            group_n=pair.group_n if self.quant == "a" or one_group_n else self.group_n,
+            group_k=pair.b.group_k if one_group_k else self.group_k,
+            layout=("r" if a_by_rows else self.layout[0]) + ("r" if b_by_rows else self.layout[1]),
+        )
+
+    @cached_property
+    def a(self) -> Format:
+        return self._format("a", DTYPES[self.dtype].a)
+
+    @cached_property
+    def b(self) -> Format:
+        return self._format("b", DTYPES[self.dtype].b)
+
+    def _format(self, side: str, usual: Format) -> Format:
+        format = (self.fnuz and fnuz_twin(usual)) or usual
+        return replace(format, group_k=self.group_k, scale=format.scale if side in self.quant else None)
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return self.m, self.n, self.k
+
+    @property
+    def is_empty(self) -> bool:
+        return 0 in (self.batch, *self.shape)
+
+    @property
+    def flops(self) -> int:
+        return 2 * self.batch * self.m * self.n * self.k
+
+    @cached_property
+    def bytes_moved(self) -> int:
+        """Each input read once and the output written once."""
+        total = 2 * self.m * self.n
+        for format, rows, group in ((self.a, self.m, 1), (self.b, self.n, self.group_n)):
+            total += rows * self.k * format.element.bits // 8
+            if format.scale:
+                total += ceil_div(rows, group) * ceil_div(self.k, self.group_k) * format.scale.bits // 8
+        return self.batch * total
+
+    @property
+    def bytes_to_check(self) -> int:
+        """The operands, both in fp32 and squared, and the reference, its tolerance and a difference from it."""
+        return self.bytes_moved + self.batch * (8 * (self.m + self.n) * self.k + 13 * self.m * self.n)
+
+    @cached_property
+    def kind(self) -> "Problem":
+        """This problem without its sizes. Problems of one kind can share configs."""
+        return replace(self, m=0, n=0, k=0, batch=1)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PROBLEM_FIELDS}
+
+    def unusual_settings(self) -> dict[str, Any]:
+        usual = Problem.create(*self.shape, self.dtype).as_dict()
+        return {name: value for name, value in self.as_dict().items() if value != usual[name]}
+
+    def __str__(self) -> str:
+        settings = "".join(f" {name}={value}" for name, value in self.unusual_settings().items())
+        return f"{self.m},{self.n},{self.k} {self.dtype}{settings}"
+
+
+PROBLEM_FIELDS = tuple(field.name for field in fields(Problem))
+
+
+def require_work(problem: Problem) -> None:
+    if problem.is_empty:
+        raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")

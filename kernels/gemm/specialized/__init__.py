@@ -1,0 +1,1 @@
+"""The warp-specialized GEMM kernel for Hopper, in Gluon and inline PTX."""

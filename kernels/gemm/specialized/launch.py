@@ -1,0 +1,129 @@
+"""Turns operands and a config into a call of the warp-specialized kernel, after the passes that it may need."""
+
+from functools import cache, lru_cache
+
+import torch
+from triton.experimental.gluon import language as gl
+from triton.experimental.gluon.nvidia.hopper import TensorDescriptor
+
+from blocktune.kernels.device.fp4 import E4M3_EXPONENT
+from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_scratch, tma_rows
+from blocktune.kernels.gemm.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
+from blocktune.kernels.gemm.portable.launch import side_of, typed
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.specialized.kernel import specialized_gemm
+from blocktune.kernels.gemm.specialized.layout import Side, Tiling
+from blocktune.kernels.gemm.specialized.plan import tiling_of
+from blocktune.kernels.gemm.specialized.repack import repack
+from blocktune.kernels.gemm.specialized.tile_scheduler import Work, reciprocal
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.layouts import with_rows_aligned
+from blocktune.kernels.runtime.call import Call, constants
+
+MAX_DESCRIPTORS = 6
+# A pass that turns columns to rows needs tall tiles. The others are short, so that a few rows still fill the GPU.
+REPACK_TILES = {"c": (64, 128), "r": (8, 256)}
+_REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
+
+
+def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False) -> list[Call]:
+    problem, out = operands.problem, operands.out
+    stored, scales, passes = [operands.a, operands.b], (operands.a_scale, operands.b_scale), []
+    tiling = tiling_of(problem.kind, config, gpu)
+    for side, needed in enumerate(repacked_operands(problem, config, gpu)):
+        if needed and not (side == 0 and a_is_repacked):
+            stored[side], call = _repacked(operands, side, tiling.weights == "words", gpu)
+            passes.append(call)
+
+    x, y = stored[::-1] if config.swap else stored
+    x_scale, y_scale = scales[::-1] if config.swap else scales
+    blocks, work = _work(problem, config, gpu)
+    tensors = {"x": x, "y": y, "out": out}
+    descriptors = [_descriptor(tensors[name], _box(name, length, tiling)) for name, length in tiling.descriptors]
+    alpha, alpha_pointer = alpha_arguments(operands.alpha)
+    if tiling.x.scales and tiling.x.scales.element == "e4m3":
+        alpha *= 2 ** (126 - E4M3_EXPONENT)
+    partials, counters = split_scratch(problem, config, gpu, out.device)
+    arguments = (
+        *descriptors,
+        *[None] * (MAX_DESCRIPTORS - len(descriptors)),
+        *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
+        *(alpha, alpha_pointer, partials, counters),
+        *(problem.k, int(config.early_trigger), *work, constants(tiling)),
+    )
+    options: dict[str, object] = {
+        "num_warps": 4 * tiling.warpgroups,
+        "maxnreg": min(255, 512 // tiling.warpgroups // config.blocks_per_sm),
+        "launch_pdl": config.dependent_launch,
+    }
+    temporaries = () if config.reduction_strategy == "atomic" else (partials,)  # Those start as zeros.
+    return [*passes, Call(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
+
+
+@lru_cache(maxsize=4096)
+def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
+    """The grid, and how its blocks share the tiles."""
+    tiling, steps = tiling_of(problem.kind, config, gpu), ceil_div(problem.k, config.tile_k)
+    x_rows, y_rows = (problem.n, problem.m) if config.swap else (problem.m, problem.n)
+    tiles_x = ceil_div(x_rows, tiling.x.rows)
+    tiles_y = ceil_div(y_rows, tiling.y.rows)
+    resident, streamed = resident_blocks(config, gpu), streamed_tiles(problem, config, gpu)
+    items = tiles_x * tiles_y * config.split_k - streamed
+    if streamed:
+        share = ceil_div(streamed * steps, resident)
+        blocks = resident if items else ceil_div(streamed * steps, share)
+    else:
+        share, blocks = steps // config.split_k, min(items, resident) if config.persistent else items
+    height = min(config.group_m, tiles_x)
+    divisors = share if config.stream_k else config.split_k, steps, height * tiles_y, height, tiles_x % height or height
+    counts = *divmod(items, blocks), config.split_k, streamed, share, height * tiles_y, height, tiles_x
+    return blocks, Work(x_rows, y_rows, steps, *counts, *map(reciprocal, divisors))
+
+
+def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, Call]:
+    problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[side]
+    format, order, rows, k = (problem.a, problem.b)[side], problem.layout[side], problem.shape[side], problem.k
+    source = typed((operands.a, operands.b)[side][0], format.element, gpu)
+    dtype = _REPACKED_TYPES.get(mma_of(problem, gpu), source.dtype)
+    # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
+    target = source.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
+    scales = (scale, *scale.stride()[1:]) if scale is not None and dtype == torch.bfloat16 else (None, 0, 0)
+    tile_rows, tile_k = REPACK_TILES[order]
+    arguments = (
+        *(source, source.stride(1 if order == "c" else 0), *scales, target, target.stride(0), rows, k),
+        *(constants(side_of(format, tile_rows, order, 1)), tile_k, interleave),
+    )
+    grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
+    return target, Call(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
+
+
+def _scale_arguments(scale: torch.Tensor | None, side: Side) -> tuple[torch.Tensor | None, int, int]:
+    """The scales that the kernel reads, and their strides from row to row and from word to word."""
+    if scale is None or side.scales is None:
+        return None, 0, 0
+    if side.scales.panel > 1:
+        return scale, scale.stride(2), scale.stride(1)
+    if scale.element_size() == 1:
+        scale = with_rows_aligned(scale)
+        return scale, scale.stride(1), 4
+    return scale, scale.stride(1), scale.stride(2)
+
+
+def _box(name: str, length: int, tiling: Tiling) -> tuple[int, int]:
+    if name == "out":
+        return (length, 64) if tiling.swap else (64, length)
+    side = tiling.x if name == "x" else tiling.y
+    return length, side.swizzle // side.value_bytes
+
+
+def _descriptor(tensor: torch.Tensor, block: tuple[int, int]) -> TensorDescriptor:
+    rows = tma_rows(tensor)
+    assert rows is not None
+    return TensorDescriptor(tensor, *rows, list(block), _shared_layout(block[1], tensor.element_size()))
+
+
+@cache
+def _shared_layout(width: int, element_bytes: int) -> gl.NVMMASharedLayout:
+    return gl.NVMMASharedLayout(width * element_bytes, 8 * element_bytes, rank=2)

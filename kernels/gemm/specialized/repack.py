@@ -1,0 +1,40 @@
+"""Rewrites an operand [rows, k] row-major, so that TMA and wgmma can take it: as it is, widened, or expanded."""
+
+import triton
+import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
+
+from blocktune.kernels.device.convert import decode
+from blocktune.kernels.gemm.portable.kernel import expand, load_values
+
+
+@triton.jit
+def interleaved(values):
+    """Each 32 along k in the order in which an MMA meets plain FP4 weights, when each thread takes a word of them."""
+    ROWS: tl.constexpr = values.shape[0]
+    K: tl.constexpr = values.shape[1]
+    return values.reshape(ROWS, K // 32, 4, 2, 4).permute(0, 1, 4, 2, 3).reshape(ROWS, K)
+
+
+@triton.jit(do_not_specialize=["rows", "scale_row_stride", "scale_k_stride"], do_not_specialize_on_alignment=["scale"])
+def repack(
+    source, source_stride: tl.int64, scale, scale_row_stride: tl.int64, scale_k_stride: tl.int64,
+    target, target_stride: tl.int64, rows: tl.int32, k: tl.int32,
+    SIDE: tl.constexpr, TILE_K: tl.constexpr, INTERLEAVE: tl.constexpr,
+):  # fmt: skip
+    """The target's type says what becomes of the values: only bf16 takes the scales in."""
+    tiles_k = tl.cdiv(k, TILE_K)
+    first_row, first_k = tl.program_id(0) // tiles_k * SIDE.TILE, tl.program_id(0) % tiles_k * TILE_K
+    row = first_row + tl.arange(0, SIDE.TILE)[:, None]
+    column = first_k + tl.arange(0, TILE_K)[None, :]
+    gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
+    gdc_wait()
+    at = (0, first_row, rows, 0, source_stride)
+    values = load_values(source, at, k, first_k, SIDE, TILE_K, False, True)
+    if target.dtype.element_ty == tl.float16:
+        values = decode(values, SIDE.ELEMENT)
+    elif target.dtype.element_ty == tl.bfloat16:
+        values = expand(values, (scale, scale_row_stride, scale_k_stride), at, k, first_k, SIDE, TILE_K, tl.bfloat16)
+    if INTERLEAVE:
+        values, k = interleaved(values), (k + 31) // 32 * 32
+    tl.store(target + row * target_stride + column, values, (row < rows) & (column < k))

@@ -1,0 +1,42 @@
+"""TMA by inline PTX, so that boxes can land anywhere in shared memory."""
+
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
+from blocktune.kernels.gemm.specialized.layout import SWIZZLE_BYTES, Tiling
+
+# Triton passes a descriptor as its tensor map, two sizes and two strides.
+PARAMETERS_OF_A_DESCRIPTOR = 5
+
+
+def tensor_map(ptx: Ptx, name: str, length: int, tiling: Tiling) -> Register:
+    position = tiling.descriptors.index((name, length)) * PARAMETERS_OF_A_DESCRIPTOR
+    return ptx("cvta.param.u64", ptx("mov.b64", f"specialized_gemm_param_{position}"))
+
+
+@emitter
+def fetch_tensor_maps(ptx: Ptx, when: Register, tiling: Tiling) -> None:
+    for name, length in tiling.descriptors:
+        ptx.do("prefetch.tensormap", At(tensor_map(ptx, name, length, tiling)), when=when)
+
+
+@emitter
+def load_side(
+    ptx: Ptx, name: str, stage: Register, barrier: Register,
+    first_row: Register, rows: Register, step: Register, when: Register, tiling: Tiling,
+) -> None:  # fmt: skip
+    side, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
+    opcode = "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+    for panel in range(side.row_bytes // side.swizzle):
+        across = side.swizzle // side.value_bytes
+        column, row = ptx("mad.lo.s32", step, side.row_bytes // side.value_bytes, panel * across), first_row
+        if side.in_panels:  # The descriptor sees the panels as more rows.
+            row = ptx("mad.lo.s32", ptx("div.u32", column, SWIZZLE_BYTES), rows, row)
+            column = ptx("rem.u32", column, SWIZZLE_BYTES)
+        for start, length in side.boxes:
+            target = At(stage, offset + (panel * side.rows + start) * side.swizzle)
+            source = tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", row, start)]
+            ptx.block("@{} " + opcode + " {}, [{}, {}], {};", when, target, *source, At(barrier))
+
+
+def store_box(ptx: Ptx, source: At, length: int, corner: list[Register], when: Register, tiling: Tiling) -> None:
+    text = "@{} cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [{}, {}], {};"
+    ptx.block(text, when, tensor_map(ptx, "out", length, tiling), corner, source)

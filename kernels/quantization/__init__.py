@@ -1,0 +1,1 @@
+"""Converts floats to block-scaled formats and back."""

@@ -1,0 +1,95 @@
+"""Quantizes x[rows, k] group by group. `quantize_torch.py` is its twin, and they agree bit for bit."""
+
+from typing import NamedTuple
+
+import triton
+import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
+
+from blocktune.kernels.device.convert import decode, decode_scale, encode, to_fp32
+
+# So few programs are all on the GPU at once, with room beside them.
+FEW_PROGRAMS = tl.constexpr(512)
+
+
+class Target(NamedTuple):
+    """The format to quantize to, and the piece of x that one program takes: whole groups."""
+
+    BITS: tl.constexpr
+    MANTISSA_BITS: tl.constexpr
+    BIAS: tl.constexpr
+    LARGEST: tl.constexpr
+    FNUZ: tl.constexpr
+    SCALE: tl.constexpr
+    GROUP_ROWS: tl.constexpr
+    GROUP_K: tl.constexpr
+    TILE_ROWS: tl.constexpr
+    TILE_K: tl.constexpr
+    DEPENDENT_LAUNCH: tl.constexpr
+
+
+@triton.jit
+def e2m1_scale_code(amax_bits):
+    return tl.maximum(((amax_bits + 0x200000) >> 23) - 2, 0)
+
+
+@triton.jit
+def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
+    """A group's scale as it is stored, and the number that its values are divided by."""
+    if T.SCALE == "fp32":
+        scale = tl.where(finite, tl.math.div_rn(amax, T.LARGEST), float("nan"))
+        return scale, scale
+    elif T.SCALE == "e4m3":
+        wanted = tl.math.div_rn(amax, T.LARGEST * tensor_scale)
+        code = tl.where(finite, encode(tl.where(amax > 0, wanted, 0.0), 3, 7, 448.0), 0x7F).to(tl.uint8)
+        return code, decode(code, "e4m3").to(tl.float32) * tensor_scale
+    else:
+        if T.BITS == 4:
+            exponent = e2m1_scale_code(amax.to(tl.int32, bitcast=True))
+        else:
+            # The next power of two at or above; for a subnormal, that may be the smallest scale, 2^-127.
+            bits = tl.math.div_rn(amax, T.LARGEST).to(tl.int32, bitcast=True)
+            exponent = tl.where(bits <= 0x400000, 0, (bits + 0x7FFFFF) >> 23)
+        code = tl.where(finite, exponent, 0xFF).to(tl.uint8)
+        return code, decode_scale(code, "e8m0")
+
+
+@triton.jit(do_not_specialize=["rows"])
+def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: tl.int32, k: tl.int32, T: tl.constexpr):
+    """`values` and `scales` are contiguous."""
+    GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
+    tiles_k = tl.cdiv(k, T.TILE_K)
+    tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
+    row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
+    column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
+    if T.DEPENDENT_LAUNCH:
+        if tl.num_programs(0) <= FEW_PROGRAMS:
+            gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
+        gdc_wait()
+    tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
+
+    groups = tile.reshape(T.TILE_ROWS, GROUPS, T.GROUP_K)
+    # As integers, sizes order the same way and NaN is the largest, so it cannot be lost.
+    amax_bits = tl.max(groups.to(tl.int32, bitcast=True) & 0x7FFFFFFF, 2)
+    if T.GROUP_ROWS > 1:
+        amax_bits = tl.max(amax_bits, 0, keep_dims=True)
+    whole_tensor = 1.0 if tensor_scale is None else tl.load(tensor_scale)
+    scale, divisor = choose_scale(amax_bits.to(tl.float32, bitcast=True), amax_bits < 0x7F800000, whole_tensor, T)
+
+    divisor = divisor[:, :, None]
+    scaled = tl.where(divisor > 0, tl.math.div_rn(groups, divisor), 0.0).reshape(T.TILE_ROWS, T.TILE_K)
+    code = encode(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST)
+    negative = scaled.to(tl.int32, bitcast=True) < 0
+    if T.FNUZ:
+        negative &= code != 0  # Minus zero's code is NaN.
+    code |= negative.to(tl.int32) << (T.BITS - 1)
+
+    if T.BITS == 4:
+        low, high = code.reshape(T.TILE_ROWS, T.TILE_K // 2, 2).split()
+        pair = tile_k * (T.TILE_K // 2) + tl.arange(0, T.TILE_K // 2)[None, :]
+        tl.store(values + row * (k // 2) + pair, (low | high << 4).to(tl.uint8), (row < rows) & (pair < k // 2))
+    else:
+        tl.store(values + row * k + column, code.to(tl.uint8), (row < rows) & (column < k))
+    scale_row = (tile_row * scale.shape[0] + tl.arange(0, scale.shape[0])).to(tl.int64)[:, None]
+    group, groups_k = tile_k * GROUPS + tl.arange(0, GROUPS)[None, :], tl.cdiv(k, T.GROUP_K)
+    tl.store(scales + scale_row * groups_k + group, scale, (scale_row * T.GROUP_ROWS < rows) & (group < groups_k))

@@ -1,0 +1,1 @@
+"""Compiles and launches Triton kernels, whichever operation they belong to."""

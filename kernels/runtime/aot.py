@@ -1,0 +1,83 @@
+"""Compiles for any GPU with none present. The binaries go to Triton's cache, where a process with a GPU finds them."""
+
+import contextlib
+import hashlib
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import triton
+from triton.backends.compiler import GPUTarget
+from triton.compiler import CompiledKernel
+from triton.runtime.cache import FileCacheManager
+
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.launch import calls
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.runtime.call import Call
+
+
+@dataclass(frozen=True)
+class _AbsentDevice:
+    """Stands in for Triton's driver."""
+
+    gpu: Gpu
+
+    def get_current_target(self) -> GPUTarget:
+        chip, arch = self.gpu.chip, self.gpu.arch
+        return GPUTarget(
+            chip.backend, int(arch.removeprefix("sm_")) if chip.backend == "cuda" else arch, chip.warp_size
+        )
+
+    def get_current_device(self) -> str:
+        return self.gpu.arch  # Triton keeps its target and its kernels by device.
+
+    def get_current_stream(self, device: str) -> int:
+        return 0
+
+
+class _CheckedCache(FileCacheManager):
+    """Triton's cache, in which a damaged entry is a miss. Triton would load it, and the config would be blamed."""
+
+    def put_group(self, filename: str, group: dict[str, str]) -> str:
+        self.put(_checksum(group), f"{filename}.sha256")
+        return super().put_group(filename, group)
+
+    def get_group(self, filename: str) -> dict[str, str] | None:
+        with contextlib.suppress(OSError, ValueError):
+            group = super().get_group(filename)
+            if group and _checksum(group) == Path(self.cache_dir, f"{filename}.sha256").read_text():
+                return group
+        return None
+
+
+def _checksum(group: dict[str, str]) -> str:
+    return hashlib.sha256(b"".join(Path(group[name]).read_bytes() for name in sorted(group))).hexdigest()
+
+
+def compile_call(call: Call, gpu: Gpu) -> CompiledKernel:
+    """Replaces Triton's driver for good: call it in a process that launches nothing."""
+    triton.runtime.driver.set_active(_AbsentDevice(gpu))
+    triton.knobs.cache.manager_class = triton.knobs.cache.manager_class or _CheckedCache
+    return call.compile()
+
+
+def compile_config(problem: Problem, config: Config, gpu: Gpu) -> CompiledKernel:
+    """Compiles all that a config launches, and returns the kernel that multiplies."""
+    operands = Operands.placeholder(problem).with_weight_layout(config.weight_layout)
+    return [compile_call(call, gpu) for call in calls(operands, config, gpu)][-1]
+
+
+def spilled_bytes(kernel: CompiledKernel) -> int:
+    """What each thread keeps in local memory for lack of registers."""
+    if "amdgcn" in kernel.asm:
+        return 4 * int(re.findall(r"\.vgpr_spill_count:\s*(\d+)", kernel.asm["amdgcn"])[0])
+    with tempfile.NamedTemporaryFile(suffix=".cubin") as cubin:
+        cubin.write(kernel.asm["cubin"])
+        cubin.flush()
+        command = [triton.knobs.nvidia.cuobjdump.path, "--dump-resource-usage", cubin.name]
+        return int(re.findall(r"STACK:(\d+)", subprocess.check_output(command, text=True))[0])

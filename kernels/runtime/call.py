@@ -1,0 +1,76 @@
+"""A kernel launch as data, so that one description serves both running and compiling ahead."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+import torch
+import triton.language as tl
+from triton.compiler import CompiledKernel
+
+from blocktune.kernels.runtime.cuda_driver import current_stream
+from blocktune.kernels.runtime.launcher import BoundKernel, can_bind
+
+
+class Bound(NamedTuple):
+    """What it takes to launch a call again. It holds addresses, so it keeps no tensor alive."""
+
+    binding: BoundKernel
+    temporaries: dict[int, int]  # the bytes at each address
+    counters: int | None
+
+
+@dataclass(frozen=True)
+class Call:
+    kernel: Any
+    grid: tuple[int, ...]
+    arguments: tuple[object, ...]
+    options: dict[str, object] = field(default_factory=dict)
+    # Among the arguments: memory that was allocated for this call and may hold anything, and split-K's counters.
+    temporaries: tuple[torch.Tensor | None, ...] = ()
+    counters: torch.Tensor | None = None
+
+    def run(self) -> Bound | None:
+        """On the current device and stream."""
+        if bound := self.bind():
+            in_place = {address: address for address in bound.binding.addresses}
+            bound.binding.launch(current_stream(torch.cuda.current_device()), in_place)
+        else:
+            self._call(warmup=False)
+        return bound
+
+    def bind(self) -> Bound | None:
+        """None if it needs Triton's launcher, or its interpreter."""
+        on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
+        if not (on_gpu and (kernel := self.compile()) and can_bind(kernel, device := torch.cuda.current_device())):
+            return None
+        sizes = {room.data_ptr(): room.untyped_storage().nbytes() for room in self.temporaries if room is not None}
+        counters = None if self.counters is None else self.counters.data_ptr()
+        return Bound(BoundKernel(kernel, self.arguments, self.grid, device), sizes, counters)
+
+    def compile(self) -> CompiledKernel:
+        return self._call(warmup=True)
+
+    def _call(self, warmup: bool) -> CompiledKernel:
+        # Promotion must be one FMA, and Triton is dropping fusion as its default.
+        return self.kernel.run(*self.arguments, grid=self.grid, warmup=warmup, enable_fp_fusion=True, **self.options)
+
+
+class Constants(str):
+    """A record of compile-time values, passed to a kernel as one argument.
+
+    It is text, because Triton encodes a kernel's constants as JSON whenever a compile hook is set.
+    """
+
+    _record: object
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._record, name)
+
+
+@cache
+def constants(record: object) -> Constants:
+    text = Constants(repr(record))
+    # Plain Triton takes only fields that are constexpr themselves, which is how the named tuples declare theirs.
+    text._record = type(record)(*map(tl.constexpr, record)) if isinstance(record, tuple) else record
+    return text

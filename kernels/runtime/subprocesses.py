@@ -1,0 +1,152 @@
+"""Child processes that run jobs for us and can crash or hang without harm.
+
+A fork_server imports torch and Triton once and then forks workers, so that a worker starts in milliseconds. Unlike
+multiprocessing's, it never imports the caller's main script, and it takes its workers with it when we die. Jobs go
+by name, as "module:function", so that the caller need not import what they use.
+"""
+
+import contextlib
+import os
+import pickle
+import pkgutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from multiprocessing.connection import Connection
+from typing import Any
+
+from blocktune.kernels.errors import BlocktuneError, MachineError
+
+
+class WorkerLost(BlocktuneError):
+    """The worker died during a job."""
+
+
+class WorkerHung(WorkerLost):
+    """The worker was killed because its job ran out of time."""
+
+
+class ForkServer:
+    def __init__(self, warm_up: str, environment: Mapping[str, str] | None = None) -> None:
+        """Returns at once. The job `warm_up` runs meanwhile, and every worker inherits what it leaves."""
+        self._socket, theirs = socket.socketpair()
+        self._lock = threading.Lock()
+        serve = f"import {__name__} as p; p._serve_forks({theirs.fileno()}, {warm_up!r})"
+        start = f"import sys; sys.path[:] = sys.argv[1:]; {serve}"
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", start, *sys.path],
+                env={**os.environ, **(environment or {})},
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,  # Triton prints whole kernels there when ptxas fails.
+                start_new_session=True,  # Ctrl-C is ours to handle.
+            )
+
+    def fork(self) -> tuple[int, Connection]:
+        ours, theirs = socket.socketpair()
+        with self._lock, theirs, ours:
+            socket.send_fds(self._socket, [b"."], [theirs.fileno()])
+            connection = Connection(ours.detach())
+        return connection.recv(), connection
+
+    def close(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._socket.close()
+
+
+class Worker:
+    """One long-lived process. It starts with its first job, and again with the first after it was lost."""
+
+    def __init__(self, fork_server: ForkServer) -> None:
+        self._fork_server = fork_server
+        self._child: tuple[int, Connection] | None = None
+        self._unanswered = 0
+
+    def run(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
+        """Returns what the job returns, and raises what it raises."""
+        if self._unanswered:  # Their answers would be taken for this one's.
+            self.stop()
+        self.send(job, *arguments)
+        return self.receive(timeout)
+
+    def send(self, job: str, *arguments: Any) -> None:
+        """The worker does its jobs in order. If it has died, `receive` says so after the answers that it did give."""
+        # Plain pickle: multiprocessing's own would move the caller's tensors to shared memory.
+        request = pickle.dumps((job, arguments))
+        self._unanswered += 1
+        with contextlib.suppress(EOFError, OSError):
+            self._child = self._child or self._fork_server.fork()
+            self._child[1].send_bytes(request)
+
+    def receive(self, timeout: float | None = None) -> Any:
+        """The answer to the oldest job that has none yet."""
+        try:
+            if not self._child:
+                raise EOFError
+            connection = self._child[1]
+            if not connection.poll(timeout):
+                raise WorkerHung(f"The worker gave no answer in {timeout:g} s.")
+            succeeded, result = pickle.loads(connection.recv_bytes())
+            self._unanswered -= 1
+        except (EOFError, OSError) as error:
+            self.stop()
+            raise WorkerLost("The worker process died.") from error
+        except BaseException:
+            self.stop()  # Its answer would be taken for that of the next job.
+            raise
+        if succeeded:
+            return result
+        raise result
+
+    def stop(self) -> None:
+        self._unanswered = 0
+        if self._child:
+            (pid, connection), self._child = self._child, None
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+            connection.close()
+
+
+def _serve_forks(descriptor: int, warm_up: str) -> None:
+    pkgutil.resolve_name(warm_up)()
+    parent = socket.socket(fileno=descriptor)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel reaps the workers.
+    while descriptors := socket.recv_fds(parent, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                parent.close()
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                _work(Connection(descriptors[0]))
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+    os.killpg(0, signal.SIGKILL)
+
+
+def _work(connection: Connection) -> None:
+    connection.send(os.getpid())
+    while True:
+        request = connection.recv_bytes()
+        try:
+            job, arguments = pickle.loads(request)
+            answer = True, pkgutil.resolve_name(job)(*arguments)
+        except BlocktuneError as error:
+            answer = False, error
+        except Exception as error:
+            answer = False, _for_the_caller(error)
+        connection.send_bytes(pickle.dumps(answer))
+
+
+def _for_the_caller(error: BaseException) -> Exception:
+    """Its root cause as text, since Triton's exceptions do not all survive pickling."""
+    if error.__cause__:
+        return _for_the_caller(error.__cause__)
+    if isinstance(error, OSError | MemoryError):
+        return MachineError(f"A worker process cannot go on: {str(error) or 'out of memory'}.")
+    return RuntimeError(f"{type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""Reads and writes the config files of vLLM and SGLang."""

@@ -1,0 +1,62 @@
+"""Writes the results of searches on the engines' kernel as files that vLLM or SGLang loads."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast
+
+from blocktune.configs.paths import replace_text
+from blocktune.configs.records import MEASURED, Record
+from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.vllm_gemm.config import BLOCK, TARGET, VllmConfig
+from blocktune.results.engines.config_file import EngineFile, engine_device_name, entries_text, read_entries
+from blocktune.results.store.trials import standing, stored_trials
+
+
+def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) -> tuple[dict[Path, list[Record]], int]:
+    """Writes the winners into the engine's files. Returns those that each file took, and how many were left out.
+
+    A file that is there already keeps its entries for other values of m.
+    """
+    files: dict[Path, dict[int, Record]] = {}
+    # A file does not name the output type. Of the results for one m the last stands: a measured one, then bf16's.
+    for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.out_dtype == "bf16")):
+        m, n, k = record.problem.shape
+        path = folder / EngineFile(n, k, engine_device_name(record.gpu, engine), engine).name
+        files.setdefault(path, {})[m] = _with_whole_steps(record) if engine == "sglang" else record
+    texts, offered = {}, sum(map(len, files.values()))
+    for path, by_m in files.items():
+        # Unlike Path.exists, this does not raise for a folder that is closed to us.
+        theirs = read_entries(path) if os.path.exists(path) else {}  # noqa: PTH110
+        ours = _entries(by_m)
+        # Any other entry may have been measured. The engines take the nearest m, so a prediction displaces it at any m.
+        if any(ours.get(m) != entry for m, entry in theirs.items()):
+            files[path] = {m: record for m, record in by_m.items() if record.source == MEASURED}
+        if files[path]:
+            texts[path] = entries_text({**theirs, **_entries(files[path])})
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, text in texts.items():
+            replace_text(path, text)
+    except OSError as error:
+        raise StoreError(f"Cannot write into the folder {folder}: {error.strerror}.") from error
+    return {path: list(files[path].values()) for path in texts}, offered - sum(map(len, files.values()))
+
+
+def _entries(records: dict[int, Record]) -> dict[int, dict[str, object]]:
+    return {m: cast(VllmConfig, record.config).entry() for m, record in records.items()}
+
+
+def _with_whole_steps(best: Record) -> Record:
+    """Releases of SGLang's kernel never move on to the next scale if a step is shorter than a block."""
+    if best.config.tile_k == BLOCK:
+        return best
+    trials = standing(stored_trials(best.problem, best.gpu, VllmConfig))
+    alike = (trial for trial in trials if (trial.source, trial.versions) == (best.source, best.versions))
+    usable = [trial for trial in alike if trial.outcome.ok and trial.config.tile_k == BLOCK]
+    if not usable:
+        raise InputError(
+            f"SGLang needs a BLOCK_SIZE_K of {BLOCK}, and no stored trial of {best.problem} on {best.gpu.name} has "
+            f"passed with it; search that shape again with --target {TARGET}."
+        )
+    return min(usable, key=lambda trial: trial.outcome.cost)

@@ -1,0 +1,96 @@
+"""Engines' config files that a user has imported, kept as starting points for searches of the engines' kernel."""
+
+import itertools
+import logging
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from blocktune.configs.paths import home, replace_text, writing
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.results.engines.config_file import EngineFile, Entries, entries_text, read_entries
+
+log = logging.getLogger("blocktune")
+MAX_FOLDER_ENTRIES = 100_000
+_EXPECTED = f"expected a name such as {EngineFile(7168, 2048, 'NVIDIA_H200', 'vllm').name}"
+
+
+def imports_folder() -> Path:
+    return home(VllmConfig) / "imports"
+
+
+def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) -> dict[EngineFile, Entries]:
+    found = {file: entries for file, path in named if (entries := _legal_entries(path))}
+    if required and not found:
+        raise InputError("No config there can run on the engines' kernel, expected at least one.")
+    return found
+
+
+def store_files(found: dict[EngineFile, Entries]) -> None:
+    for file, entries in found.items():
+        with writing(path := imports_folder() / file.name):
+            replace_text(path, entries_text(entries))
+
+
+def imported_configs(problem: Problem, gpu: Gpu) -> list[VllmConfig]:
+    """From each file for this weight, what an engine would pick for this m. This card's come first."""
+    own, others = [], []
+    for path in sorted(imports_folder().glob(f"N={problem.n},K={problem.k},*.json")):
+        file = EngineFile.named(path.name)
+        try:
+            entries = _legal_entries(path)
+        except InputError as error:
+            log.warning("%s", error)
+            continue
+        if file and entries:
+            knobs = VllmConfig.from_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
+            if file.is_for(gpu):
+                own.append(knobs)
+            else:  # Triton refuses the options of another vendor's backend.
+                others.append(replace(knobs, extra=VllmConfig.extra))
+    return list(dict.fromkeys(own + others))
+
+
+def folder_paths(folder: Path) -> list[Path]:
+    paths = list(itertools.islice(folder.rglob("*"), MAX_FOLDER_ENTRIES + 1))
+    if len(paths) > MAX_FOLDER_ENTRIES:
+        raise InputError(f"The folder {folder} holds more than {MAX_FOLDER_ENTRIES:,} files, expected at most that.")
+    return sorted(paths)
+
+
+def engine_files_among(
+    source: Path, paths: list[Path] | None = None, required: bool = True
+) -> list[tuple[EngineFile, Path]]:
+    """`paths` are those in the folder `source`, if they have been listed."""
+    # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
+    if not os.path.exists(source):  # noqa: PTH110
+        raise InputError(f"Cannot import {source}: there is no such file or folder.")
+    if not os.path.isdir(source):  # noqa: PTH112
+        if file := EngineFile.named(source.name):
+            return [(file, source)]
+        raise InputError(f"The name of {source} must give the weight, the card and the format; {_EXPECTED}.")
+
+    paths = folder_paths(source) if paths is None else paths
+    # A hidden file with such a name is what macOS or an editor keeps about the real one.
+    candidates = [path for path in paths if path.suffix.lower() == ".json" and not path.name.startswith(".")]
+    named = [(file, path) for path in candidates if (file := EngineFile.named(path.name))]
+    if required and not named:
+        raise InputError(
+            f"The folder {source} has no config file for dense FP8 in blocks of 128, and no table or trials; "
+            f"{_EXPECTED}, or the path of an export itself."
+        )
+    if skipped := len(candidates) - len(named):
+        log.warning("Skipped %d JSON files in %s, whose names are not for dense FP8 in blocks of 128.", skipped, source)
+    return named
+
+
+def _legal_entries(path: Path) -> Entries:
+    entries = read_entries(path)
+    faults = {m: fault for m, entry in entries.items() if (fault := VllmConfig.from_entry(entry).why_illegal())}
+    if faults:
+        log.warning("Skipped m = %s of %s: %s.", ", ".join(map(str, faults)), path, next(iter(faults.values())))
+    return {m: entry for m, entry in entries.items() if m not in faults}

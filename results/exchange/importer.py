@@ -1,0 +1,116 @@
+"""Imports whatever a path holds: an export, a store or a part of one, or the engines' config files."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from blocktune.configs.records import Record
+from blocktune.configs.table_file import audit_table, sound_entries
+from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.results.engines.config_file import EngineFile, Entries
+from blocktune.results.engines.importer import engine_files_among, folder_paths, read_files, store_files
+from blocktune.results.exchange.merge import ImportBatch, Merged, merge
+from blocktune.results.exchange.reader import read_export
+from blocktune.results.exchange.rows import csv_export_rows, yaml_export_rows
+from blocktune.results.store.benchmarks import BenchmarkRecord, every_benchmark, merge_benchmarks, parsed_benchmarks
+from blocktune.results.store.trials import parsed_trials
+from blocktune.spaces.text_file import read_text
+
+MAX_IMPORT_MIB, MAX_TABLE_MIB = 256, 32
+_STORE_NAME = re.compile(rf"({'|'.join(DTYPES)})(\.yaml|-\d+x\d+x\d+\.jsonl)")
+_YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
+_TABLE_KEY = re.compile(r"""(^|\r)(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)
+_ENGINE_KEY = re.compile(r"""[{,\s]["']?BLOCK_SIZE_M["']?\s*:""")
+
+
+class Imported(NamedTuple):
+    engine_files: dict[EngineFile, Entries]
+    merged: Merged | None  # if there were results of blocktune's
+    benchmark_times: int | None = None  # the new contests, if there were any contests
+
+
+def import_paths(sources: Iterable[Path]) -> Imported:
+    """All are read and checked before anything is stored."""
+    named: list[tuple[EngineFile, Path]] = []
+    deliveries = []
+    contests: list[BenchmarkRecord] = []
+    for source in map(Path.expanduser, sources):
+        if os.path.isdir(source):  # noqa: PTH112
+            paths = folder_paths(source)
+            ours, benchmarks = list(filter(_is_of_a_store, paths)), list(filter(_holds_contests, paths))
+            contests += (contest for path in benchmarks for contest in _contests(path))
+            named += engine_files_among(source, paths, required=not ours and not benchmarks)
+            parts = list(map(_read, ours))
+            if parts:
+                deliveries.append(
+                    ImportBatch([t for p in parts for t in p.trials], [w for p in parts for w in p.winners])
+                )
+        elif _holds_contests(source):
+            contests += _contests(source)
+        elif os.path.exists(source) and source.suffix.lower() != ".json" and not EngineFile.named(source.name):  # noqa: PTH110
+            deliveries.append(_read(source))
+        else:
+            named += engine_files_among(source)
+    engine_files = read_files(named, required=not deliveries and not contests)
+    if contests:
+        every_benchmark()  # Ours must be readable too, before anything is stored.
+    merged = merge(deliveries) if deliveries else None
+    store_files(engine_files)
+    return Imported(engine_files, merged, merge_benchmarks(contests) if contests else None)
+
+
+def _holds_contests(path: Path) -> bool:
+    return path.suffix == ".jsonl" and path.absolute().parent.name == "contests" and not path.name.startswith(".")
+
+
+def _contests(path: Path) -> list[BenchmarkRecord]:
+    try:
+        return parsed_benchmarks(read_text(path, "file", MAX_TABLE_MIB).encode(), path)
+    except StoreError as error:
+        raise InputError(str(error)) from error
+
+
+def _is_of_a_store(path: Path) -> bool:
+    """Another program may have an fp8.yaml too, so outside configs/<gpu> its name is not enough."""
+    if not _STORE_NAME.fullmatch(path.name):
+        return False
+    if path.suffix == ".jsonl" or path.parent.parent.name == "configs":
+        return True
+    return bool(_TABLE_KEY.search(read_text(path, "table", MAX_TABLE_MIB)))
+
+
+def _read(path: Path) -> ImportBatch:
+    """Goes by what the file holds, since its name may not say, or may be wrong."""
+    text = read_text(path, "file", MAX_IMPORT_MIB)
+    try:
+        if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "problem"', text):
+            return ImportBatch(_trials(path, text), [])
+        is_yaml = _YAML_START.match(text)
+        if is_yaml and _TABLE_KEY.search(text):
+            return ImportBatch([], _winners(path, text))
+    except StoreError as error:
+        raise InputError(str(error)) from error
+    return read_export(path, yaml_export_rows(text) if is_yaml else csv_export_rows(text))
+
+
+def _trials(path: Path, text: str) -> list[Record]:
+    trials = parsed_trials(text.encode(), path, _config_type(text))
+    # A search that was cut short may leave a file with no whole line.
+    if not trials and (not _STORE_NAME.fullmatch(path.name) or text.strip().count("\n")):
+        raise InputError(f"The file {path} has no trial that can be read, expected one on each line.")
+    return trials
+
+
+def _winners(path: Path, text: str) -> list[Record]:
+    if len(text) > MAX_TABLE_MIB * 2**20:
+        raise InputError(f"The table {path} is larger than {MAX_TABLE_MIB} MiB, expected at most that.")
+    return sound_entries(path, audit_table(path, _config_type(text))[1])
+
+
+def _config_type(text: str) -> type[Config]:
+    return VllmConfig if "BLOCK_SIZE_M" in text and _ENGINE_KEY.search(text) else Config

@@ -1,0 +1,1 @@
+"""The files in the home that grow by one result at a time."""

@@ -1,0 +1,76 @@
+"""The times of `blocktune bench`, appended as each contest ends: one file of JSON lines for each GPU."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from blocktune.configs.paths import folder_name, home, writing
+from blocktune.configs.records import is_time, stored_gpu, stored_problem
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.versions import Versions
+from blocktune.results.store.jsonl import append_line, content_of, fields_of, line_of, parsed_lines, surround
+
+
+@dataclass(frozen=True)
+class BenchmarkRecord:
+    problem: Problem
+    gpu: Gpu
+    versions: Versions
+    us: dict[str, float]  # by contender
+    imprecise: dict[str, str] = field(default_factory=dict)  # peers that are timed, though they miss our check
+    task: str = ""  # the leaderboard task whose function was timed in place of `gemm`
+
+    def as_dict(self) -> dict[str, Any]:
+        setting = {"problem": self.problem.as_dict(), "gpu": asdict(self.gpu), "task": self.task}
+        return setting | {"us": self.us, "imprecise": self.imprecise} | self.versions._asdict()
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "BenchmarkRecord":
+        """Checks all of it, since people edit these files."""
+        try:
+            times = dict(stored["us"])
+            if not times or not all(map(is_time, times.values())):
+                raise InputError(f"us is {times!r}, expected a positive number for each contender.")
+            problem, gpu = stored_problem(stored["problem"]), stored_gpu(stored["gpu"])
+            versions = Versions(str(stored["triton"]), str(stored["kernel"]))
+            return cls(problem, gpu, versions, times, dict(stored["imprecise"]), str(stored["task"]))
+        except (KeyError, TypeError) as error:
+            raise InputError(f"it is malformed ({error!r}).") from error
+
+
+def benchmarks_path(gpu: Gpu) -> Path:
+    return home() / "contests" / f"{folder_name(gpu.name)}.jsonl"
+
+
+def append_benchmark(contest: BenchmarkRecord) -> None:
+    append_line(benchmarks_path(contest.gpu), line_of(contest.as_dict()))
+
+
+def merge_benchmarks(contests: Sequence[BenchmarkRecord]) -> int:
+    """Adds those of another store that this one lacks, before its own, which go on standing. Returns how many."""
+    by_file: dict[Path, dict[bytes, BenchmarkRecord]] = defaultdict(dict)
+    for contest in contests:
+        by_file[benchmarks_path(contest.gpu)][line_of(contest.as_dict())] = contest
+    added = 0
+    for path, theirs in by_file.items():
+        with writing(path):
+            content = content_of(path) if path.exists() else b""
+            ours = {line_of(contest.as_dict()) for contest in parsed_benchmarks(content, path)}
+            if new := [line for line in theirs if line not in ours]:
+                surround(path, content, new)
+        added += len(new)
+    return added
+
+
+def every_benchmark(unread: list[Path] | None = None) -> list[BenchmarkRecord]:
+    """Each GPU's, oldest first."""
+    paths = sorted(home().glob("contests/*.jsonl"))
+    return [contest for path in paths for contest in parsed_benchmarks(content_of(path), path, unread)]
+
+
+def parsed_benchmarks(content: bytes, path: Path, unread: list[Path] | None = None) -> list[BenchmarkRecord]:
+    return parsed_lines(content, path, lambda line: BenchmarkRecord.from_dict(fields_of(line, path)), unread)

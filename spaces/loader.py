@@ -1,0 +1,83 @@
+"""Reads a space file, ours or a tile-engine file of AMD's Composable Kernel (CK), as each axis with its values."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from blocktune.kernels.errors import ConfigError, InputError
+from blocktune.kernels.gemm.aliases import Axes, check_axis, parse_value
+from blocktune.spaces.text_file import read_text
+from blocktune.spaces.values import name_of, whole_number
+from blocktune.spaces.yaml_file import load_as_text
+
+MAX_FILE_MIB = 1
+_CK_SECTIONS = ("tile_config", "trait_config")
+
+
+def read_axes(path: Path) -> Axes:
+    text = read_text(path, "space file", MAX_FILE_MIB)
+    try:
+        is_json = path.suffix.lower() == ".json"
+        return checked_axes(json.loads(text, object_pairs_hook=without_repeats) if is_json else load_as_text(text))
+    except InputError as error:
+        raise ConfigError(f"In the space file {path}, {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The space file {path} is not JSON: {error}.") from error
+
+
+def checked_axes(document: object) -> Axes:
+    if not isinstance(document, dict) or not document:
+        raise ConfigError("there are no axes, expected lines such as 'tile_m: [64, 128]'.")
+    pairs = []
+    for key, given in _named(document).items():
+        if key not in _CK_SECTIONS:
+            pairs.append((key, given))
+        elif isinstance(given, dict):
+            # There warp_tile_n names an AMD instruction, not the width of a wgmma.
+            pairs += ((f"ck_{axis}" if axis == "warp_tile_n" else axis, own) for axis, own in _named(given).items())
+        else:
+            raise ConfigError(f"{key} is no mapping, expected axes with their values.")
+    return {axis: _values(axis, given) for axis, given in without_repeats(pairs).items()}
+
+
+def without_repeats(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    """Makes a dict, and raises for a repeated key, of which JSON would silently keep the last."""
+    pairs = list(pairs)
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ConfigError(f"{key} is listed {count} times, expected once.")
+    return dict(pairs)
+
+
+def _named(mapping: dict[Any, Any]) -> dict[str, Any]:
+    return without_repeats((name_of(str(key)), value) for key, value in mapping.items())
+
+
+def _values(axis: str, given: object) -> tuple[Any, ...]:
+    check_axis(axis)
+    excluded: set[Any] = set()
+    if isinstance(given, dict):
+        given = _named(given)
+        excluded = set(_listed(axis, given.pop("exclude", [])))
+        given = given["values"] if set(given) == {"values"} else _range(axis, given)
+    values = tuple(value for value in dict.fromkeys(_listed(axis, given)) if value not in excluded)
+    if not values:
+        raise ConfigError(f"{axis} has no values.")
+    return values
+
+
+def _listed(axis: str, given: object) -> list[Any]:
+    return [parse_value(axis, value) for value in (given if isinstance(given, list | tuple | range) else [given])]
+
+
+def _range(axis: str, bounds: dict[str, Any]) -> range:
+    if bounds.keys() | {"step"} != {"min", "max", "step"}:
+        raise ConfigError(f"{axis} has the keys {', '.join(bounds)}, expected values, or min, max and step.")
+    if (step := whole_number(f"the step of {axis}", str(bounds.get("step", 1)))) < 1:
+        raise ConfigError(f"{axis} has a step of {step}, expected 1 or more.")
+    least, most = _listed(axis, [bounds["min"], bounds["max"]])
+    if type(least) is not int:
+        raise ConfigError(f"{axis} has a min and a max, expected a list, since its values are no numbers.")
+    return range(least, most + 1, step)

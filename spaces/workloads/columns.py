@@ -1,0 +1,59 @@
+"""Turns one row of a shape file, CSV or YAML, into a workload."""
+
+from typing import Any
+
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.formats import out_dtype_name
+from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
+from blocktune.spaces.values import UNSET, parse_like, plain, unescaped, whole_number
+from blocktune.spaces.workloads.shapes import Shape, Workload, error_in, shape_in
+
+# A line number, and the text under each name.
+Row = tuple[int, dict[str, str]]
+SIZES = ("m", "n", "k")
+SETTINGS = tuple(name for name in PROBLEM_FIELDS if name not in SIZES)
+NAMES = (*SIZES, *SETTINGS, "b", "shape", "layer", "name")
+_EXAMPLE = Problem.create(2, 2, 2)
+
+
+def workload_of(cells: dict[str, str], origin: str) -> Workload:
+    layer = unescaped((cells.get("layer") or cells.get("name", "")).strip())
+    try:
+        workload = Workload(layer, _shape(cells), _settings(cells), origin)
+    except InputError as error:
+        raise error_in(origin, error) from error
+    # With no dtype in the row, what is valid depends on the one that the caller gives.
+    (workload if "dtype" in workload.settings else Workload(layer, workload.shape, {}, origin)).problem()
+    return workload
+
+
+def setting_of(name: str, cell: str) -> Any:
+    """Parses a setting's value, and returns None where the cell leaves it open."""
+    text = plain(cell)
+    # AITER's dtype column holds the torch type of an unquantized tensor, and says nothing about scales.
+    if text in UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
+        return None
+    return out_dtype_name(text) if name == "out_dtype" else parse_like(name, cell, getattr(_EXAMPLE, name))
+
+
+def _shape(cells: dict[str, str]) -> Shape:
+    whole = shape_in(cells.get("shape", ""))
+    if "shape" in cells and not any(cells.get(size) for size in SIZES):
+        if whole is None:
+            raise InputError(f"the shape is {cells['shape'][:80]!r}, expected m,n,k such as 1024,1536,7168.")
+        return whole
+    m, n, k = (whole_number(size, cells.get(size, "")) for size in SIZES)
+    if whole not in (None, (m, n, k)):
+        raise InputError(f"the shape is {cells['shape']!r} and m,n,k are {m},{n},{k}, expected them to agree.")
+    return m, n, k
+
+
+def _settings(cells: dict[str, str]) -> dict[str, Any]:
+    settings = {name: setting_of(name, cells[name]) for name in SETTINGS if name in cells}
+    # AITER calls the batch B.
+    if plain(cells.get("b", "")) not in UNSET:
+        batch = whole_number("B, the batch,", cells["b"])
+        if settings.get("batch") not in (None, batch):
+            raise InputError(f"B is {batch} and batch is {settings['batch']}, expected them to agree.")
+        settings["batch"] = batch
+    return {name: value for name, value in settings.items() if value is not None}

@@ -1,0 +1,56 @@
+"""`warmup`."""
+
+import pytest
+import torch
+from helpers import H100, record, sample
+
+import blocktune
+from blocktune import Config
+from blocktune.configs.table_file import publish
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
+
+SMALL = Config(tile_n=32, tile_k=64, stages=2)
+
+
+@pytest.fixture
+def binaries(tmp_path, monkeypatch):
+    """Lists those in a Triton cache of this test's own."""
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "triton"))
+    return lambda: sorted((tmp_path / "triton").rglob("*.cubin"))
+
+
+def test_a_model_then_compiles_nothing_more(binaries, caplog):
+    model = torch.nn.Sequential(blocktune.nn.Linear(256, 64, dtype="nvfp4"), blocktune.nn.Linear(64, 32))
+    for problem in blocktune.nn.problems(model, [1, 40]):
+        publish(record(Problem.create(**problem), SMALL))
+    blocktune.reload()
+    assert blocktune.warmup(model, m=[1, 40], gpu="h100") == len(binaries()) == 4
+    assert caplog.messages == []
+    compiled, fork_server = binaries(), ForkServer("blocktune.tuner.workers.jobs:warm_up")
+    try:
+        launches = Worker(fork_server).run(
+            "compile_jobs:compile_forward", model, torch.ones(40, 256), H100, timeout=300
+        )
+    finally:
+        fork_server.close()
+    assert (launches, binaries()) == (4, compiled)
+
+
+def test_shapes_that_share_a_binary_compile_it_once_and_nothing_is_stored(binaries, home):
+    assert blocktune.warmup(["1,64,256", (2, 64, 256), (0, 64, 256)], "bf16xmxfp4", gpu="a100") == len(binaries()) == 1
+    assert not home.exists()
+
+
+@pytest.mark.gpu
+def test_calls_on_the_gpu_then_compile_nothing_more(binaries):
+    # A config that no other test has left in this process.
+    config = Config(tile_n=32, tile_k=64, stages=5, split_k=2)
+    publish(record(Problem.create(9, 64, 256, "nvfp4"), config, gpu=gpu_named(None)))
+    assert blocktune.lookup(9, 64, 256, "nvfp4").config == config
+    assert blocktune.warmup("9,64,256", "nvfp4") == 4
+    files, case = set(binaries()[0].parents[1].rglob("*")), sample(9, 64, 256, "nvfp4", "cuda")
+    assert case.mismatch(case.gemm()) is None
+    assert case.mismatch(case.gemm(alpha=torch.tensor(0.5, device="cuda")), alpha=0.5) is None
+    assert (len(binaries()), set(binaries()[0].parents[1].rglob("*"))) == (4, files)

@@ -1,0 +1,76 @@
+"""Runs in a worker, since compiling without a GPU replaces Triton's driver for good."""
+
+import re
+from unittest.mock import patch
+
+import torch
+from helpers import quantize_in_triton
+
+from blocktune.configs.lookup import choose
+from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.launch import calls
+from blocktune.kernels.quantization.launch import quantize_call
+from blocktune.kernels.runtime.aot import compile_call, compile_config, spilled_bytes
+from blocktune.kernels.runtime.call import Call
+from blocktune.kernels.runtime.launcher import Place, parameters
+from blocktune.tuner.bench.triton_baselines import build as scaled_dot_fits  # noqa: F401
+
+
+def inspect(problem, config, gpu):
+    kernel = compile_config(problem, config, gpu)
+    assembly = kernel.asm["amdgcn" if gpu.chip.backend == "hip" else "ptx"]
+    return {
+        "assembly": assembly,
+        "spilled": spilled_bytes(kernel),
+        "shared": kernel.metadata.shared,
+        "sass": kernel.asm["sass"] if config.pipeline == "specialized" else "",
+        "hash": kernel.hash,
+    }
+
+
+def parameter_kinds(problem, config, gpu):
+    """For each launch: what we pass, and what the binary declares."""
+    operands = Operands.placeholder(problem).with_weight_layout(config.weight_layout)
+    found = []
+    for call in calls(operands, config, gpu):
+        kernel = compile_call(call, gpu)
+        ours = [
+            "number" if not isinstance(value, Place) else "map" if value.tiles else "pointer"
+            for value in parameters(kernel, call.arguments)
+        ]
+        declared = re.findall(
+            r"\.param [^,()]*_param_\d+(?:\[128\])?", kernel.asm["ptx"].split(".entry")[1].split(")")[0]
+        )
+        theirs = ["map" if "[128]" in line else "pointer" if ".ptr" in line else "number" for line in declared]
+        about = kernel.metadata
+        found.append(
+            (ours, theirs, about.instrumentation_mode or about.global_scratch_size or about.profile_scratch_size)
+        )
+    return found
+
+
+def quantizer_size(fmt, gpu):
+    x, values = torch.empty((8, 256), dtype=torch.bfloat16), torch.empty((8, 256), dtype=torch.uint8)
+    scales = torch.empty((8, 16), dtype=torch.float32 if FORMATS[fmt].free_groups else torch.uint8)
+    return len(compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None, gpu), gpu).kernel)
+
+
+def compile_forward(model, x, gpu):
+    """Runs a model that is on the CPU as far as it would get on that GPU before each launch. Gives their number."""
+    compiled = []
+
+    def multiply(operands, layout, config):
+        for call in calls(operands, choose(operands.problem, gpu, layout).config, gpu):
+            compiled.append(compile_call(call, gpu))
+        operands.out.zero_()
+
+    with (
+        patch("blocktune._gemm.eager.multiply", multiply),
+        patch("blocktune.kernels.gemm.arguments.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
+        patch("blocktune.kernels.quantization.launch.quantize_in_torch", quantize_in_triton),
+        patch("blocktune.kernels.quantization.launch.INTERPRETER", gpu),
+        patch.object(Call, "run", lambda call: compiled.append(compile_call(call, gpu))),
+    ):
+        model(x)
+    return len(compiled)

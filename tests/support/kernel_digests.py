@@ -1,0 +1,85 @@
+"""Digests of what some probe configs run on an H100: their PTX, grids and arguments.
+
+The kernels' version is a constant, so that a comment or a new file name outdates no stored result. These digests
+show when it must change. After changing it, record them with each Triton that CI runs:
+
+    python tests/kernel_digests.py
+"""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import triton
+
+from blocktune import Config
+from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.launch import calls
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.runtime.aot import compile_call
+from blocktune.kernels.versions import current_versions
+
+RECORDED = Path(__file__).parents[1] / "data" / "kernel-digests.json"
+_WIDE = {"pipeline": "specialized", "warp_m": 8, "tile_m": 128, "dependent_launch": True}
+_SWAPPED = {"pipeline": "specialized", "tile_m": 16, "swap": True, "dependent_launch": True}
+
+# A problem's settings and a config's axes. Together they reach each main loop, reduction, epilogue and layout.
+PROBES = {
+    "pointer": ({"layout": "cr"}, {"split_k": 2}),
+    "tma": ({"prepared": True}, {"pipeline": "tma", "preshuffle": True, "swap": True, "dependent_launch": True}),
+    "portable fp4": ({"dtype": "nvfp4", "prepared": True}, {"fragments": True}),
+    "decode": ({}, _SWAPPED | {"stages": 8, "split_k": 4, "reduction_strategy": "tree"}),
+    "stream-k": ({}, _WIDE | {"tile_n": 112, "unroll": 4, "stream_k": 1}),
+    "pingpong": ({"out_dtype": "fp16"}, _WIDE | {"tile_m": 64, "tile_n": 128, "scheduler": "pingpong"}),
+    "three warpgroups": ({}, _WIDE | {"tile_m": 192, "tile_n": 144, "warp_m": 12, "epilogue": "default"}),
+    "column scales": ({"group_n": 1}, _WIDE | {"split_k": 2, "reduction_strategy": "atomic"}),
+    "exact": ({"exact": True, "fnuz": True, "layout": "cc"}, _WIDE | {"tile_k": 64}),
+    "fragments": ({"dtype": "bf16xmxfp4", "prepared": True}, _SWAPPED | {"fragments": True, "blocks_per_sm": 2}),
+    "plain fp4": ({"dtype": "nvfp4"}, _SWAPPED | {"tile_n": 128, "warp_m": 8, "tile_k": 256, "split_k": 2}),
+    "fp4 rows": ({"dtype": "bf16xnvfp4"}, _SWAPPED),
+}
+
+
+def digest(probe):
+    """Replaces Triton's driver, so it must run in a process that launches nothing."""
+    settings, axes = PROBES[probe]
+    config, gpu = Config(**axes), GPUS["h100"]
+    operands = Operands.placeholder(Problem.create(512, 2048, 4096, **settings)).with_weight_layout(
+        config.weight_layout
+    )
+    launches = []
+    for call in calls(operands, config, gpu):
+        kernel = compile_call(call, gpu)
+        numbers = [argument for argument in call.arguments if isinstance(argument, int | float)]
+        options = [getattr(kernel.metadata, name) for name in ("shared", "num_warps", "launch_pdl", "enable_fp_fusion")]
+        launches.append((call.grid, numbers, options, _instructions(kernel.asm["ptx"].replace(kernel.name, "kernel"))))
+    return hashlib.sha256(repr(launches).encode()).hexdigest()[:16]
+
+
+def kernels_seen_by_hooks(probe):
+    """Compiles a variant of a probe that Triton has not met, with both of its compile hooks set."""
+    seen, (settings, axes) = [], PROBES[probe]
+    with triton.knobs.runtime.scope():
+        triton.knobs.runtime.jit_cache_hook = lambda **_: None
+        triton.knobs.runtime.jit_post_compile_hook = lambda fn, **_: seen.append(fn.name)
+        config = Config(**axes | {"stages": 5})
+        for call in calls(Operands.placeholder(Problem.create(512, 2056, 4097, **settings)), config, GPUS["h100"]):
+            compile_call(call, GPUS["h100"])
+    return seen
+
+
+def _instructions(ptx):
+    """The PTX without comments and line information."""
+    lines = (line.partition("//")[0].split() for line in re.split(r"\.section\s+\.debug", ptx)[0].splitlines())
+    return [words for words in lines if words and not words[0].startswith((".loc", ".file", "$L__tmp", "$L__func"))]
+
+
+if __name__ == "__main__":
+    versions = json.loads(RECORDED.read_text()) if RECORDED.exists() else {}
+    by_triton = versions.get(current_versions().kernel, {})
+    digests = {probe: digest(probe) for probe in PROBES}
+    if by_triton.setdefault(triton.__version__, digests) != digests:
+        raise SystemExit("The kernels have changed, and their version has not.")
+    RECORDED.write_text(json.dumps({current_versions().kernel: by_triton}, indent=2) + "\n")

@@ -1,0 +1,121 @@
+"""A search of many shapes on an imagined GPU, to measure what the driving process costs.
+
+python tests/simulation.py COPIES searches DeepSeek-V3's 144 shapes at TP 8, and COPIES - 1 sets of wider ones, into
+$BLOCKTUNE_HOME. It leaves a landscape of them there, as landscape.csv.
+"""
+
+import csv
+import json
+import resource
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from blocktune.configs.features import TILE, TILING
+from blocktune.configs.paths import home
+from blocktune.configs.records import MEASURED, Outcome, Status
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import DEFAULT_GPU
+from blocktune.spaces.points import why_not_tried
+from blocktune.spaces.space import Space
+from blocktune.spaces.workloads.huggingface import DEFAULT_M
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.samplers.candidates import space_catalog
+from blocktune.tuner.search import run_search
+
+WEIGHTS = [(512, 7168), (2112, 7168), (3072, 1536), (4096, 512), (4608, 7168), (7168, 256), (7168, 2048), (7168, 2304)]
+ERROR = 0.05
+
+
+class SimulatedEvaluator:
+    """Times are the predicted ones with errors that no prior knows: some hold for all shapes, and some for one."""
+
+    gpu, source = DEFAULT_GPU, MEASURED
+
+    def __init__(self, space, kind):
+        self.catalog = space_catalog(space, kind, self.gpu)
+        features = self.catalog.features
+        self._groups = [features.groups(axes) for axes in (TILE, TILING, ("pipeline", "stages"), ("unroll",))]
+        self._lasting = self._errors([*self._groups, self.catalog.binaries], ERROR, 0)
+        self._times, self.binaries, self.calls, self.seconds = {}, {}, [], 0.0
+
+    @staticmethod
+    def _errors(groupings, size, seed):
+        random = np.random.default_rng(seed)
+        return sum(random.normal(0, size, groups.max() + 1)[groups] for groups in groupings) / len(groupings) ** 0.5
+
+    def times(self, problem):
+        if problem not in self._times:
+            started = time.process_time()
+            own = self._errors(self._groups[:2], ERROR / 2, problem.shape)
+            self._times = dict(list(self._times.items())[-16:])
+            self._times[problem] = self.catalog.predictor.microseconds(problem) * np.exp(self._lasting + own)
+            self.seconds += time.process_time() - started
+        return self._times[problem]
+
+    def share(self, problem, config):
+        """Of the best speed among all legal points."""
+        times, points = self.times(problem), self.catalog.points
+        best = next(index for index in times.argsort() if not why_not_tried(problem, points[index], self.gpu))
+        return float(times[best] / times[self.catalog.index[config]])
+
+    def compiled(self, problem):
+        return self.binaries.values()
+
+    def expect(self, problem, config):
+        self.binaries.setdefault(config.binary, config)
+        self.calls.append(("expect", problem))
+
+    def evaluate(self, problem, config, cutoff_us=None):
+        self.calls.append(("try", problem))
+        return self._outcome(problem, config)
+
+    def race(self, problem, configs):
+        self.calls += [("race", problem)] * len(configs)
+        return [self._outcome(problem, config) for config in configs]
+
+    def _outcome(self, problem, config):
+        index = self.catalog.index.get(config)
+        return Outcome(Status.OK, 1e6 if index is None else round(float(self.times(problem)[index]), 3))
+
+
+def write_landscape(evaluator, problems):
+    """For each problem, 256 of its 4,096 fastest points."""
+    axes, random = list(evaluator.catalog.distributions), np.random.default_rng(0)
+    with (home() / "landscape.csv").open("w", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(["m", "n", "k", *axes, "us"])
+        for problem in problems:
+            times = evaluator.times(problem)
+            for index in random.choice(times.argsort()[:4096], 256, replace=False):
+                values = (getattr(evaluator.catalog.points[index], axis) for axis in axes)
+                writer.writerow([*problem.shape, *values, f"{times[index]:.3f}"])
+
+
+def main(copies):
+    weights = [(n + 16 * copy, k) for copy in range(copies) for n, k in WEIGHTS]
+    problems = list(dict.fromkeys(Problem.create(m, n, k) for n, k in weights for m in DEFAULT_M))
+    evaluator = SimulatedEvaluator(Space.create(), problems[0].kind)
+    started = time.process_time()
+    results = list(run_search(problems, SearchOptions(Space.create()), evaluator))
+    seconds = time.process_time() - started - evaluator.seconds
+    shares = [evaluator.share(tuned.best.problem, tuned.best.config) for tuned in results]
+    figures = {
+        "shapes": len(problems),
+        "points": len(evaluator.catalog.points),
+        "cpu seconds": seconds,
+        "peak MiB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+        "trials each": statistics.fmean(tuned.trials for tuned in results),
+        "racers each": sum(call == "race" for call, _ in evaluator.calls) / len(problems),
+        "binaries": len(evaluator.binaries),
+        "mean share": statistics.geometric_mean(shares),
+        "worst share": min(shares),
+    }
+    print(json.dumps({name: round(figure, 3) for name, figure in figures.items()}))
+    write_landscape(evaluator, problems)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""`blocktune bench`, which times `gemm` beside other libraries."""

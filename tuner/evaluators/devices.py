@@ -1,0 +1,109 @@
+"""Finds the cards that a search runs on: this machine's current one, several of them, or a Ray cluster's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.errors import GpuError, InputError
+from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import DEFAULT_GPU, Gpu, known_gpu
+from blocktune.kernels.runtime.subprocesses import WorkerLost
+from blocktune.kernels.vllm_gemm.config import TARGET
+from blocktune.spaces.points import buildable_points
+from blocktune.spaces.space import Space, untuned_space
+from blocktune.tuner.evaluators.base import Evaluator
+from blocktune.tuner.evaluators.gpu import GpuEvaluator
+from blocktune.tuner.evaluators.multi_gpu import Device
+from blocktune.tuner.evaluators.predicted import PredictedEvaluator
+from blocktune.tuner.samplers.candidates import space_catalog
+from blocktune.tuner.workers.pool import WorkerPool, jobs_for
+
+Devices = str | int | Sequence[int]
+
+
+def evaluator_for(workers: WorkerPool, gpu_name: str | None, space: Space, kind: Problem) -> Evaluator:
+    """Measures on this machine's card, unless another is named or there is none."""
+    with ThreadPoolExecutor(1) as waiter:
+        finding = waiter.submit(workers.find_gpu, gpu_name)
+        # The answer takes seconds, which is time enough to list the points for the likeliest one.
+        likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
+        for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
+            buildable_points(listed, kind, likely)
+        # A prepared weight's layout may be settled, and then only a part of the space is needed.
+        if not kind.prepared and buildable_points(space, kind, likely).legal:
+            space_catalog(space, kind, likely)
+        local: Gpu | None = finding.result()
+    return evaluator_of(workers, (local or DEFAULT_GPU) if gpu_name is None else gpu_named(gpu_name), local)
+
+
+def evaluator_of(workers: WorkerPool, gpu: Gpu, local: Gpu | None) -> Evaluator:
+    return GpuEvaluator(workers, local) if local and local.name == gpu.name else PredictedEvaluator(workers, gpu)
+
+
+def local_devices(workers: WorkerPool, devices: Devices) -> list[Device]:
+    """They share the workers's compile pool."""
+    wanted = _numbers(devices)
+    count = workers.on_gpu("count_gpus")
+    if not count:
+        raise GpuError("devices names cards, and this machine has no GPU; leave it out to predict.")
+    if wanted and max(wanted) >= count:
+        raise InputError(f"devices is {devices!r}, expected numbers from 0 to {count - 1}, those of the visible cards.")
+
+    def card(device: int) -> Device:
+        own = workers.with_own_gpu_worker()
+        try:
+            return Device(f"card {device}", GpuEvaluator(own, own.on_gpu("use_gpu", device), device=device))
+        except (RuntimeError, WorkerLost) as error:
+            raise GpuError(f"Device {device} cannot be used: {error}") from error
+
+    with ThreadPoolExecutor(count) as starting:
+        return list(starting.map(card, wanted or range(count)))
+
+
+@contextmanager
+def chosen_devices(
+    workers: WorkerPool, space: Space, kind: Problem, gpu: str | None, devices: Devices | None, ray: str | None
+) -> Iterator[list[Device]]:
+    """Among several cards, `gpu` keeps those of one model."""
+    if ray is None:
+        if devices is None:
+            yield [Device("the card", evaluator_for(workers, gpu, space, kind))]
+        else:
+            yield _of_model(local_devices(workers, devices), gpu)
+        return
+    if devices is not None:
+        raise InputError("ray takes all free cards of its cluster, expected no devices beside it.")
+    if workers.jobs == jobs_for(TARGET):
+        raise InputError(f"The target {TARGET} is tuned on this machine's cards, expected no ray beside it.")
+    try:
+        from blocktune.tuner.evaluators.ray_cluster import cluster_devices
+    except ModuleNotFoundError as error:
+        raise InputError(f"A Ray cluster needs the ray extra: pip install 'blocktune[ray]' ({error}).") from error
+    with cluster_devices(ray, workers.jobs) as cards:
+        yield _of_model(cards, gpu)
+
+
+def _numbers(devices: Devices) -> list[int]:
+    """Empty for "all"."""
+    text = ",".join(map(str, devices)) if isinstance(devices, list | tuple | range) else str(devices)
+    if text.strip().lower() == "all":
+        return []
+    parts = [re.fullmatch(r"(?:cuda:)?([0-9]{1,4})", part) for part in re.split(r"[,\s]+", text.strip(", ").lower())]
+    if not all(parts):
+        raise InputError(f"devices is {devices!r}, expected all, or cards' numbers such as 0,1.")
+    return list(dict.fromkeys(int(part[1]) for part in parts if part))
+
+
+def _of_model(cards: list[Device], gpu_name: str | None) -> list[Device]:
+    if gpu_name is None:
+        return cards
+    known = known_gpu(str(gpu_name))
+    name = (known.name if known else str(gpu_name).strip()).casefold()
+    if chosen := [card for card in cards if card.evaluator.gpu.name.casefold() == name]:
+        return chosen
+    raise InputError(
+        f"gpu is {gpu_name!r}, expected one of {', '.join(sorted({c.evaluator.gpu.name for c in cards}))}."
+    )

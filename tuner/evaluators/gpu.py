@@ -1,0 +1,184 @@
+"""Keeps the GPU worker busy: jobs that are known ahead are sent ahead, and their answers wait to be taken."""
+
+import math
+from collections import deque
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from blocktune.configs.records import MEASURED, Outcome, Status
+from blocktune.kernels.errors import GpuError
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.cost_model import floor_us
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.runtime.subprocesses import WorkerLost
+from blocktune.tuner.evaluators.base import brief, failure
+from blocktune.tuner.workers.compile_index import compiled_before
+from blocktune.tuner.workers.pool import WorkerPool, family
+
+OPEN_SECONDS = 300.0
+# They and their answers must fit the socket's buffers, or each side would wait for the other.
+MAX_SENT = 48
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    problem: Problem
+    configs: tuple[object, ...] = ()  # none if it only sets the worker up
+    arguments: tuple[object, ...] = field(default=(), compare=False)
+    seconds: float = field(default=OPEN_SECONDS, compare=False)
+    builds: tuple[Future[Outcome], ...] = field(default=(), compare=False)
+
+
+class GpuQueue:
+    """Strictly in order, so that no finished trial waits for another's compile before it is stored."""
+
+    def __init__(self, workers: WorkerPool, gpu_name: str, device: int | None) -> None:
+        self._workers, self._gpu_name, self._device = workers, gpu_name, device
+        self._waiting: deque[Job] = deque()
+        self._sent: deque[Job] = deque()
+        self._answers: dict[Job, Any] = {}
+        self._opened: Problem | None = None
+
+    def add(self, job: Job) -> None:
+        self._waiting.append(job)
+        self._feed()
+
+    def take(self, job: Job) -> Any:
+        """Its answer, the outcome of a build that failed, or the error that ended it. It need not have been added."""
+        if job not in self._answers and job not in self._sent:
+            if job in self._waiting:
+                self._waiting.remove(job)
+            self._waiting.appendleft(job)
+        self._feed()
+        while job not in self._answers:
+            if self._sent:
+                self._receive()
+            else:
+                for build in self._waiting[0].builds:
+                    build.result()
+            self._feed()
+        return self._answers.pop(job)
+
+    def drop(self, problem: Problem) -> None:
+        """Forgets its answers so far and its jobs that are not yet sent, since nobody will take them."""
+        self._waiting = deque(job for job in self._waiting if job.problem != problem)
+        self._answers = {job: answer for job, answer in self._answers.items() if job.problem != problem}
+
+    def _feed(self) -> None:
+        while self._waiting and len(self._sent) < MAX_SENT:
+            job = self._waiting[0]
+            if self._opened != job.problem:
+                if self._opened is None and self._device is not None:  # The worker may be a new one.
+                    self._send(Job("use_gpu", job.problem, arguments=(self._device,)))
+                self._send(Job("open_problem", job.problem, arguments=(job.problem,)))
+                self._opened = job.problem
+            if not all(build.done() for build in job.builds):
+                return
+            self._waiting.popleft()
+            if failed := [build.result() for build in job.builds if not build.result().ok]:
+                self._answers[job] = failed[0]
+            else:
+                self._send(job)
+
+    def _send(self, job: Job) -> None:
+        self._workers.gpu_worker.send(f"{self._workers.jobs}:{job.name}", *job.arguments)
+        self._sent.append(job)
+
+    def _receive(self) -> None:
+        job = self._sent.popleft()
+        try:
+            answer = self._workers.gpu_worker.receive(job.seconds)
+        except (RuntimeError, WorkerLost) as error:
+            answer = error
+        except BaseException:
+            self._replace_worker()
+            self.drop(job.problem)
+            raise
+        if job.configs:
+            self._answers[job] = answer
+            if not all_passed(answer):
+                self._replace_worker()
+        elif isinstance(answer, Exception):
+            # Setting up is a job of its own, so that a GPU that has stopped working ends the search, and no config
+            # is blamed.
+            self._replace_worker()
+            self.drop(job.problem)
+            raise GpuError(f"{self._gpu_name} cannot set up {job.problem}: {brief(answer)}") from answer
+
+    def _replace_worker(self) -> None:
+        """A CUDA error is sticky, and a wrong kernel may have written anywhere, so the jobs after it run again."""
+        self._workers.gpu_worker.stop()
+        self._waiting.extendleft(job for job in reversed(self._sent) if job.configs)
+        self._sent.clear()
+        self._opened = None
+
+
+def all_passed(answer: Outcome | list[Outcome] | Exception) -> bool:
+    return all(isinstance(each, Outcome) and each.ok for each in (answer if isinstance(answer, list) else [answer]))
+
+
+HANG_SECONDS = 20.0
+# On top of that, a slow config of a large problem may take this many times the floor, over all its launches.
+HANG_FLOORS = 2000
+
+
+class GpuEvaluator:
+    source = MEASURED
+
+    def __init__(
+        self, workers: WorkerPool, gpu: Gpu, hang_seconds: float = HANG_SECONDS, device: int | None = None
+    ) -> None:
+        """`device` is the card's number, unless it is the current one."""
+        self.gpu, self._workers, self._hang_seconds = gpu, workers, hang_seconds
+        self._queue = GpuQueue(workers, gpu.name, device)
+        self._on_disk: dict[object, dict[Config, Config]] = {}
+
+    def compiled(self, problem: Problem) -> Collection[Config]:
+        return [*self._cached(problem).values(), *self._workers.pool.requested(problem)]
+
+    def compiling(self, problem: Problem, configs: Sequence[Config]) -> list[Future[Outcome]]:
+        """The builds that they wait for. One that only reads Triton's cache is not worth a pause."""
+        cached = self._cached(problem)
+        builds = (self._workers.pool.build(problem, c, self.gpu) for c in configs if c.binary not in cached)
+        return [build for build in builds if not build.done()]
+
+    def expect(self, problem: Problem, config: Config) -> None:
+        self._workers.pool.build(problem, config, self.gpu)
+
+    def queue_trial(self, problem: Problem, config: Config, cutoff_us: float) -> None:
+        self._queue.add(self._job("evaluate", problem, [config], config, cutoff_us))
+
+    def queue_race(self, problem: Problem, configs: Sequence[Config]) -> None:
+        self._queue.drop(problem)  # A time limit may have ended its trials within a round.
+        self._queue.add(self._job("race", problem, configs, configs))
+
+    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
+        answer = self._queue.take(self._job("evaluate", problem, [config], config, cutoff_us))
+        return failure(answer, Status.CRASH) if isinstance(answer, Exception) else answer
+
+    def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
+        outcomes = self._queue.take(self._job("race", problem, configs, configs))
+        if all_passed(outcomes):
+            return outcomes
+        # One of them may have harmed the others, so each is tried alone. If none fails then, the fault comes and
+        # goes, and those that the race caught stay out.
+        alone = [self.evaluate(problem, config) for config in configs]
+        if isinstance(outcomes, list) and all_passed(alone):
+            return [again if first.ok else first for first, again in zip(outcomes, alone, strict=True)]
+        return alone
+
+    def _cached(self, problem: Problem) -> dict[Config, Config]:
+        """By binary, as the cache was before this search."""
+        if (key := family(problem)) not in self._on_disk:
+            configs = compiled_before(self._workers.jobs, problem, self.gpu)
+            self._on_disk[key] = {config.binary: config for config in configs}
+        return self._on_disk[key]
+
+    def _job(self, name: str, problem: Problem, configs: Sequence[Config], *arguments: Any) -> Job:
+        patience = self._hang_seconds + HANG_FLOORS * floor_us(problem, self.gpu) / 1e6
+        builds = tuple(self._workers.pool.build(problem, config, self.gpu) for config in configs)
+        return Job(name, problem, tuple(configs), (problem, *arguments), len(configs) * patience, builds)

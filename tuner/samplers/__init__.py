@@ -1,0 +1,1 @@
+"""The Optuna samplers, which choose the configs to try."""

@@ -1,0 +1,108 @@
+"""Which problem a GPU works on next. Several are open at once, so that some compile while another is timed."""
+
+import math
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
+from typing import TypeVar
+
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.tuner.evaluators.base import Pause
+from blocktune.tuner.problem_search import weight_of
+from blocktune.tuner.workers.pool import core_count
+
+T = TypeVar("T")
+MAX_OPEN = 8  # on one GPU
+MAX_COMPILING = 16  # beside those
+
+
+class ProblemQueue:
+    """The problems that one model of GPU has still to tune. Its cards take them from their own threads."""
+
+    def __init__(self, problems: Sequence[Problem], cards: int = 1, seconds: float = math.inf) -> None:
+        # Each weight's first m, then each one's second: a problem's nearest neighbour is done by the time it opens.
+        counts: Counter[object] = Counter()
+        turns = {}
+        for problem in problems:
+            turns[problem] = counts[weight_of(problem)]
+            counts[weight_of(problem)] += 1
+        self._waiting = deque(sorted(problems, key=turns.__getitem__))
+        # A prepared weight's first problem settles its layout, so the others wait for it.
+        self._leaders = {weight_of(problem): problem for problem in problems if problem.prepared and not turns[problem]}
+        self._unfinished, self._cards, self._end = len(problems), cards, time.monotonic() + seconds
+        self._changed = threading.Condition()
+
+    @property
+    def concurrency(self) -> int:
+        """The problems that a card should have open."""
+        return max(1, min(MAX_OPEN, math.ceil(self._unfinished / self._cards)))
+
+    @property
+    def seconds_each(self) -> float:
+        return (self._end - time.monotonic()) / math.ceil(max(1, self._unfinished) / self._cards)
+
+    def take(self, wait: bool) -> Problem | None:
+        """With `wait`, None means that all are done: until then a card may be lost, and its problems come back."""
+        with self._changed:
+            if wait:
+                self._changed.wait_for(lambda: self._next_is_free() or not self._unfinished)
+            return self._waiting.popleft() if self._next_is_free() else None
+
+    def finish(self, problem: Problem) -> None:
+        with self._changed:
+            self._unfinished = max(0, self._unfinished - 1)
+            self._leaders.pop(weight_of(problem), None)
+            self._changed.notify_all()
+
+    def give_back(self, problems: Sequence[Problem]) -> None:
+        with self._changed:
+            self._waiting.extendleft(sorted(problems, key=lambda problem: problem in self._leaders.values()))
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._waiting.clear()
+            self._unfinished = 0
+            self._changed.notify_all()
+
+    def _next_is_free(self) -> bool:
+        return bool(self._waiting) and self._leaders.get(weight_of(self._waiting[0])) in (None, self._waiting[0])
+
+
+def run_interleaved(
+    queue: ProblemQueue, start: Callable[[Problem], Generator[Pause, None, T]]
+) -> Generator[T, None, None]:
+    """For one card. A problem that pauses goes behind the others. While some wait for compiles, further ones open."""
+    turns: dict[Problem, tuple[Generator[Pause, None, T], Pause]] = {}
+    try:
+        while True:
+            waiting = {problem: [b for b in builds if not b.done()] for problem, (_, builds) in turns.items()}
+            ready = [problem for problem, builds in waiting.items() if not builds]
+            compiling = {build for builds in waiting.values() for build in builds}
+            # With no core idle, a further problem would only learn less from those before it.
+            room = MAX_COMPILING if len(compiling) < core_count() else 0
+            wanted = len(ready) < queue.concurrency and len(turns) < queue.concurrency + room
+            if wanted and (problem := queue.take(wait=not turns)):
+                turns[problem] = start(problem), ()
+            elif ready:
+                problem = ready[0]
+            elif turns:
+                wait(compiling, return_when=FIRST_COMPLETED)
+                continue
+            else:
+                return
+            search = turns[problem][0]
+            try:
+                pause = next(search)
+                del turns[problem]
+                turns[problem] = search, pause
+            except StopIteration as end:
+                del turns[problem]
+                try:
+                    yield end.value
+                finally:
+                    queue.finish(problem)
+    finally:
+        queue.give_back(list(turns))

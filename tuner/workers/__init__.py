@@ -1,0 +1,1 @@
+"""The worker processes that compile, check and time configs."""
