@@ -18,6 +18,7 @@ from blocktune.kernels.errors import (
     TooLargeError,
 )
 from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.operation import Operation
 
 if TYPE_CHECKING:
     from blocktune import layouts, nn, results, tasks
@@ -26,18 +27,23 @@ if TYPE_CHECKING:
     from blocktune._search import search
     from blocktune._warmup import warmup
     from blocktune.configs.lookup import Choice, reload
+    from blocktune.kernels.checking import Reference
     from blocktune.kernels.prepared import PreparedWeight
+    from blocktune.kernels.runtime.call import Call
 
 __version__ = "0.1.0"
 __all__ = [
     "BlocktuneError",
+    "Call",
     "Choice",
     "Config",
     "ConfigError",
     "GpuError",
     "InputError",
     "MachineError",
+    "Operation",
     "PreparedWeight",
+    "Reference",
     "SearchError",
     "StoreError",
     "TooLargeError",
@@ -56,7 +62,9 @@ __all__ = [
 
 _MODULES = ("layouts", "nn", "results", "tasks")
 _HOMES = {
+    "Call": "kernels.runtime.call",
     "Choice": "configs.lookup",
+    "Reference": "kernels.checking",
     "PreparedWeight": "kernels.prepared",
     "gemm": "_gemm.functional",
     "lookup": "_lookup",

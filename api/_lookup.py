@@ -1,33 +1,61 @@
 """`lookup`."""
 
-from functools import cache
+import os
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from typing import Any
 
-from blocktune._gemm.environment import ENVIRONMENT, HOME_KEY
-from blocktune.configs.lookup import Choice, choose, choose_by_arguments
+from blocktune._problems import find_operation
+from blocktune.configs.lookup import Choice, choose, on_reload
+from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.configs.tables import gpu_named
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.operation import Operation
 
 
-def lookup(m: int, n: int, k: int, dtype: str = "fp8", gpu: str | None = None, **problem: Any) -> Choice:
-    """The config that `gemm` uses for this problem, and where it comes from.
+def lookup(
+    m: int | Mapping[str, Any],
+    n: int | None = None,
+    k: int | None = None,
+    dtype: str = "fp8",
+    gpu: str | None = None,
+    *,
+    op: Operation | str | None = None,
+    **problem: Any,
+) -> Choice:
+    """Returns the config that `gemm` uses for this problem, and where it comes from.
 
-    `gpu` is a device name or an alias such as "h100"; by default this machine's card, or an H100 if it has none.
-    The keywords are batch, quant, group_n, group_k, out_dtype, fnuz, layout, prepared and exact.
+    `gpu` is a device name or an alias such as "h100". By default it is this machine's GPU, or an H100 if it has none.
+    The keywords are batch, quant, group_n, group_k, out_dtype, fnuz, layout, prepared and exact. With `op`, the only
+    positional argument is a mapping of the problem's fields.
     """
+    if op is not None:
+        if not isinstance(m, Mapping) or n is not None or problem:
+            raise InputError("op is given beside sizes or settings, expected one mapping of the problem's fields.")
+        return choose(find_operation(op).parse_problem(m), gpu_named(gpu))
     # A size may also be a tensor, which can change while its hash stays.
-    if type(m) is type(n) is type(k) is type(problem.get("batch", 1)) is int and (gpu or _cards_are_alike()):
+    if type(m) is type(n) is type(k) is type(problem.get("batch", 1)) is int and (gpu or _gpus_are_alike()):
         try:
-            return choose_by_arguments(m, n, k, dtype, gpu, ENVIRONMENT.get(HOME_KEY), **problem)
+            return _by_arguments(m, n, k, dtype, gpu, os.environ.get(HOME_VARIABLE), **problem)
         except TypeError:  # An argument has no hash, and the checks below say which.
             pass
-    return choose(Problem.create(m, n, k, dtype, **problem), gpu_named(gpu))
+    return _by_arguments.__wrapped__(m, n, k, dtype, gpu, None, **problem)
+
+
+@lru_cache(maxsize=16384, typed=True)
+def _by_arguments(m: Any, n: Any, k: Any, dtype: str, gpu: str | None, _home: object, /, **settings: Any) -> Choice:
+    """Is keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
+    return choose(Problem.create(m, n, k, dtype, **settings), gpu_named(gpu))
+
+
+on_reload(_by_arguments.cache_clear)
 
 
 @cache
-def _cards_are_alike() -> bool:
+def _gpus_are_alike() -> bool:
     """If so, the answer does not depend on the current device, which is slow to ask for."""
     import torch  # Imported late: a lookup for a named GPU does without it.
 
-    cards = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
-    return len({torch.cuda.get_device_name(index) for index in cards}) <= 1
+    devices = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
+    return len({torch.cuda.get_device_name(index) for index in devices}) <= 1

@@ -1,14 +1,71 @@
-"""What `search` and `warmup` are asked to work on: shapes, or the layers of a converted model."""
+"""Works out what a caller asks for: the operation, and its problems from shapes, files or a converted model."""
 
+import pkgutil
+import sys
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import blocktune
-from blocktune.kernels.errors import InputError
+from blocktune.configs.paths import stored_operations
+from blocktune.kernels.base_types import BaseProblem
+from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
+from blocktune.spaces.loader import without_repeats
 from blocktune.spaces.workloads.request import requested_problems
+from blocktune.spaces.yaml_file import load_table
 
 if TYPE_CHECKING:
     from torch.nn import Module
+
+
+def find_operation(op: Operation | str | None, target: str | None = None, needs_code: bool = True) -> Operation:
+    """Takes an operation, its name, or where its code is, as FILE.py:NAME or MODULE:NAME."""
+    if target is not None:
+        if target != "vllm" or op is not None:
+            raise InputError(
+                f"target is {target!r}, expected vllm, whose results serve SGLang too, and no op beside it."
+            )
+        op = "vllm_gemm"
+    if isinstance(op, str) and ":" not in op:
+        require_choice("op", op, [stored.name for stored in stored_operations()])
+        if needs_code and op not in BUILT_IN:
+            raise InputError(f"Only the results of {op} are here, expected its code, given as FILE.py:NAME.")
+        return operation_named(op)
+    found = _imported(op) if isinstance(op, str) else op or operation_named()
+    if not isinstance(found, Operation):
+        raise InputError(f"op is {found!r}, expected an instance of blocktune.Operation.")
+    if found.name in BUILT_IN and found is not operation_named(found.name):
+        raise InputError(f"An operation is named {found.name}, expected a name that is not one of blocktune's own.")
+    return found
+
+
+def _imported(place: str) -> object:
+    module, _, name = place.rpartition(":")
+    if module.endswith(".py"):  # Workers get this process's path, and so find the module too.
+        path = Path(module).expanduser().resolve()
+        sys.path.insert(0, str(path.parent))
+        module = path.stem
+    try:
+        return pkgutil.resolve_name(f"{module}:{name}")
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot load the operation {place}: {error}.") from error
+
+
+def typed_problems(op: Operation, problems: Any) -> list[BaseProblem]:
+    """Parses one problem or several, each a mapping of its fields or text such as "rows=64,columns=1000"."""
+    listed = [problems] if isinstance(problems, str | Mapping) else list(problems)
+    if not listed:
+        raise InputError(f"No problem is given for {op.name}, expected one such as rows=64,columns=1000.")
+    return list(dict.fromkeys(op.parse_problem(_fields(one) if isinstance(one, str) else one) for one in listed))
+
+
+def _fields(text: str) -> dict[str, Any]:
+    pairs = [part.partition("=") for part in text.split(",")]
+    if not all(name.strip() and value.strip() for name, _, value in pairs):
+        raise InputError(f"The problem is {text!r}, expected fields such as rows=64,columns=1000.")
+    return without_repeats((name.strip(), load_table(value)) for name, _, value in pairs)
 
 
 def module_among(*sources: Any) -> "Module | None":
@@ -18,12 +75,12 @@ def module_among(*sources: Any) -> "Module | None":
 
 def asked_problems(
     shapes: Any, dtype: str | None, task: str | None, *, model: Any = None, tp: int | None = None, m: Any = None,
-    **settings: Any,
+    for_engine: bool = False, **settings: Any,
 ) -> list[Problem]:  # fmt: skip
-    """As `requested_problems`, but `shapes` or `model` may be a torch module, whose layers then say all but `m`."""
+    """Does what `requested_problems` does. `shapes` or `model` may also be a torch module, which says all but `m`."""
     module = module_among(shapes, model)
     if module is None:
-        return requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, **settings)
+        return requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, for_engine=for_engine, **settings)
     others = {"model": model} if module is shapes else {"shapes": shapes or None}
     for name, value in (others | {"task": task, "tp": tp} | settings).items():
         if value is not None:

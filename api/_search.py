@@ -1,27 +1,34 @@
-"""`search`."""
+"""`search`, and the steps that it shares with the command line."""
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from blocktune._problems import asked_problems, follow_tables
-from blocktune.results.exchange.writer import flat_row
+from blocktune._problems import asked_problems, find_operation, follow_tables, typed_problems
+from blocktune.kernels.base_types import BaseProblem
+from blocktune.kernels.errors import InputError
+from blocktune.kernels.gemm.aliases import problems_in
+from blocktune.kernels.gemm.op import ScaledMatmul
+from blocktune.kernels.operation import Operation
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
+from blocktune.results.engines.importer import engine_space, imported_configs
 from blocktune.spaces.space import Space, SpaceSource
 from blocktune.spaces.workloads.huggingface import TokenCounts
 from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.request import ShapeSources
-from blocktune.tuner.evaluators.devices import Devices, chosen_devices
-from blocktune.tuner.finalists import SearchResult
-from blocktune.tuner.options import SearchOptions, for_target, parse_seconds
-from blocktune.tuner.search import run_search
-from blocktune.tuner.workers.pool import WorkerPool, jobs_for
+from blocktune.tuner.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
+    import pandas as pd
     from torch.nn import Module
+
+    from blocktune.tuner.evaluators.multi_gpu import Device
+    from blocktune.tuner.options import SearchOptions
 
 
 def search(
-    shapes: "ShapeSources | Module" = (),
+    shapes: "ShapeSources | Module | Iterable[Mapping[str, Any]]" = (),
     dtype: str | None = None,
     *,
     model: "ModelSource | Module | None" = None,
@@ -35,36 +42,57 @@ def search(
     seed: int = 0,
     gpu: str | None = None,
     target: str | None = None,
-    sampler: str = "guided",
-    devices: Devices | None = None,
+    sampler: str | None = None,
+    devices: str | int | Sequence[int] | None = None,
     ray: str | None = None,
+    op: Operation | str | None = None,
     **problem: Any,
-) -> pd.DataFrame:
-    """Tunes each shape, stores every trial and each winner, and returns the best row for each shape.
+) -> "pd.DataFrame":
+    """Tunes each shape, stores every trial and each winner, and returns the best row for each shape and model of GPU.
 
-    A model that `blocktune.nn.convert` has converted stands for its layers, at each token count in `m`.
-    A shape is (m, n, k) or "m,n,k"; the path of a CSV or YAML file stands for the shapes in it. `model` is a Hugging
-    Face config.json, its folder or a hub name, and adds its layers, split over `tp` GPUs, at each token count in `m`.
-    `dtype` is the file's or the model's by default, or else "fp8". `task` brings its own dtype and settings, and
-    its timed shapes if none are given. `trials` is a shape's total, stored ones included; `time` limits the whole
-    search; `tier` tries a spread of the legal points. `target="vllm"` tunes the kernel of vLLM and SGLang in place of
-    ours, and the `kernel` column says whose copy of it. `devices` ("all", or cards' numbers) and `ray` (a cluster's
-    address) share the shapes among several cards, with a row for each shape and model of GPU. The
-    other keywords are those of `lookup`.
+    A shape is (m, n, k) or "m,n,k", and the path of a CSV or YAML file stands for the shapes in it. A model that
+    `blocktune.nn.convert` has converted stands for its layers, at each token count in `m`. So does `model`, a Hugging
+    Face config.json, its folder or a hub name, split over `tp` GPUs. With an `op` of your own, each of `shapes` is a
+    mapping of a problem's fields. The other keywords are the flags of `blocktune search`.
     """
-    options = SearchOptions(Space.create(space), trials, parse_seconds(time), seed, tier, sampler=sampler)
-    problems = options.space.problems(asked_problems(shapes, dtype, task, model=model, tp=tp, m=m, **problem))
-    with (
-        WorkerPool(jobs_for(target)) as workers,
-        chosen_devices(workers, options.space, problems[0].kind, gpu, devices, ray) as cards,
-    ):
-        if target:
-            problems, options = for_target(problems, options, workers, cards[0].evaluator.gpu)
-        rows = [_row(tuned) for tuned in run_search(problems, options, cards)]
+    import pandas as pd
+
+    from blocktune.results.exchange.writer import flat_row
+    from blocktune.tuner.search import run_search
+
+    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, **problem}
+    options = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
+    with opened_search(find_operation(op, target), shapes, request, space, gpu, devices, ray, **options) as opened:
+        results = list(run_search(*opened))
     follow_tables(shapes, model)
-    return pd.DataFrame(rows)
-
-
-def _row(tuned: SearchResult) -> dict[str, Any]:
     figures = ("tflops", "gb_per_s", "speedup", "trials", "failed")
-    return flat_row(tuned.best) | {name: getattr(tuned, name) for name in figures}
+    return pd.DataFrame([flat_row(r.best) | {name: getattr(r, name) for name in figures} for r in results])
+
+
+@contextmanager
+def opened_search(
+    op: Operation, sources: Any, request: dict[str, Any], space_source: SpaceSource,
+    gpu: str | None, devices: Any, ray: str | None, time: str | float | None, **options: Any,
+) -> Iterator[tuple[Sequence[BaseProblem], "SearchOptions", list["Device"]]]:  # fmt: skip
+    """Starts the workers, and yields the arguments of `run_search`. `request` holds the keywords of a GEMM's shapes."""
+    space = Space.create(space_source, op)
+    problems: Sequence[Any]
+    if isinstance(op, ScaledMatmul):
+        problems = problems_in(space.given, asked_problems(sources, for_engine=op is VLLM_GEMM, **request))
+    elif stray := [name for name, value in request.items() if value is not None]:
+        raise InputError(f"{stray[0]} is for a GEMM, expected only the fields of a problem of {op.name}.")
+    else:
+        problems = typed_problems(op, sources)
+    with WorkerPool() as workers:
+        # Imported only now, while the workers import torch.
+        from blocktune.tuner.evaluators.devices import chosen_devices
+        from blocktune.tuner.options import SearchOptions, parse_seconds
+
+        chosen = SearchOptions(space, seconds=parse_seconds(time), **options)
+        kind = op.parse_problem(problems[0].as_dict()).kind
+        with chosen_devices(workers, space, kind, gpu, devices, ray) as found:
+            if op is VLLM_GEMM:
+                first = found[0].evaluator.gpu
+                problems = list(dict.fromkeys(VLLM_GEMM.problem_like(problem, first) for problem in problems))
+                chosen = replace(chosen, space=engine_space(problems, first, space), starting_configs=imported_configs)
+            yield problems, chosen, found

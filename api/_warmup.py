@@ -13,7 +13,7 @@ from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands, random_operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import Gpu, gpu_at
+from blocktune.kernels.gpus import Gpu, gpu_at, local_gpu
 from blocktune.kernels.quantization.launch import empty_result, quantize_call
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
@@ -58,13 +58,13 @@ def warmup(
     problems = asked_problems(shapes, dtype, None, m=m, **problem)
     module = module_among(shapes)
     places = set() if module is None else {layer._values.device for layer in converted_layers(module)}
-    cards = sorted(place.index for place in places if place.type == "cuda")
-    target = gpu_at(cards[0]) if cards and gpu is None else gpu_named(gpu)
+    indices = sorted(place.index for place in places if place.type == "cuda")
+    target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
     steps = _shape_steps(problems, target) if module is None else _layer_steps(problems, module, target)
     binaries = _compiled(sorted(steps, key=lambda step: step.problem.bytes_moved), target)
-    for card in cards or ([torch.cuda.current_device()] if torch.cuda.is_available() else []):
-        if gpu_at(card).name == target.name:
-            _load(set(binaries.values()), card)
+    for index in indices or ([torch.cuda.current_device()] if local_gpu() else []):
+        if gpu_at(index).name == target.name:
+            _load(set(binaries.values()), index)
     return len(binaries)
 
 
@@ -90,7 +90,7 @@ def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
     for step in steps:
         alike.setdefault((step.problem.kind, step.config.binary, step.tensor_scales), []).append(step)
     with WorkerPool() as workers:
-        jobs = [workers.pool.submit(f"{__name__}:compile_steps", group, gpu) for group in alike.values()]
+        jobs = [workers.submit(f"{__name__}:compile_steps", group, gpu) for group in alike.values()]
         return {binary: step for job in reversed(jobs) for binary, step in job.result().items()}
 
 
@@ -103,9 +103,9 @@ def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
     return binaries
 
 
-def _load(steps: set[Step], card: int) -> None:
+def _load(steps: set[Step], index: int) -> None:
     """A binary is handed to the driver only when it first runs."""
-    with torch.cuda.device(card):
+    with torch.cuda.device(index):
         for step in steps:
-            for call in step.calls(random_operands(step.problem, torch.device("cuda", card)), gpu_at(card)):
+            for call in step.calls(random_operands(step.problem, torch.device("cuda", index)), gpu_at(index)):
                 call.run()

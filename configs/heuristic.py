@@ -1,32 +1,39 @@
-"""The choice of the cost model and the prior, for a problem that nobody has tuned."""
+"""Chooses a config by the cost model and the prior, for a problem that nobody has tuned."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from blocktune.configs.prior import Predictor
-from blocktune.kernels.gemm.config import PIPELINES, Config, WeightLayout
-from blocktune.kernels.gemm.portable.constraints import may_spill
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
+from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gpus import Gpu
-from blocktune.spaces.points import buildable_points, why_not_tried
-from blocktune.spaces.space import untuned_space
+from blocktune.kernels.operation import Operation
+from blocktune.spaces.space import Space
 
-# Where memory is the limit, the portable kernel is predicted to be level with the other. It has never been measured so.
-PORTABLE_DOUBT = 1.15
+
+def untuned_space(op: Operation, layout: Any) -> Space:
+    return Space(op).with_axes(op.default_axes).with_weight_layout(layout)
+
+
+def untuned_config(problem: BaseProblem, gpu: Gpu, layout: Any, **axes: Any) -> Any:
+    """Returns the legal config that is predicted to be fastest, among those with these values of some axes."""
+    space = untuned_space(problem.op, layout).with_axes({axis: (value,) for axis, value in axes.items()})
+    return _best(space, problem, gpu)
 
 
 @lru_cache(maxsize=4096)
-def untuned_config(problem: Problem, gpu: Gpu, layout: WeightLayout, pipelines: tuple[str, ...] = PIPELINES) -> Config:
-    """There always is one: the pointer kernel takes every problem."""
-    configs, model, doubt = _candidates(problem.kind, gpu, layout)
-    ranked = (configs[index] for index in np.argsort(model.microseconds(problem) * doubt, kind="stable"))
-    return next(config for config in ranked if config.pipeline in pipelines and not why_not_tried(problem, config, gpu))
+def _best(space: Space, problem: BaseProblem, gpu: Gpu) -> BaseConfig:
+    if configs := space.buildable(problem.kind, gpu).legal:
+        predictor, penalties = _predictor(space, problem.kind, gpu)
+        for index in np.argsort(predictor.microseconds(problem) * penalties, kind="stable"):
+            if not space.op.why_not_tried(problem, configs[index], gpu):
+                return configs[index]
+    raise ConfigError(space.why_empty(problem, gpu))
 
 
 @lru_cache(maxsize=64)
-def _candidates(kind: Problem, gpu: Gpu, layout: WeightLayout) -> tuple[tuple[Config, ...], Predictor, np.ndarray]:
-    legal = buildable_points(untuned_space().with_weight_layout(layout), kind, gpu).legal
-    configs = tuple(config for config in legal if config.pipeline == "specialized" or not may_spill(config, gpu))
-    doubt = np.array([1 if config.pipeline == "specialized" else PORTABLE_DOUBT for config in configs])
-    return configs, Predictor(configs, kind, gpu), doubt
+def _predictor(space: Space, kind: BaseProblem, gpu: Gpu) -> tuple[Predictor, np.ndarray]:
+    predictor = Predictor(space.buildable(kind, gpu).legal, kind, gpu)
+    return predictor, predictor.model.untuned_penalties()

@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,145 +12,125 @@ from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.configs.prior import Predictor
 from blocktune.configs.records import MEASURED, NEAREST, PREDICTED, Record
 from blocktune.configs.table_file import withdrawal_mark
-from blocktune.configs.tables import forget_records, gpu_named, shipped_records, stored_records
-from blocktune.configs.weight_layouts import layout_for, pinned_layout, settling_first, usual_layout, weight_records  # noqa: F401 (programs import them from here)
-from blocktune.kernels.formats import ceil_div
-from blocktune.kernels.gemm.config import Config, WeightLayout
-from blocktune.kernels.gemm.constraints import why_illegal
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.configs.tables import forget_records, pinned_layout, shipped_records, stored_records
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import current_versions
+from blocktune.kernels.operation import Operation
+from blocktune.kernels.runtime.compat import is_tested
 
 # A neighbour is passed over if it is predicted to be this far behind the untuned choice, as with a config for
 # decoding on a large m.
 NEAREST_SLOWDOWN = 1.25
-# Every problem has some shipped neighbour, so one of those must be ahead, unless it has the very same tiles.
-SAME_TILES_SLOWDOWN = 1.1
-NEIGHBOURS = 16
+# Every problem has some shipped neighbour, so one of those must be ahead, unless it launches the very same grid.
+SAME_GRID_SLOWDOWN = 1.1
+MAX_NEIGHBOURS = 16
+
 USER, SHIPPED, MODEL = "user", "shipped", "model"
-_dependents: list[dict[Any, Any]] = []
+
+_reload_hooks: list[Callable[[], None]] = []
 
 
 @dataclass(frozen=True)
 class Choice:
-    config: Config
+    """A config, and where it comes from."""
+
+    config: Any
     source: str  # "measured", "nearest" or "predicted"
     origin: str  # "user" or "shipped" for a table, "model" where no table had an answer
     stale: bool  # Triton or the kernel has changed since the entry was stored
     reason: str
 
 
-def choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None = None) -> Choice:
+def choose(problem: BaseProblem, gpu: Gpu, layout: Any = None) -> Choice:
     """`layout` is that of the prepared weight in hand. Without one, it is the layout that `prepare` would give."""
-    return _choose(problem, gpu, layout, os.environ.get(HOME_VARIABLE))
-
-
-@lru_cache(maxsize=16384, typed=True)
-def choose_by_arguments(
-    m: int, n: int, k: int, dtype: str, gpu: str | None, _home: object, /, **settings: Any
-) -> Choice:
-    """Keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
-    return choose(Problem.create(m, n, k, dtype, **settings), gpu_named(gpu))
+    return _choose(problem.op, problem, gpu, layout, os.environ.get(HOME_VARIABLE))
 
 
 def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     forget_records()
     _choose.cache_clear()
-    choose_by_arguments.cache_clear()
-    for answers in _dependents:
-        answers.clear()
+    for hook in _reload_hooks:
+        hook()
 
 
-def cleared_on_reload(answers: dict[Any, Any]) -> dict[Any, Any]:
-    """For a cache of what follows from the tables."""
-    _dependents.append(answers)
-    return answers
+def on_reload(clear: Callable[[], None]) -> None:
+    """Registers a function that empties a cache of what follows from the tables."""
+    _reload_hooks.append(clear)
 
 
 @lru_cache(maxsize=16384)
-def _choose(problem: Problem, gpu: Gpu, layout: WeightLayout | None, _home: str | None) -> Choice:
-    layout = layout or pinned_layout(problem, gpu)
+def _choose(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any, _home: str | None) -> Choice:
+    layout, kind = layout or pinned_layout(problem, gpu), problem.kind
     users, shipped = (
-        [record for record in records if record.problem.kind == problem.kind and record.gpu.is_like(gpu)]
-        for records in (stored_records(problem.dtype), shipped_records(problem.dtype, gpu))
+        [record for record in records if record.problem.kind == kind and record.gpu.is_like(gpu)]
+        for records in (stored_records(problem), shipped_records(problem, gpu))
     )
     own = _entry_for(problem, gpu, layout, users)
     if own and own.source == MEASURED:
-        return _from_table(own, own.config, MEASURED, USER, f"measured on {gpu.name}")
-    measured = nearest([record for record in users if record.source == MEASURED], problem)
-    # The user's prediction for this very problem stands before our measurements of other ones.
+        return _choice(op, own, MEASURED, USER, f"measured on {gpu.name}")
+    measured = _nearest([record for record in users if record.source == MEASURED], problem)
+    # The user's prediction for this very problem comes before our measurements of other ones.
     shipped = [
         record
-        for record in nearest(shipped, problem)
+        for record in _nearest(shipped, problem)
         if (record.problem == problem or not own) and not os.path.exists(withdrawal_mark(problem, record.config, gpu))  # noqa: PTH110
     ]
     shipped_entry = _entry_for(problem, gpu, layout, shipped)
-    shipped = [record for record in shipped if record.source == MEASURED]
-    on_a_twin_card = any(record.problem == problem and record.gpu.name != gpu.name for record in measured)
-    if shipped_entry and shipped_entry.source == MEASURED and not on_a_twin_card:
-        return _from_table(
-            shipped_entry, shipped_entry.config, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}"
-        )
-
+    on_a_like_gpu = any(record.problem == problem and record.gpu.name != gpu.name for record in measured)
+    if shipped_entry and shipped_entry.source == MEASURED and not on_a_like_gpu:
+        return _choice(op, shipped_entry, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
     untuned = untuned_config(problem, gpu, layout)
-    neighbours = [(record, USER) for record in measured] + [(record, SHIPPED) for record in shipped]
+    neighbours = [(record, USER) for record in measured] + [(r, SHIPPED) for r in shipped if r.source == MEASURED]
     if choice := _from_a_neighbour(problem, gpu, layout, neighbours, untuned):
         return choice
     if entry := own or shipped_entry:
-        reason = "compiled and ranked by the cost model, never timed"
-        return _from_table(entry, entry.config, PREDICTED, USER if own else SHIPPED, reason)
-    return Choice(untuned, PREDICTED, MODEL, False, "the cost model's choice")
+        return _choice(op, entry, PREDICTED, USER if own else SHIPPED, "compiled and ranked without a GPU, never timed")
+    return Choice(untuned, PREDICTED, MODEL, False, "the untuned choice")
 
 
 def _from_a_neighbour(
-    problem: Problem, gpu: Gpu, layout: WeightLayout, neighbours: Sequence[tuple[Record, str]], untuned: Config
+    problem: BaseProblem, gpu: Gpu, layout: Any, neighbours: Sequence[tuple[Record, str]], untuned: BaseConfig
 ) -> Choice | None:
-    """The nearest that suits the problem. Each comes with its origin."""
+    """Takes the nearest entry that suits the problem. Each comes with its origin."""
     legal = [
-        (record, origin, config)
+        (replace(record, config=config), origin)
         for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))
-        if not why_illegal(problem, config := record.config.with_weight_layout(layout), gpu)
+        if not problem.op.why_illegal(problem, config := record.config.with_weight_layout(layout), gpu)
     ]
     if not legal:
         return None
-    ours, *times = Predictor([untuned, *(config for *_, config in legal)], problem.kind, gpu).microseconds(problem)
-    for (record, origin, config), theirs in zip(legal, times, strict=True):
-        if record.problem == problem or theirs <= _slowdown_allowed(record, origin, problem) * ours:
-            twin = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
-            reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{twin}"
-            return _from_table(record, config, NEAREST, origin, reason)
+    predictor = Predictor([untuned, *(record.config for record, _ in legal)], problem.kind, gpu)
+    untuned_us, *times = predictor.microseconds(problem)
+    for (record, origin), us in zip(legal, times, strict=True):
+        same_grid = predictor.model.has_same_grid(record.config, record.problem, problem)
+        allowed = NEAREST_SLOWDOWN if origin == USER else SAME_GRID_SLOWDOWN if same_grid else 1
+        if record.problem == problem or us <= allowed * untuned_us:
+            like = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
+            reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{like}"
+            return _choice(problem.op, record, NEAREST, origin, reason)
     return None
 
 
-def _entry_for(problem: Problem, gpu: Gpu, layout: WeightLayout, records: Sequence[Record]) -> Record | None:
+def _entry_for(problem: BaseProblem, gpu: Gpu, layout: Any, records: Sequence[Record]) -> Record | None:
     entry = next((record for record in records if record.problem == problem and record.gpu.name == gpu.name), None)
     return entry if entry and entry.config.weight_layout == layout else None
 
 
-def nearest(records: Iterable[Record], problem: Problem) -> list[Record]:
-    return sorted(records, key=lambda record: _distance(record.problem, problem))[:NEIGHBOURS]
-
-
-def _slowdown_allowed(neighbour: Record, origin: str, problem: Problem) -> float:
-    if origin == USER:
-        return NEAREST_SLOWDOWN
-    theirs, ours = (
-        (ceil_div(m, neighbour.config.tile_m), n, k) for m, n, k in (neighbour.problem.shape, problem.shape)
-    )
-    return SAME_TILES_SLOWDOWN if theirs == ours else 1
-
-
-def _from_table(record: Record, config: Config, source: str, origin: str, reason: str) -> Choice:
-    then, now = record.versions, current_versions()
+def _choice(op: Operation, record: Record, source: str, origin: str, reason: str) -> Choice:
+    then, now = record.versions, op.versions()
     # Users cannot renew the shipped tables, and need not while both Tritons are among the tested ones.
-    carries_over = origin == SHIPPED and then.kernel == now.kernel and then.triton_is_tested and now.triton_is_tested
+    carries_over = origin == SHIPPED and then.kernel == now.kernel and is_tested(then.triton) and is_tested(now.triton)
     stale = then != now and not carries_over
     if stale:
         reason += f"; stored with Triton {then.triton} and kernel {then.kernel}, now {now.triton} and {now.kernel}"
-    return Choice(config, source, origin, stale, reason)
+    return Choice(record.config, source, origin, stale, reason)
 
 
-def _distance(stored: Problem, problem: Problem) -> float:
-    sizes = zip((stored.batch, *stored.shape), (problem.batch, *problem.shape), strict=True)
-    return sum(abs(math.log2(max(theirs, 1) / max(ours, 1))) for theirs, ours in sizes)
+def _nearest(records: Iterable[Record], problem: BaseProblem) -> list[Record]:
+    return sorted(records, key=lambda record: _distance(record.problem, problem))[:MAX_NEIGHBOURS]
+
+
+def _distance(stored: BaseProblem, problem: BaseProblem) -> float:
+    theirs = stored.sizes
+    return sum(abs(math.log2(max(theirs.get(name, 1), 1) / max(size, 1))) for name, size in problem.sizes.items())

@@ -12,22 +12,22 @@ import platformdirs
 from filelock import FileLock
 
 from blocktune.kernels.errors import StoreError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.vllm_gemm.config import TARGET, VllmConfig
+from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
 
 HOME_VARIABLE = "BLOCKTUNE_HOME"
 MAX_NAME = 255  # that a file system takes
 
 
-def home(config_type: type[Config] = Config) -> Path:
-    """Results for the engines' kernel have a folder of their own, where `lookup` never looks."""
+def home(op: Operation | None = None) -> Path:
+    """Returns the folder of all results, or that of one operation's."""
     root = Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("blocktune")).expanduser()
-    return root / TARGET if config_type is VllmConfig else root
+    return root / op.folder if op else root
 
 
-def digest(value: object) -> str:
-    """A file's name for a value whose `repr` is the same in every process."""
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+def stored_operations() -> list[Operation]:
+    """Lists the built-in operations, and the others that have results in the home."""
+    others = sorted(path.name for path in home().glob("ops/*/") if re.fullmatch(r"\w{1,80}", path.name))
+    return [operation_named(name) for name in dict.fromkeys([*BUILT_IN, *others])]
 
 
 def folder_name(gpu_name: str) -> str:
@@ -63,3 +63,10 @@ def replace_bytes(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def closed_folders(root: Path) -> list[Path]:
+    """Lists the folders that we may not read, which a glob passes over without a word."""
+    errors: list[OSError] = []
+    list(os.walk(root, onerror=errors.append))
+    return [Path(error.filename) for error in errors if isinstance(error, PermissionError)]

@@ -12,12 +12,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from blocktune.configs.features import LEVELS, Features, scope, situations
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.cost_model import CostModel
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
+from blocktune.kernels.cost_model import LEVELS
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.spaces.encoding import Features
 
 PRIOR_FILE = "prior.json"
 UNIT = 0.001  # of a term, in log time
@@ -56,29 +54,24 @@ class _Table:
 
 
 class Predictor:
-    """The cost model with the prior on top, for fixed configs and any problem of one kind."""
+    """Predicts times by the cost model with the prior on top, for fixed configs and any problem of one kind."""
 
-    def __init__(self, configs: Sequence[Config], kind: Problem, gpu: Gpu, prior: Prior | None = None) -> None:
-        self._gpu, self._count = gpu, len(configs)
-        self.model = CostModel(configs, kind, gpu)
-        self.features = features = Features(configs, self.model.axes)
-        # The engines' kernel is not the one that was recorded.
-        tables = (
-            {} if isinstance(configs[0], VllmConfig) else (prior or shipped_prior()).scopes.get(scope(kind, gpu), {})
-        )
+    def __init__(self, configs: Sequence[BaseConfig], kind: BaseProblem, gpu: Gpu, prior: Prior | None = None) -> None:
+        self.model, self._count = kind.op.cost_model(configs, kind, gpu), len(configs)
+        self.features = features = Features(kind.op.features(self.model.columns))
         self._tables = [
             _Table(terms, features.groups(axes), features.group_names(axes))
-            for name, terms in tables.items()
+            for name, terms in (prior or shipped_prior()).scopes.get(self.model.scope, {}).items()
             if set(axes := tuple(name.split())) <= features.columns.keys()
         ]
 
-    def correction(self, problem: Problem) -> np.ndarray:
-        """What the prior adds to the logarithm of the cost model's time."""
+    def correction(self, problem: BaseProblem) -> np.ndarray:
+        """Returns what the prior adds to the logarithm of the cost model's time."""
         total = np.zeros(self._count, dtype=np.float32)
-        classes, levels = situations(problem, self._gpu), self.features.levels(problem, self._gpu)
+        classes, levels = self.model.situations(problem), self.model.levels(problem)
         for table in self._tables:
             table.add_to(total, classes, levels)
         return total
 
-    def microseconds(self, problem: Problem) -> np.ndarray:
+    def microseconds(self, problem: BaseProblem) -> np.ndarray:
         return self.model.microseconds(problem) * np.exp(self.correction(problem))

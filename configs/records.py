@@ -1,16 +1,16 @@
 """A config's result on a problem and a GPU: what both the trial store and the tables hold."""
 
 import math
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import Any, cast
 
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import ARCHITECTURES, Gpu
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import DEFAULT_OPERATION, Operation, Versions, operation_named
 
 FORMAT_VERSION = 1
 MEASURED, NEAREST, PREDICTED = "measured", "nearest", "predicted"
@@ -29,7 +29,7 @@ class Status(StrEnum):
 @dataclass(frozen=True)
 class Outcome:
     status: Status
-    us: float | None = None
+    us: float | None = None  # A config that passed has none if there was neither a GPU nor a cost model.
     detail: str = ""
 
     @property
@@ -38,21 +38,27 @@ class Outcome:
 
     @property
     def cost(self) -> float:
-        """Orders outcomes: a failure is never fast."""
-        return self.us if self.ok and self.us is not None else math.inf
+        """Orders outcomes: a failure is never fast, and passes with no time are all alike."""
+        return (self.us or 1.0) if self.ok else math.inf
 
 
 @dataclass(frozen=True)
 class Record:
-    problem: Problem
+    problem: BaseProblem
     gpu: Gpu
-    config: Config
+    config: BaseConfig
     source: str
     outcome: Outcome
     versions: Versions
 
+    @property
+    def subject(self) -> Hashable:
+        """What was tried. Of the trials of one subject, the latest counts."""
+        return self.problem, self.gpu.name, self.config, self.source, self.versions
+
     def as_dict(self) -> dict[str, Any]:
         return {
+            **op_field(self.problem.op),
             "problem": self.problem.as_dict(),
             "gpu": dict(vars(self.gpu)),
             "config": self.config.as_dict(),
@@ -64,40 +70,46 @@ class Record:
         }
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any], config_type: type[Config] = Config) -> "Record":
+    def from_dict(cls, stored: Mapping[str, Any], op: Operation) -> "Record":
         """Checks all of it, since people edit these files."""
         try:
-            problem, config = stored_problem(stored["problem"]), config_type.from_dict(stored["config"])
-            return cls.of_parts(problem, stored_gpu(stored["gpu"]), config, stored)
+            if stored.get("op", op.name) != op.name:
+                raise InputError(f"op is {stored['op']!r}, expected {op.name}.")
+            problem, config = _once(op.parse_problem, stored["problem"]), _once(op.parse_config, stored["config"])
+            source, status = _source_and_status(stored["source"], stored["status"])
+            outcome = Outcome(status, stored["us"], str(stored["detail"]))
+            if outcome.ok and not (is_time(outcome.us) or (outcome.us, source) == (None, PREDICTED)):
+                raise InputError(f"us is {outcome.us!r}, expected a positive number.")
+            versions = _versions(str(stored["triton"]), str(stored["kernel"]))
+            return cls(problem, _once(stored_gpu, stored["gpu"]), config, source, outcome, versions)
         except KeyError as error:
             raise InputError(f"{error} is missing.") from error
         except TypeError as error:
             raise InputError(f"it is malformed ({error}).") from error
 
-    @classmethod
-    def of_parts(cls, problem: Problem, gpu: Gpu, config: Config, stored: dict[str, Any]) -> "Record":
-        """Checks the rest, which `stored` has."""
-        source, status = _source_and_status(stored["source"], stored["status"])
-        outcome = Outcome(status, stored["us"], str(stored["detail"]))
-        if outcome.ok and not is_time(outcome.us):
-            raise InputError(f"us is {outcome.us!r}, expected a positive number.")
-        return cls(problem, gpu, config, source, outcome, _versions(str(stored["triton"]), str(stored["kernel"])))
+
+def op_field(op: Operation) -> dict[str, str]:
+    return {} if op.name == DEFAULT_OPERATION else {"op": op.name}
 
 
-@dataclass(frozen=True)
-class Damaged:
-    """An entry of a table that is malformed or illegal."""
+def stored_operation(name: object, config: object) -> Operation:
+    """Returns the operation of a file outside a home, given its `op` and one of its configs."""
+    if name is None:  # Release 0.1.0 stored no `op`. Only its configs for the engines named a kernel.
+        name = "vllm_gemm" if isinstance(config, dict) and "kernel" in config else DEFAULT_OPERATION
+    return operation_named(str(name))
 
-    number: int
-    problem: Problem | None  # if that much can be read
-    reason: str
 
-    @classmethod
-    def from_entry(cls, number: int, stored: Any, dtype: object, error: InputError) -> "Damaged":
-        try:
-            return cls(number, stored_problem(stored["problem"] | {"dtype": dtype}), str(error))
-        except (InputError, KeyError, TypeError):
-            return cls(number, None, str(error))
+def _once(parse: Callable[[Any], Any], fields: Any) -> Any:
+    """Parses what many records repeat only once. The types are part of the key, since True == 1."""
+    try:
+        return _parsed(parse, tuple(fields), *fields.values())
+    except (TypeError, AttributeError):  # The parser says what is wrong with it.
+        return parse(fields)
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def _parsed(parse: Callable[[Any], Any], names: tuple[str, ...], *values: Any) -> Any:
+    return parse(dict(zip(names, values, strict=True)))
 
 
 def stored_gpu(stored: Any) -> Gpu:
@@ -124,10 +136,6 @@ def stored_status(stored: str) -> Status:
 
 def is_time(us: object) -> bool:
     return type(us) in (int, float) and 0 < cast(float, us) < math.inf
-
-
-def stored_problem(stored: Any) -> Problem:
-    return Problem.create(**stored)
 
 
 @cache

@@ -7,7 +7,7 @@ _PART = r"""(?:[^\s'"`:,;()\[\]<>]|(?<=\w)'(?=\w)|\(\w+\))"""
 _PATH = re.compile(
     rf"""
     (?<=(['"`])) ~?/\w[^'"`:]* (?=\1)                    # in quotes, with any spaces
-    | (?: (?: (?<![\w/.)\]>]) | (?<=-[ILo]) | (?<=file://) ) ~?/(?=[\w.])
+    | (?: (?: (?<![\w/.)\]>]) | (?<=-[ILo]) | (?<=file://) ) ~?/(?=[\w.])(?!\w+>)
         | (?<=\ \.\.\.\ ) (?={_PART}*/[\w.]) )           # the end of one, in a message that has lost its middle
       {_PART}*
       (?: (?:\ [^\s/'"`:,;]+){{1,3}} /(?=[\w.]+[/.]) {_PART}* )*   # folders with spaces in their names

@@ -2,6 +2,7 @@
 
 import operator
 import re
+import reprlib
 from collections.abc import Collection
 from typing import Any
 
@@ -69,3 +70,20 @@ def checked_size(name: str, value: Any, least: int = 0) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= MAX_SIZE:
         raise InputError(f"{name} is {value!r}, expected a whole number from {least} to {MAX_SIZE}.")
     return operator.index(value)
+
+
+MAX_VALUE = 4096
+
+
+def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
+    """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
+    if isinstance(model, tuple):
+        valid, expected = is_among(value, model), f"one of {', '.join(map(str, model))}"
+    elif isinstance(model, bool):
+        valid, expected = isinstance(value, bool), "true or false"
+    else:
+        least = min(model, 1)
+        valid = type(value) is int and least <= value <= MAX_VALUE
+        expected = f"a whole number from {least} to {MAX_VALUE}"
+    if not valid:
+        raise ConfigError(f"{axis} is {reprlib.repr(value)}, expected {expected}.")

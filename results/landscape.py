@@ -9,33 +9,36 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from blocktune.configs.records import PREDICTED, Status, stored_status
+from blocktune.configs.records import PREDICTED, Status, stored_gpu, stored_status
+from blocktune.configs.tables import gpu_named
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.config import DEFAULTS, NAMED_VALUES, Config
-from blocktune.kernels.gemm.problem import Problem, require_work
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
-from blocktune.kernels.vllm_gemm.config import KNOB_AXES
-from blocktune.results.exchange.cells import GPU_COLUMNS, axis_value, gpu_of, microseconds
-from blocktune.results.exchange.writer import RESULT_COLUMNS, SHARING_COLUMNS
+from blocktune.kernels.operation import operation_named
+from blocktune.results.exchange.reader import microseconds, typed_cell
+from blocktune.results.exchange.writer import GPU_COLUMNS, OPERATION_COLUMNS, RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.text_file import read_text
 from blocktune.spaces.values import number, plain, unescaped
 from blocktune.spaces.workloads.columns import NAMES, workload_of
 from blocktune.spaces.workloads.csv_reader import csv_rows
 
 MAX_LANDSCAPE_MIB = 128
-_SYNONYMS = {"warps": "warp_m", "μs": "us"} | {name.lower(): axis for name, axis in KNOB_AXES.items()}
-_RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *SHARING_COLUMNS))
-_CARD = ("gpu", *GPU_COLUMNS)
+_SYNONYMS = {
+    **{"warps": "warp_m", "num_warps": "warp_m", "num_stages": "stages", "group_size_m": "group_m", "μs": "us"},
+    **{f"block_size_{side}": f"tile_{side}" for side in "mnk"},
+}
+_RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *OPERATION_COLUMNS, *SHARING_COLUMNS))
+_GPU = ("gpu", *GPU_COLUMNS)
 Cells = tuple[tuple[str, str], ...]
 
 
 class Site(NamedTuple):
-    problem: Problem
+    problem: BaseProblem
     gpu: Gpu
 
 
 # A config that failed takes infinitely long. Each problem has one that did not.
-Landscape = dict[Site, dict[Config, float]]
+Landscape = dict[Site, dict[BaseConfig, float]]
 
 
 class _Timing(NamedTuple):
@@ -62,10 +65,14 @@ def read_landscapes(paths: Sequence[Path], gpu_name: str | None = None) -> Lands
 
 def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
     @cache
-    def site_of(cells: Cells, card: str, *figures: str) -> Site:
+    def site_of(cells: Cells, gpu: str, *figures: str) -> Site:
         problem = workload_of(dict(cells), "").problem()
-        require_work(problem)
-        return Site(problem, gpu_of(unescaped(card), *figures) if card else DEFAULT_GPU)
+        if not problem.flops:
+            raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
+        if not (gpu and figures and all(figures)):
+            return Site(problem, gpu_named(unescaped(gpu)) if gpu else DEFAULT_GPU)
+        typed = {n: typed_cell(n, cell, getattr(DEFAULT_GPU, n)) for n, cell in zip(GPU_COLUMNS, figures, strict=True)}
+        return Site(problem, stored_gpu({"name": unescaped(gpu), **typed}))
 
     # Most rows repeat another's config, so they share its cells.
     timings, shared = [], cache(lambda cells: cells)
@@ -80,9 +87,9 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
                 raise InputError(f"two columns stand for the same thing, expected none beside {twins or 'warps'}.")
             if "us" not in cells:
                 raise InputError("there is no column us, expected one with each time in microseconds.")
-            if cells.get("source", "").lower() != PREDICTED:
+            if cells.get("source", "").lower() != PREDICTED and not cells.get("op"):
                 problem = tuple((name, cells.pop(name)) for name in NAMES if name in cells)
-                site = site_of(problem, *([gpu_name] if gpu_name else [cells.get(name, "") for name in _CARD]))
+                site = site_of(problem, *([gpu_name] if gpu_name else [cells.get(name, "") for name in _GPU]))
                 axes = shared(tuple(item for item in cells.items() if item[0] not in _RESULTS))
                 timings.append(
                     _Timing(origin, site, axes, _us(cells), (cells.get("triton", ""), cells.get("kernel", "")))
@@ -100,31 +107,33 @@ def _us(cells: dict[str, str]) -> float:
     return (status is Status.OK and microseconds("us", cells["us"])) or math.inf
 
 
-def _configs(origins: dict[Cells, str]) -> dict[Cells, Config]:
+def _configs(origins: dict[Cells, str]) -> dict[Cells, BaseConfig]:
     """A column that is no axis of ours becomes one, unless it holds fractions, as a further result would."""
     columns: dict[str, set[str]] = defaultdict(set)
     for cells in origins:
         for name, cell in cells:
             columns[name].add(cell)
     texts = {name: {cell: plain(cell) for cell in cells} for name, cells in columns.items()}
+    op = operation_named()
     # Another tuner may have its own pipelines or schedulers. Among ours, a strange name is a slip.
     ours = {
-        name
-        for name in columns.keys() & DEFAULTS.keys()
-        if name not in NAMED_VALUES or set(texts[name].values()) & set(NAMED_VALUES[name])
+        name: example
+        for name, example in op.example_config.items()
+        if name in columns and (not isinstance(example, str) or set(texts[name].values()) & set(op.axis_models[name]))
     }
     others = {
         name: "other_" + re.sub(r"[^a-z0-9]", "_", name)
-        for name in sorted(columns.keys() - ours)
+        for name in sorted(columns.keys() - ours.keys())
         if all(value == int(value) for value in map(number, columns[name]) if value)
     }
     fields = [(axis, str, field(default="")) for axis in dict.fromkeys(others.values())]
-    point = make_dataclass("Point", fields, bases=(Config,), frozen=True, kw_only=True) if others else Config
+    point = make_dataclass("Point", fields, bases=(type(op.parse_config({})),), frozen=True, kw_only=True)
     configs = {}
     for cells, origin in reversed(origins.items()):
         try:
-            values = {name: axis_value(name, cell) for name, cell in cells if name in ours}
+            config = op.parse_config({n: typed_cell(n, cell, ours[n]) for n, cell in cells if cell and n in ours})
         except InputError as error:
             raise InputError(f"In {origin}, {error}") from error
-        configs[cells] = point(**values, **{others[name]: texts[name][cell] for name, cell in cells if name in others})
+        further = {others[name]: texts[name][cell] for name, cell in cells if name in others}
+        configs[cells] = point(**vars(config), **further) if others else config
     return configs

@@ -1,16 +1,11 @@
 """Maps points to the unit cube, so that a distance along one axis compares with that along another."""
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from blocktune.kernels.gemm.config import AXES, Config
-
-
-def axis_columns(configs: Sequence[Config]) -> dict[str, np.ndarray]:
-    return {axis: np.array(list(map(attrgetter(axis), configs))) for axis in AXES}
+from blocktune.kernels.cost_model import Columns, Group
 
 
 def normalized(values: Sequence[Any] | np.ndarray, log: bool = False) -> np.ndarray:
@@ -32,3 +27,28 @@ def group_numbers(columns: Iterable[np.ndarray]) -> np.ndarray:
         values, position = np.unique(column, return_inverse=True)
         numbers = numbers * len(values) + position
     return np.unique(numbers, return_inverse=True)[1]
+
+
+class Features:
+    """The axes of fixed configs as arrays, and the groups of configs that agree in some of them."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.codes = {axis: np.unique(column, return_inverse=True)[1] for axis, column in columns.items()}
+        self.varying = [axis for axis, codes in self.codes.items() if codes.any()]
+        self._groups: dict[Group, np.ndarray] = {}
+
+    def groups(self, axes: Group) -> np.ndarray:
+        """Returns the same number for configs that agree in these axes."""
+        varying = tuple(axis for axis in axes if axis in self.varying)
+        if varying not in self._groups:
+            constant = np.zeros_like(next(iter(self.codes.values())))
+            self._groups[varying] = group_numbers(self.codes[axis] for axis in varying) if varying else constant
+        return self._groups[varying]
+
+    def group_names(self, axes: Group) -> list[str]:
+        groups = self.groups(axes)
+        members = np.zeros(groups.max() + 1, dtype=int)
+        members[groups] = np.arange(len(groups))
+        values = (self.columns[axis][members].tolist() for axis in axes)
+        return [" ".join(map(str, group)) for group in zip(*values, strict=True)]

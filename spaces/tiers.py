@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from blocktune.kernels.gemm.config import Config
-from blocktune.spaces.encoding import axis_columns, normalized
+from blocktune.kernels.base_types import BaseConfig
+from blocktune.kernels.cost_model import axis_columns
+from blocktune.spaces.encoding import normalized
 
 # Points for a whole run. `weekly` takes them all.
 TIERS = {"ci": 64, "daily": 8000, "weekly": None}
@@ -17,7 +18,7 @@ def tier_share(tier: str, problems: int, position: int) -> int | None:
     return budget and max(1, budget // problems + (position < budget % problems))
 
 
-def spread(points: Sequence[Config], count: int | None, seed: int) -> list[Config]:
+def spread(points: Sequence[BaseConfig], count: int | None, seed: int) -> list[BaseConfig]:
     """Up to half are the points nearest to a Sobol sequence. Each of the rest is the farthest from all before it."""
     if count is None or count >= len(points):
         return list(points)

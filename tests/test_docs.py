@@ -2,12 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import H100
+from helpers import H100, gemm_table
 
-from blocktune.configs.table_file import read_table, table_path
+from blocktune.configs.table_file import read_table
 from blocktune.kernels.gemm.config import AXES
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
 ROOT = Path(__file__).parents[1]
@@ -31,15 +31,15 @@ def test_the_example_model_is_converted_and_runs():
 
 
 def test_the_example_table_loads():
-    path = table_path(H100, "fp8")
+    path = gemm_table(H100, "fp8")
     path.parent.mkdir(parents=True)
     path.write_text(first_example("docs/files.md", "yaml"))
-    assert [entry.problem.shape for entry in read_table(path)] == [(16, 7168, 2048)]
+    assert [entry.problem.shape for entry in read_table(path, GEMM)] == [(16, 7168, 2048)]
 
 
 def test_the_example_space_has_legal_points(tmp_path):
     (tmp_path / "space.yaml").write_text(first_example("docs/spaces.md", "yaml"))
-    assert legal_points(Space.create(tmp_path / "space.yaml"), Problem.create(512, 512, 512), H100).legal
+    assert Space.create(tmp_path / "space.yaml").points(Problem.create(512, 512, 512), H100).legal
 
 
 def test_every_axis_is_described():

@@ -1,4 +1,4 @@
-"""Names a problem's winner. One trial's time is too noisy for that, so the best of them race."""
+"""Names a problem's winner. One trial's time is too noisy for that, so the best configs are timed again together."""
 
 import math
 from collections import Counter
@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.table_file import withdraw
+from blocktune.kernels.base_types import BaseConfig
 from blocktune.kernels.errors import SearchError
-from blocktune.kernels.gemm.config import Config
-from blocktune.tuner.evaluators.base import Pause, queueing
+from blocktune.tuner.evaluators.base import Pause
 from blocktune.tuner.study import ProblemStudy
 
 FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
@@ -28,93 +28,75 @@ class SearchResult:
     failed: int
 
     @property
-    def tflops(self) -> float:
-        return self.best.problem.flops / self.best.outcome.cost / 1e6
+    def tflops(self) -> float | None:
+        return self._rate(self.best.problem.op.flops(self.best.problem) / 1e6)
 
     @property
-    def gb_per_s(self) -> float:
-        return self.best.problem.bytes_moved / self.best.outcome.cost / 1e3
+    def gb_per_s(self) -> float | None:
+        return self._rate(self.best.problem.op.bytes_moved(self.best.problem) / 1e3)
 
     @property
     def speedup(self) -> float | None:
-        """Over the config that `gemm`, or an engine, would use with no table. None if that one failed."""
-        return self.untuned_us and self.untuned_us / self.best.outcome.cost
+        """The speed over the config that runs with no table, unless that one failed."""
+        return self._rate(self.untuned_us)
+
+    def _rate(self, amount: float | None) -> float | None:
+        return amount / self.best.outcome.us if amount and self.best.outcome.us else None
 
 
-# Pauses whenever it would have to wait for a compile or for the GPU.
-Tuning = Generator[Pause, None, SearchResult]
+def find_winner(
+    study: ProblemStudy, untuned: BaseConfig, served: BaseConfig, stored: Record | None, rivals: Sequence[BaseConfig]
+) -> Generator[Pause, None, SearchResult]:
+    """Runs after the study's trials. A measured stored winner and the rivals may win on any budget.
 
-
-def without_pauses(tuning: Tuning) -> SearchResult:
-    try:
-        while True:
-            next(tuning)
-    except StopIteration as end:
-        return end.value
-
-
-def racing(
-    study: ProblemStudy,
-    untuned: Config,
-    stored: Record | None,
-    rivals: Sequence[Config] = (),
-    served: Config | None = None,
-) -> Tuning:
-    """After the study's trials. A measured stored winner and the rivals may win on any budget."""
+    `served` is what lookup gave before the search. The table never gets a config that is slower.
+    """
     problem, evaluator = study.problem, study.evaluator
     # A prediction is no contender: a search with other options should show their effect.
     incumbent = stored if stored and stored.source == evaluator.source == MEASURED else None
     contenders = [*([incumbent.config] if incumbent else []), *rivals]
-    # These may lie outside this space. They race only once they have passed alone.
+    # These may lie outside the space. They join the others only once they have passed alone.
     alone = {
         config: study.outcomes.get(config) or evaluator.evaluate(problem, config)
-        for config in dict.fromkeys([untuned, served or untuned, *contenders])
+        for config in dict.fromkeys([untuned, served, *contenders])
     }
-    raced = yield from _race(study, {config: trial.cost for config, trial in alone.items() if trial.ok}, contenders)
-    standing = alone | raced
+    final = yield from _rebenchmark(study, {config: trial.cost for config, trial in alone.items()}, contenders)
+    latest = alone | final
     # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
-    if incumbent and standing[incumbent.config].status is Status.WRONG_ANSWER:
+    if incumbent and latest[incumbent.config].status is Status.WRONG_ANSWER:
         withdraw(incumbent)
         reload()
 
-    passed = [study.experience.record(problem, config, outcome) for config, outcome in raced.items() if outcome.ok]
+    passed = [study.store.record(problem, config, outcome) for config, outcome in final.items() if outcome.ok]
     passed.sort(key=lambda record: record.outcome.cost)
-    best = next((record for record in passed if record.config in study.sampler or record.config in contenders), None)
+    best = next((record for record in passed if record.config in study.candidates or record.config in contenders), None)
     if best is None:
         raise SearchError(_why_no_winner(study))
     entry = passed[0] if passed[0].outcome.cost < best.outcome.cost else best
     failed = sum(not outcome.ok for outcome in study.outcomes.values())
-    return SearchResult(best, entry, stored, standing[untuned].us, len(study.outcomes), failed)
+    return SearchResult(best, entry, stored, latest[untuned].us, len(study.outcomes), failed)
 
 
-def find_winner(
-    study: ProblemStudy, untuned: Config, incumbent: Record | None, rivals: Sequence[Config] = ()
-) -> SearchResult:
-    return without_pauses(racing(study, untuned, incumbent, rivals))
-
-
-def _race(
-    study: ProblemStudy, guests: dict[Config, float], contenders: Sequence[Config]
-) -> Generator[Pause, None, dict[Config, Outcome]]:
-    """It is run again while failures, or a leader that was lucky, bring further configs within reach."""
-    raced: dict[Config, Outcome] = {}
+def _rebenchmark(
+    study: ProblemStudy, others: dict[BaseConfig, float], contenders: Sequence[BaseConfig]
+) -> Generator[Pause, None, dict[BaseConfig, Outcome]]:
+    """Times the finalists together, and again while failures or a lucky leader bring further configs within reach."""
+    final: dict[BaseConfig, Outcome] = {}
     while True:
         finalists = study.passed()[:FASTEST_FINALISTS] + study.fastest_of_each_tiling()[:TILING_FINALISTS]
-        times = {config: study.outcomes[config].cost for config in finalists} | guests
-        times |= {config: raced[config].cost for config in times if config in raced}
-        lead = min(
-            (us for config, us in times.items() if config in finalists or config in contenders), default=math.inf
-        )
+        times = {config: study.outcomes[config].cost for config in finalists} | others
+        times |= {config: final[config].cost for config in times if config in final}
+        lead = min((times[config] for config in (*finalists, *contenders)), default=math.inf)
         entrants = [config for config, us in times.items() if us <= WITHIN_REACH * lead and us < math.inf]
-        if raced.keys() >= set(entrants):
-            return raced
-        if evaluator := queueing(study.evaluator):
-            evaluator.queue_race(study.problem, entrants)
+        if final.keys() >= set(entrants):
+            return final
+        if study.evaluator.is_asynchronous:
+            study.evaluator.queue_rebenchmark(study.problem, entrants)
             yield ()
-        raced |= zip(entrants, study.evaluator.race(study.problem, entrants), strict=True)
+        final |= zip(entrants, study.evaluator.rebenchmark(study.problem, entrants), strict=True)
         for config in entrants:
-            if not raced[config].ok:
-                study.store(config, raced[config])
+            if not final[config].ok:
+                study.add(config, final[config])
 
 
 def _why_no_winner(study: ProblemStudy) -> str:

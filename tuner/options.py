@@ -1,38 +1,61 @@
-"""What a search is asked for, beside its problems."""
+"""What a search is asked for beside its problems, and what it tells whoever shows its progress."""
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import InputError, require_choice
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.vllm_gemm.config import TARGET
 from blocktune.spaces.space import Space
 from blocktune.spaces.tiers import TIERS
-from blocktune.tuner.serving import ServingKernel, serving_problems
-from blocktune.tuner.study import Budget
-from blocktune.tuner.workers.pool import WorkerPool
+from blocktune.tuner.samplers.base import LegalSampler
+from blocktune.tuner.samplers.guided import GuidedSampler
+from blocktune.tuner.samplers.local_search import LocalSearchSampler
+from blocktune.tuner.samplers.simple import InOrderSampler, ParzenSampler, SobolSampler, UniformSampler
 
+SAMPLERS: dict[str, type[LegalSampler]] = {
+    "guided": GuidedSampler,
+    "tpe": ParzenSampler,
+    "qmc": SobolSampler,
+    "random": UniformSampler,
+    "grid": InOrderSampler,
+    "local": LocalSearchSampler,
+}
 _SECONDS = {"": 1, "ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 @dataclass(frozen=True)
 class SearchOptions:
     space: Space
-    trials: int | None = None
-    seconds: float = math.inf
+    trials: int | None = None  # of each problem, stored ones included
+    seconds: float = math.inf  # of the whole search
     seed: int = 0
     tier: str | None = None
-    kernel: ServingKernel | None = None  # to tune in place of ours
-    sampler: str = "guided"
-    budget: Budget = field(init=False)
+    sampler: str | None = None  # by default the operation's own
+    # Gives configs from elsewhere, which are tried first and may win on any budget.
+    starting_configs: Callable[[Any, Gpu], Sequence[BaseConfig]] = lambda problem, gpu: ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "budget", Budget(self.trials, seed=self.seed, sampler=self.sampler))
-        if self.tier is not None:
-            require_choice("tier", self.tier, TIERS)
+        if self.trials is not None and (type(self.trials) is not int or self.trials < 1):
+            raise InputError(f"trials is {self.trials!r}, expected a whole number from 1 up.")
+        if type(self.seed) is not int or self.seed < 0:
+            raise InputError(f"seed is {self.seed!r}, expected a whole number from 0 up.")
+        for name, choices in (("sampler", SAMPLERS), ("tier", TIERS)):
+            if getattr(self, name) is not None:
+                require_choice(name, getattr(self, name), choices)
+
+
+class Progress(Protocol):
+    """With several GPUs, the calls come from their threads."""
+
+    def tried(self, problem: BaseProblem, done: int, planned: int, best: float | None) -> None:
+        """Reports the problem's finished trials, the most that it will have, and its best time so far."""
+
+    def finished(self) -> None:
+        """Reports that one more problem has its winner."""
 
 
 def parse_seconds(duration: str | float | None) -> float:
@@ -42,12 +65,3 @@ def parse_seconds(duration: str | float | None) -> float:
     if not match or match[2] not in _SECONDS or float(match[1]) == 0:
         raise InputError(f"time is {duration!r}, expected a duration such as 60s, 5m or 1h.")
     return float(match[1]) * _SECONDS[match[2]]
-
-
-def for_target(
-    problems: Sequence[Problem], options: SearchOptions, workers: WorkerPool, gpu: Gpu
-) -> tuple[list[Problem], SearchOptions]:
-    """The same search, on the kernel of vLLM and SGLang."""
-    if options.space.given:
-        raise InputError(f"The target {TARGET} has a space of its own, expected no other beside it.")
-    return serving_problems(problems, gpu), replace(options, kernel=ServingKernel.found_by(workers))

@@ -2,23 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Generator, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from blocktune.configs.prior import Prior
 from blocktune.configs.records import MEASURED, Outcome, Status
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.landscape import Landscape, Site
-from blocktune.tuner.evaluators.base import Pause
+from blocktune.results.store.trials import TrialStore
+from blocktune.tuner.evaluators.base import Evaluator, Pause
 from blocktune.tuner.learn import fit_prior
-from blocktune.tuner.samplers.candidates import Candidates, CandidateSet
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.samplers.candidates import Candidates, PointSet
 from blocktune.tuner.samplers.transfer import TrialHistory
 from blocktune.tuner.scheduler import ProblemQueue, run_interleaved
-from blocktune.tuner.study import Budget, ProblemStudy
+from blocktune.tuner.study import ProblemStudy
 
 
 class Replayed(NamedTuple):
@@ -27,68 +27,63 @@ class Replayed(NamedTuple):
     trials: int
 
 
-class _RecordedEvaluator:
-    source = MEASURED
-
+class _RecordedEvaluator(Evaluator):
     def __init__(self, landscape: Landscape, gpu: Gpu) -> None:
         self.gpu, self._landscape = gpu, landscape
-        self._binaries: dict[Config, Config] = {}
+        self._binaries: dict[Hashable, BaseConfig] = {}
 
-    def compiled(self, problem: Problem) -> Collection[Config]:
+    def compiled(self, problem: BaseProblem) -> Collection[BaseConfig]:
         return self._binaries.values()
 
-    def expect(self, problem: Problem, config: Config) -> None:
+    def precompile(self, problem: BaseProblem, config: BaseConfig) -> None:
         self._binaries.setdefault(config.binary, config)
 
-    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
+    def evaluate(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
         us = self._landscape[Site(problem, self.gpu)][config]
         return Outcome(Status.OK, us) if us < math.inf else Outcome(Status.INVALID)
 
-    def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        return [self.evaluate(problem, config) for config in configs]
 
-
-class _Unstored(TrialHistory):
-    def store(self, problem: Problem, config: Config, outcome: Outcome) -> None:
+class _NoStore(TrialStore):
+    def append(self, problem: BaseProblem, config: BaseConfig, outcome: Outcome) -> None:
         pass
 
-    def stored(self, problem: Problem) -> Mapping[Config, Outcome]:
+    def outcomes(self, problem: BaseProblem) -> dict[BaseConfig, Outcome]:
         return {}
 
-    def stored_like(self, problem: Problem) -> list[Problem]:
+    def tuned_like(self, problem: BaseProblem) -> list[BaseProblem]:
         return []
 
 
-def replay(landscape: Landscape, budget: Budget, prior: Prior | None = None) -> Iterator[Replayed]:
+def replay(landscape: Landscape, options: SearchOptions, prior: Prior | None = None) -> Iterator[Replayed]:
     """As one search of all its problems, which learn from each other."""
     kinds = defaultdict(list)
     for problem, gpu in landscape:
         kinds[problem.kind, gpu].append(problem)
     for (_, gpu), problems in kinds.items():
-        yield from _replay_kind(landscape, problems, gpu, budget, prior)
+        yield from _replay_kind(landscape, problems, gpu, options, prior)
 
 
-def replay_held_out(landscape: Landscape, budget: Budget, lessons: Landscape) -> Iterator[Replayed]:
-    """A search for each (n, k), with a prior that is fitted to the other ones in `lessons`."""
-    for weight in dict.fromkeys(site.problem.shape[1:] for site in landscape):
-        prior = fit_prior({site: times for site, times in lessons.items() if site.problem.shape[1:] != weight})
-        held_out = {site: times for site, times in landscape.items() if site.problem.shape[1:] == weight}
-        yield from replay(held_out, budget, prior)
+def replay_held_out(landscape: Landscape, options: SearchOptions, training: Landscape) -> Iterator[Replayed]:
+    """A search for each (n, k), with a prior that is fitted to the other ones in `training`."""
+    for weight in dict.fromkeys(site.problem.weight for site in landscape):
+        prior = fit_prior({site: times for site, times in training.items() if site.problem.weight != weight})
+        held_out = {site: times for site, times in landscape.items() if site.problem.weight == weight}
+        yield from replay(held_out, options, prior)
 
 
 def _replay_kind(
-    landscape: Landscape, problems: Sequence[Problem], gpu: Gpu, budget: Budget, prior: Prior | None
+    landscape: Landscape, problems: Sequence[BaseProblem], gpu: Gpu, options: SearchOptions, prior: Prior | None
 ) -> Iterator[Replayed]:
     points = list(dict.fromkeys(config for problem in problems for config in landscape[Site(problem, gpu)]))
-    catalog, queue = CandidateSet(points, problems[0].kind, gpu, prior), ProblemQueue(problems)
-    evaluator, experience = _RecordedEvaluator(landscape, gpu), _Unstored(gpu, MEASURED, Versions("", ""))
+    point_set, queue = PointSet(points, problems[0].kind, gpu, prior), ProblemQueue(problems)
+    evaluator, history = _RecordedEvaluator(landscape, gpu), TrialHistory(_NoStore(gpu, MEASURED, Versions("", "")))
 
-    def search(problem: Problem) -> Generator[Pause, None, Replayed]:
-        times, candidates = landscape[Site(problem, gpu)], Candidates(catalog)
+    def search(problem: BaseProblem) -> Generator[Pause, None, Replayed]:
+        times, candidates = landscape[Site(problem, gpu)], Candidates(point_set)
         candidates.open[:] = False
-        candidates.open[catalog.indices(times)] = True
-        study = ProblemStudy(problem, candidates, evaluator, replace(budget, concurrency=queue.concurrency), experience)
-        yield from study.rounds(None, lambda: None)
+        candidates.open[point_set.indices(times)] = True
+        study = ProblemStudy(problem, candidates, evaluator, history, options, queue.concurrency)
+        yield from study.rounds()
         return Replayed(Site(problem, gpu), min(times.values()) / study.best_us, len(study.outcomes))
 
     return run_interleaved(queue, search)

@@ -8,9 +8,8 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from typing import TypeVar
 
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.tuner.evaluators.base import Pause
-from blocktune.tuner.problem_search import weight_of
 from blocktune.tuner.workers.pool import core_count
 
 T = TypeVar("T")
@@ -19,44 +18,46 @@ MAX_COMPILING = 16  # beside those
 
 
 class ProblemQueue:
-    """The problems that one model of GPU has still to tune. Its cards take them from their own threads."""
+    """The problems that one model of GPU has still to tune. Its devices take them from their own threads."""
 
-    def __init__(self, problems: Sequence[Problem], cards: int = 1, seconds: float = math.inf) -> None:
+    def __init__(self, problems: Sequence[BaseProblem], devices: int = 1, seconds: float = math.inf) -> None:
         # Each weight's first m, then each one's second: a problem's nearest neighbour is done by the time it opens.
         counts: Counter[object] = Counter()
         turns = {}
         for problem in problems:
-            turns[problem] = counts[weight_of(problem)]
-            counts[weight_of(problem)] += 1
+            turns[problem] = counts[problem.weight]
+            counts[problem.weight] += 1
         self._waiting = deque(sorted(problems, key=turns.__getitem__))
         # A prepared weight's first problem settles its layout, so the others wait for it.
-        self._leaders = {weight_of(problem): problem for problem in problems if problem.prepared and not turns[problem]}
-        self._unfinished, self._cards, self._end = len(problems), cards, time.monotonic() + seconds
+        self._leaders = {
+            problem.weight: problem for problem in problems if problem.shares_layout and not turns[problem]
+        }
+        self._unfinished, self._devices, self._end = len(problems), devices, time.monotonic() + seconds
         self._changed = threading.Condition()
 
     @property
     def concurrency(self) -> int:
-        """The problems that a card should have open."""
-        return max(1, min(MAX_OPEN, math.ceil(self._unfinished / self._cards)))
+        """The problems that a device should have open."""
+        return max(1, min(MAX_OPEN, math.ceil(self._unfinished / self._devices)))
 
     @property
     def seconds_each(self) -> float:
-        return (self._end - time.monotonic()) / math.ceil(max(1, self._unfinished) / self._cards)
+        return (self._end - time.monotonic()) / math.ceil(max(1, self._unfinished) / self._devices)
 
-    def take(self, wait: bool) -> Problem | None:
-        """With `wait`, None means that all are done: until then a card may be lost, and its problems come back."""
+    def take(self, wait: bool) -> BaseProblem | None:
+        """With `wait`, None means that all are done: until then a device may be lost, and its problems come back."""
         with self._changed:
             if wait:
                 self._changed.wait_for(lambda: self._next_is_free() or not self._unfinished)
             return self._waiting.popleft() if self._next_is_free() else None
 
-    def finish(self, problem: Problem) -> None:
+    def finish(self, problem: BaseProblem) -> None:
         with self._changed:
             self._unfinished = max(0, self._unfinished - 1)
-            self._leaders.pop(weight_of(problem), None)
+            self._leaders.pop(problem.weight, None)
             self._changed.notify_all()
 
-    def give_back(self, problems: Sequence[Problem]) -> None:
+    def give_back(self, problems: Sequence[BaseProblem]) -> None:
         with self._changed:
             self._waiting.extendleft(sorted(problems, key=lambda problem: problem in self._leaders.values()))
             self._changed.notify_all()
@@ -68,14 +69,14 @@ class ProblemQueue:
             self._changed.notify_all()
 
     def _next_is_free(self) -> bool:
-        return bool(self._waiting) and self._leaders.get(weight_of(self._waiting[0])) in (None, self._waiting[0])
+        return bool(self._waiting) and self._leaders.get(self._waiting[0].weight) in (None, self._waiting[0])
 
 
 def run_interleaved(
-    queue: ProblemQueue, start: Callable[[Problem], Generator[Pause, None, T]]
+    queue: ProblemQueue, start: Callable[[BaseProblem], Generator[Pause, None, T]]
 ) -> Generator[T, None, None]:
-    """For one card. A problem that pauses goes behind the others. While some wait for compiles, further ones open."""
-    turns: dict[Problem, tuple[Generator[Pause, None, T], Pause]] = {}
+    """For one device. A problem that pauses goes behind the others. While some wait for compiles, further ones open."""
+    turns: dict[BaseProblem, tuple[Generator[Pause, None, T], Pause]] = {}
     try:
         while True:
             waiting = {problem: [b for b in builds if not b.done()] for problem, (_, builds) in turns.items()}

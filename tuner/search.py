@@ -1,112 +1,99 @@
 """A search over several problems, which share the cards and the time."""
 
+import itertools
 import time
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from blocktune.configs.lookup import reload
-from blocktune.configs.table_file import publish, require_writable
-from blocktune.kernels.errors import TooLargeError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem, require_work
-from blocktune.kernels.gpus import GIB, Gpu
-from blocktune.kernels.vllm_gemm.config import VllmConfig
-from blocktune.spaces.points import MAX_POINTS
-from blocktune.spaces.tiers import tier_share
+from blocktune.configs.records import Outcome
+from blocktune.configs.table_file import publish, require_writable, table_path
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
+from blocktune.kernels.gpus import Gpu
+from blocktune.spaces.tiers import spread, tier_share
 from blocktune.tuner.evaluators.base import Evaluator
 from blocktune.tuner.evaluators.devices import evaluator_for  # noqa: F401 (programs import it from here)
 from blocktune.tuner.evaluators.multi_gpu import Device, run_on_devices
-from blocktune.tuner.finalists import SearchResult, Tuning
-from blocktune.tuner.options import SearchOptions
-from blocktune.tuner.problem_search import Tuner
-from blocktune.tuner.scheduler import ProblemQueue, run_interleaved
-from blocktune.tuner.serving import tune_serving
-from blocktune.tuner.study import Progress
-
-
-def run_search(
-    problems: Sequence[Problem],
-    options: SearchOptions,
-    evaluators: Evaluator | Sequence[Device],
-    progress: Progress | None = None,
-) -> Iterator[SearchResult]:
-    """Each model of GPU tunes every problem, and its cards share them. All are checked before the first is tuned.
-
-    Results come in the order of the problems, and each is stored before it is yielded.
-    """
-    cards = evaluators if isinstance(evaluators, Sequence) else [Device("the card", evaluators)]
-    models = Counter(card.evaluator.gpu for card in cards)
-    for gpu in models:
-        for problem in problems:
-            require_tunable(problem, gpu)
-        for dtype in {problem.dtype for problem in problems}:
-            require_writable(gpu, dtype, VllmConfig if options.kernel else Config)
-    reload()
-    agendas = {gpu: ProblemQueue(problems, count, options.seconds) for gpu, count in models.items()}
-    tuners = {gpu: Tuner(problems, options.space, gpu, cards[0].evaluator.source) for gpu in models}
-    positions = {problem: position for position, problem in enumerate(problems)}
-
-    def start(evaluator: Evaluator, problem: Problem) -> Tuning:
-        queue = agendas[evaluator.gpu]
-        budget = replace(options.budget, seconds=queue.seconds_each)
-        if options.tier:
-            # A tier's points are all tried, unless the trials are limited too.
-            share = tier_share(options.tier, len(problems), positions[problem])
-            budget = replace(budget, trials=options.trials or MAX_POINTS, points=share)
-        if options.kernel:
-            tuned = tune_serving(problem, options.kernel, evaluator, budget, progress)
-        else:
-            budget = replace(budget, concurrency=queue.concurrency)
-            tuned = yield from tuners[evaluator.gpu].tuning(problem, evaluator, budget, progress)
-        if progress:
-            progress.finished()
-        return tuned
-
-    def work(evaluator: Evaluator) -> Generator[SearchResult, None, None]:
-        return run_interleaved(agendas[evaluator.gpu], partial(start, evaluator))
-
-    order = [(problem, gpu) for gpu in models for problem in problems]
-    results = run_on_devices(cards, work, len(order)) if cards[1:] or cards[0].successors else work(cards[0].evaluator)
-    try:
-        yield from published_in_order(results, order)
-    finally:
-        results.close()
-        for queue in agendas.values():
-            queue.close()
-
-
-def require_tunable(problem: Problem, gpu: Gpu) -> None:
-    require_work(problem)
-    if (needed := problem.bytes_to_check) > gpu.memory_gib * GIB:
-        raise TooLargeError(
-            f"{problem} is too large: tuning it needs {needed / GIB:,.0f} GiB, and {gpu.name} has {gpu.memory_gib} GiB."
-        )
-
+from blocktune.tuner.finalists import SearchResult
+from blocktune.tuner.options import Progress, SearchOptions
+from blocktune.tuner.problem_search import ProblemSearches
+from blocktune.tuner.scheduler import run_interleaved
 
 # A table is written whole, so it is written again only once the search has run this many times as long as that took.
 WRITING_INTERVAL = 30
 
 
-def published_in_order(results: Iterator[SearchResult], order: Sequence[tuple[Problem, Gpu]]) -> Iterator[SearchResult]:
+def run_search(
+    problems: Sequence[BaseProblem],
+    options: SearchOptions,
+    evaluators: Evaluator | Sequence[Device],
+    progress: Progress | None = None,
+) -> Iterator[SearchResult]:
+    """Tunes every problem on each model of GPU, whose devices share them. All are checked before the first is tuned.
+
+    Results come in the order of the problems, and each is stored before it is yielded.
+    """
+    devices = evaluators if isinstance(evaluators, Sequence) else [Device("the GPU", evaluators)]
+    counts = Counter(device.evaluator.gpu for device in devices)
+    for gpu, problem in itertools.product(counts, problems):
+        problem.op.require_tunable(problem, gpu)
+    for path in {table_path(problem, gpu) for gpu in counts for problem in problems}:
+        require_writable(path)
+    reload()
+    models = {device.evaluator.gpu: device.evaluator for device in devices}
+    searches = {gpu: ProblemSearches(problems, options, evaluator, counts[gpu]) for gpu, evaluator in models.items()}
+
+    def work(evaluator: Evaluator) -> Generator[SearchResult, None, None]:
+        search = searches[evaluator.gpu]
+        return run_interleaved(search.queue, partial(search.tune, evaluator, progress))
+
+    order = [(problem, gpu) for gpu in counts for problem in problems]
+    needs_threads = devices[1:] or devices[0].successors
+    results = run_on_devices(devices, work, len(order)) if needs_threads else work(devices[0].evaluator)
+    try:
+        yield from _published_in_order(results, order)
+    finally:
+        results.close()
+        for search in searches.values():
+            search.close()
+
+
+def run_check(
+    problems: Sequence[BaseProblem], options: SearchOptions, evaluator: Evaluator
+) -> Iterator[tuple[BaseProblem, BaseConfig, Outcome]]:
+    """Checks a spread of each problem's points, and stores nothing. By default it takes the smallest tier."""
+    for problem in problems:
+        problem.op.require_tunable(problem, evaluator.gpu)
+    for position, problem in enumerate(problems):
+        count = options.trials or tier_share(options.tier or "ci", len(problems), position)
+        configs = spread(options.space.required_points(problem, evaluator.gpu), count, options.seed)
+        for config in configs:
+            evaluator.precompile(problem, config)
+        for config in configs:
+            yield problem, config, evaluator.evaluate(problem, config)
+
+
+def _published_in_order(
+    results: Iterator[SearchResult], order: Sequence[tuple[BaseProblem, Gpu]]
+) -> Iterator[SearchResult]:
     """Whatever ends the results, those that have come are published and yielded first."""
     unwritten: list[SearchResult] = []
-    written: dict[tuple[Problem, Gpu], SearchResult] = {}
+    written: dict[tuple[BaseProblem, Gpu], SearchResult] = {}
     awaited, due = deque(order), 0.0
 
     def write() -> float:
         started = time.monotonic()
-        publish(*(tuned.entry for tuned in unwritten), replacing={t.replaces for t in unwritten if t.replaces})
+        publish(*(result.entry for result in unwritten), replacing={result.replaces for result in unwritten})
         reload()
-        written.update(((tuned.best.problem, tuned.best.gpu), tuned) for tuned in unwritten)
+        written.update(((result.best.problem, result.best.gpu), result) for result in unwritten)
         unwritten.clear()
         return time.monotonic() + WRITING_INTERVAL * (time.monotonic() - started)
 
     ending: BaseException | None = None
     try:
-        for tuned in results:
-            unwritten.append(tuned)
+        for result in results:
+            unwritten.append(result)
             if time.monotonic() >= due:
                 due = write()
             while awaited and awaited[0] in written:

@@ -6,29 +6,26 @@ from enum import StrEnum
 from pathlib import Path
 
 from blocktune.configs.lookup import reload
-from blocktune.configs.records import MEASURED, PREDICTED, Damaged, Outcome, Record, Status
+from blocktune.configs.paths import folder_name, home
+from blocktune.configs.records import MEASURED, PREDICTED, Outcome, Record, Status
 from blocktune.configs.table_file import (
+    Damaged,
     audit_table,
-    drop_damaged,
+    drop_entries,
     publish,
     read_table,
-    table_path,
     table_paths,
     withdraw,
 )
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, StoreError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import current_versions
-from blocktune.kernels.vllm_gemm.config import KERNELS, VllmConfig
-from blocktune.results.store.trials import append_trial, standing, stored_trials, subject_of
+from blocktune.kernels.operation import Operation
+from blocktune.results.store.trials import append_trial, latest_trials, stored_trials
 from blocktune.spaces.space import Space
 from blocktune.tuner.evaluators.base import Evaluator
-from blocktune.tuner.options import SearchOptions
-from blocktune.tuner.search import require_tunable, run_search
-from blocktune.tuner.serving import ServingKernel
-from blocktune.tuner.study import Progress
+from blocktune.tuner.options import Progress, SearchOptions
+from blocktune.tuner.search import run_search
 
 # A large shape's time can be a fifth off, so a winner has slowed only if it is slow each time.
 CONFIRMATIONS = 2
@@ -44,8 +41,9 @@ class Verdict(StrEnum):
 
 @dataclass
 class Finding:
+    op: Operation
     table: Path
-    problem: Problem | None  # None if it cannot be read
+    problem: BaseProblem | None  # None if it cannot be read
     entry: Record | None  # None if it is damaged
     verdict: Verdict
     detail: str = ""
@@ -55,30 +53,32 @@ class Finding:
     retuned: Record | None = None
 
     @property
+    def is_unmended(self) -> bool:
+        return self.failed and not self.retuned
+
+    @property
     def failed(self) -> bool:
         return self.verdict in (Verdict.SLOWER, Verdict.BROKEN)
 
 
-def stored_gpus(config_type: type[Config]) -> tuple[list[Gpu], list[Finding]]:
+def stored_gpus(op: Operation) -> tuple[list[Gpu], list[Finding]]:
     """The cards that have tables, and the tables that do not even say whose they are."""
     cards: dict[Path, Gpu] = {}
     unreadable = []
-    for path in table_paths("*", config_type):
+    for path in table_paths(op):
         try:
             if path.parent not in cards:
-                cards[path.parent] = audit_table(path, config_type)[0]
+                cards[path.parent] = audit_table(path, op)[0]
         except StoreError as error:
-            unreadable.append(Finding(path, None, None, Verdict.BROKEN, str(error)))
+            unreadable.append(Finding(op, path, None, None, Verdict.BROKEN, str(error)))
     return list(cards.values()), [finding for finding in unreadable if finding.table.parent not in cards]
 
 
 class Verification:
-    """Of the evaluator's card. `threshold` is the share by which a time may have grown. `kernel` is the engines'."""
+    """Verifies one operation's winners on the evaluator's GPU. `threshold` is the share by which a time may grow."""
 
-    def __init__(self, evaluator: Evaluator, threshold: float, kernel: ServingKernel | None = None) -> None:
-        self._evaluator, self._threshold, self._kernel = evaluator, threshold, kernel
-        self._config_type = VllmConfig if kernel else Config
-        self._versions = kernel.versions if kernel else current_versions()
+    def __init__(self, evaluator: Evaluator, threshold: float, op: Operation) -> None:
+        self._evaluator, self._threshold, self._op, self._versions = evaluator, threshold, op, op.versions()
         self._timing = evaluator.source == MEASURED
         self.findings = list(self._stored())
         self.pending = [(f, f.entry) for f in self.findings if f.entry and not f.detail]
@@ -86,7 +86,7 @@ class Verification:
     def run(self, progress: Progress | None = None) -> None:
         """Whatever ends it, the entries that have passed are renewed."""
         for _, entry in self.pending:
-            self._evaluator.expect(entry.problem, entry.config)
+            self._evaluator.precompile(entry.problem, entry.config)
         try:
             for finding, entry in self.pending:
                 self._settle(finding, entry, self._evaluator.evaluate(entry.problem, entry.config))
@@ -97,64 +97,58 @@ class Verification:
             for _ in range(CONFIRMATIONS):
                 for finding, entry in self.pending:
                     if finding.verdict is Verdict.SLOWER:
-                        self._settle(finding, entry, self._evaluator.race(entry.problem, [entry.config])[0])
+                        self._settle(finding, entry, self._evaluator.rebenchmark(entry.problem, [entry.config])[0])
         finally:
             self._renew()
 
-    def mendable(self) -> list[Problem]:
+    def mendable(self) -> list[BaseProblem]:
         """A prediction cannot stand in for an entry that may have been measured."""
         failed = [f for f in self.findings if f.failed and (self._timing or (f.entry and f.entry.source == PREDICTED))]
         return list(dict.fromkeys(f.problem for f in failed if f.problem and not self._why_untunable(f.problem)))
 
     def retune(self, progress: Progress | None = None) -> None:
         problems = self.mendable()
-        winners: dict[Problem | None, Record] = {}
+        winners: dict[BaseProblem | None, Record] = {}
         try:
-            for tuned in run_search(
-                problems, SearchOptions(Space.create(), kernel=self._kernel), self._evaluator, progress
-            ):
+            for tuned in run_search(problems, SearchOptions(Space(self._op)), self._evaluator, progress):
                 winners[tuned.best.problem] = tuned.best
         finally:
             for finding in self.findings:
                 finding.retuned = winners.get(finding.problem) if finding.failed else None
             for table in {finding.table for finding in self.findings if finding.retuned and not finding.entry}:
-                drop_damaged(table, filter(None, winners), self._config_type)
+                drop_entries(table, self._op, lambda entry: isinstance(entry, Damaged) and entry.problem in winners)
             reload()
 
     def _stored(self) -> Iterator[Finding]:
-        folder = table_path(self._evaluator.gpu, "any", self._config_type).parent
+        folder = home(self._op) / "configs" / folder_name(self._evaluator.gpu.name)
         for path in sorted(folder.glob("*.yaml")):
             try:
-                entries = audit_table(path, self._config_type)[1]
+                entries = audit_table(path, self._op)[1]
             except StoreError as error:
-                yield Finding(path, None, None, Verdict.BROKEN, str(error))
+                yield Finding(self._op, path, None, None, Verdict.BROKEN, str(error))
                 continue
             for entry in entries:
                 if isinstance(entry, Damaged):
                     detail = f"Entry {entry.number} of {path}: {entry.reason}"
-                    yield Finding(path, entry.problem, None, Verdict.BROKEN, detail)
+                    yield Finding(self._op, path, entry.problem, None, Verdict.BROKEN, detail)
                 else:
-                    yield Finding(path, entry.problem, entry, Verdict.UNCHECKED, self._why_uncheckable(entry))
+                    yield Finding(self._op, path, entry.problem, entry, Verdict.UNCHECKED, self._why_uncheckable(entry))
 
     def _why_uncheckable(self, entry: Record) -> str:
-        if self._kernel and isinstance(entry.config, VllmConfig) and entry.config.kernel != self._kernel.name:
-            return f"It is for {KERNELS[entry.config.kernel]}, and {KERNELS[self._kernel.name]} is the one here."
-        return self._why_untunable(entry.problem)
+        return self._op.why_unverifiable(entry.versions) or self._why_untunable(entry.problem)
 
-    def _why_untunable(self, problem: Problem) -> str:
+    def _why_untunable(self, problem: BaseProblem) -> str:
         try:
-            require_tunable(problem, self._evaluator.gpu)
+            self._op.require_tunable(problem, self._evaluator.gpu)
         except InputError as error:
             return str(error)
         return ""
 
     def _settle(self, finding: Finding, entry: Record, outcome: Outcome) -> None:
-        # The interpreter runs the portable kernel in place of the specialized one, and so cannot convict it.
-        ran = self._timing or entry.config.pipeline != "specialized"
         if not outcome.ok:
             finding.verdict, finding.us, finding.detail = Verdict.BROKEN, None, f"{outcome.status}: {outcome.detail}"
             # As in a search, only then: any other failure may be the machine's fault.
-            if outcome.status is Status.WRONG_ANSWER and ran and self._still_stored([finding]):
+            if outcome.status is Status.WRONG_ANSWER and self._still_stored([finding]):
                 withdraw(entry)
                 finding.withdrawn = True
         elif self._timing:
@@ -163,13 +157,12 @@ class Verification:
             finding.verdict = Verdict.SLOWER if slower else Verdict.OK
         else:
             finding.verdict = Verdict.COMPILED
-        if ran:
-            self._remember(replace(entry, source=self._evaluator.source, outcome=outcome, versions=self._versions))
+        self._remember(replace(entry, source=self._evaluator.source, outcome=outcome, versions=self._versions))
 
     def _remember(self, trial: Record) -> None:
         """A search or an import must know of a failure, and of its end. A lone pass would only hide older trials."""
-        earlier = standing(stored_trials(trial.problem, trial.gpu, self._config_type))
-        if not trial.outcome.ok or any(subject_of(old) == subject_of(trial) and not old.outcome.ok for old in earlier):
+        earlier = latest_trials(stored_trials(trial.problem, trial.gpu))
+        if not trial.outcome.ok or any(old.subject == trial.subject and not old.outcome.ok for old in earlier):
             append_trial(trial)
 
     def _renew(self) -> None:
@@ -190,14 +183,10 @@ class Verification:
     def _still_stored(self, findings: Sequence[Finding]) -> set[Record]:
         """A search may have stored other winners meanwhile."""
         tables = {finding.table for finding in findings}
-        stored = {entry for table in tables for entry in read_table(table, self._config_type)}
+        stored = {entry for table in tables for entry in read_table(table, self._op)}
         return stored & {finding.entry for finding in findings}
 
     def _renewed(self, finding: Finding, entry: Record) -> Record:
         """A predicted entry has raced no other config, so it stays predicted even once it has been timed."""
         outcome = Outcome(Status.OK, finding.us) if entry.source == MEASURED else entry.outcome
         return replace(entry, outcome=outcome, versions=self._versions)
-
-
-def unmended(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.failed and not finding.retuned]

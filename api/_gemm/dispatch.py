@@ -1,6 +1,7 @@
 """Runs checked operands with the config that the tables give them, or with the caller's."""
 
 import logging
+from collections.abc import Hashable
 
 import torch
 
@@ -19,7 +20,7 @@ from blocktune.kernels.runtime.call import Bound
 from blocktune.kernels.runtime.interpreter import interpret
 
 log = logging.getLogger("blocktune")
-_reported: set[tuple[Problem, int, int]] = set()
+_reported: set[Hashable] = set()
 
 
 def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[Bound | None]:
@@ -32,12 +33,12 @@ def multiply(operands: Operands, layout: WeightLayout, config: Config | None = N
     record(problem)
     if device.type == "cpu":
         config = _legal(problem, for_interpreter(problem, layout, config), INTERPRETER)
-        operands.out.copy_(interpret("blocktune.kernels.gemm.interpret:multiply", operands, config))
+        operands.out.copy_(interpret("blocktune.kernels.gemm.launch:launch_in_interpreter", operands, config))
         return []
     gpu = gpu_at(device.index)
     config = _legal(problem, config, gpu) if config else _reporting(problem, choose(problem, gpu, layout))
     if not can_address(operands, config, gpu):
-        config = untuned_config(problem, gpu, layout, ("pointer",))
+        config = untuned_config(problem, gpu, layout, pipeline="pointer")
     with torch.cuda.device(device):
         return launch(operands, config, gpu)
 
@@ -58,7 +59,7 @@ def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:
 
 def _reporting(problem: Problem, choice: Choice) -> Config:
     """Once for each weight, since a server meets thousands of values of m."""
-    weight = problem.kind, problem.n, problem.k
+    weight = problem.kind, problem.weight
     if (choice.source != MEASURED or choice.stale) and weight not in _reported:
         _reported.add(weight)
         log.warning(

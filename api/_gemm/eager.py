@@ -1,5 +1,6 @@
 """`gemm` on real tensors, whether a caller or the operator runs it."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,15 +8,17 @@ import torch
 from torch import Tensor
 
 from blocktune._gemm.dispatch import multiply
-from blocktune._gemm.environment import ENVIRONMENT, HOME_KEY, RECORD_KEY
-from blocktune.configs.lookup import cleared_on_reload
+from blocktune._gemm.recording import RECORD_VARIABLE
+from blocktune.configs.lookup import on_reload
+from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.kernels.gemm.arguments import checked_operands, require_assignable
 from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, describe, remember
 
 # By all that the checks and the lookup depend on: a shortcut, and the shape, type and device of the result.
-_known: dict[tuple[object, ...], Any] = cleared_on_reload({})
+_known: dict[tuple[object, ...], Any] = {}
+on_reload(_known.clear)
 
 
 def eager_gemm(
@@ -33,7 +36,7 @@ def eager_gemm(
         tensors, weight = (a, b, a_scale, b_scale, factors[0]), None
     try:
         forms, addresses = describe(*tensors, out)
-        environment = ENVIRONMENT.get(HOME_KEY), ENVIRONMENT.get(RECORD_KEY)
+        environment = os.environ.get(HOME_VARIABLE), os.environ.get(RECORD_VARIABLE)
         key = (*forms, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), environment)
         known = _known.get(key)
     except (AttributeError, TypeError, RuntimeError):  # The checks say which argument is to blame.

@@ -8,8 +8,7 @@ import torch
 
 from blocktune._gemm.custom_ops import traced_gemm, traced_quantize
 from blocktune._gemm.eager import eager_gemm
-from blocktune.configs.tables import gpu_named
-from blocktune.configs.weight_layouts import pinned_layout
+from blocktune.configs.tables import gpu_named, pinned_layout
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.arguments import checked_weight, require_clear_groups, require_no_gradient
 from blocktune.kernels.gemm.config import Config, WeightLayout

@@ -12,7 +12,7 @@ from blocktune.cli.search import tune_with_progress
 from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import current_versions
+from blocktune.kernels.operation import operation_named
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.workloads.request import requested_problems
@@ -45,7 +45,6 @@ def bench(
     from blocktune.tuner.evaluators.devices import evaluator_for
     from blocktune.tuner.evaluators.gpu import GpuEvaluator
     from blocktune.tuner.options import SearchOptions
-    from blocktune.tuner.search import require_tunable
     from blocktune.tuner.workers.pool import WorkerPool
 
     if task and (sets or shapes or dtypes):
@@ -59,37 +58,42 @@ def bench(
         if not isinstance(evaluator, GpuEvaluator):
             raise GpuError("blocktune bench needs a GPU, and this machine has none.")
         for problem in problems:
-            require_tunable(problem, evaluator.gpu)
+            problem.op.require_tunable(problem, evaluator.gpu)
         if tune:
             tune_with_progress(problems, options, evaluator, [])
         if task:
             running = bench_task(task, f"blocktune.tasks:{task}", workers, evaluator.gpu)
         else:
-            running = bench_gemm(problems, workers, evaluator.gpu)
-        contests = []
-        for contest in running:
-            contests.append(contest)
-            times = ", ".join(f"{name} {us:.1f} µs" for name, us in sorted(contest.us.items()))
-            note(f"{contest.problem}: {times or 'checked'}")
-            _store(contest, evaluator.gpu, task or "")
+            running = bench_gemm(problems, "blocktune._gemm.dispatch:multiply", workers, evaluator.gpu)
+        comparisons = []
+        for comparison in running:
+            comparisons.append(comparison)
+            times = ", ".join(f"{name} {us:.1f} µs" for name, us in sorted(comparison.us.items()))
+            note(f"{comparison.problem}: {times or 'checked'}")
+            _store(comparison, evaluator.gpu, task or "")
 
-    by_group = {name: [contest for contest in contests if contest.problem in group] for name, group in groups.items()}
+    by_group = {
+        name: [comparison for comparison in comparisons if comparison.problem in group]
+        for name, group in groups.items()
+    }
     if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
-        by_group["all"] = contests
-    (_print_json if as_json else _print_tables)(evaluator.gpu.name, contests, by_group, bool(task))
-    if any(contest.outside for contest in contests):
+        by_group["all"] = comparisons
+    (_print_json if as_json else _print_tables)(evaluator.gpu.name, comparisons, by_group, bool(task))
+    if any(comparison.outside for comparison in comparisons):
         note("Some elements are outside the task's tolerance.")
         raise Exit(1)
 
 
-def _store(contest: "Comparison", gpu: Gpu, task: str) -> None:
+def _store(comparison: "Comparison", gpu: Gpu, task: str) -> None:
     """For `blocktune report`. The time of a wrong answer is not kept."""
     from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 
-    if contest.us and not contest.outside:
+    if comparison.us and not comparison.outside:
         try:
             append_benchmark(
-                BenchmarkRecord(contest.problem, gpu, current_versions(), contest.us, contest.imprecise, task)
+                BenchmarkRecord(
+                    comparison.problem, gpu, operation_named().versions(), comparison.us, comparison.imprecise, task
+                )
             )
         except StoreError as error:
             note(f"Warning: These times are not stored. {error}")
@@ -112,7 +116,7 @@ def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, 
 
 
 def _print_json(
-    gpu: str, contests: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
+    gpu: str, comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
 ) -> None:
     from blocktune.tuner.bench.run import geometric_means
 
@@ -125,35 +129,37 @@ def _print_json(
             "imprecise": c.imprecise,
         }
         | ({"outside": c.outside} if checked else {})
-        for c in contests
+        for c in comparisons
     ]
     means = {name: geometric_means(group) for name, group in groups.items()}
-    print(json.dumps({"gpu": gpu, **current_versions()._asdict(), "shapes": shapes, "means": means}, indent=2))
+    print(
+        json.dumps({"gpu": gpu, **operation_named().versions()._asdict(), "shapes": shapes, "means": means}, indent=2)
+    )
 
 
 def _print_tables(
-    gpu: str, contests: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
+    gpu: str, comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
 ) -> None:
     from blocktune.tuner.bench.run import OURS, geometric_means
 
-    names = sorted(geometric_means(contests), key=lambda name: (name != OURS, name))
+    names = sorted(geometric_means(comparisons), key=lambda name: (name != OURS, name))
 
-    def shape_cells(contest: "Comparison") -> list[str]:
-        times = (f"{contest.us[name]:.1f}" if name in contest.us else "-" for name in names)
-        dtype = "" if contest.problem.dtype == "fp8" else f" {contest.problem.dtype}"
-        return [",".join(map(str, contest.problem.shape)) + dtype, *times, *[str(contest.outside)] * checked]
+    def shape_cells(comparison: "Comparison") -> list[str]:
+        times = (f"{comparison.us[name]:.1f}" if name in comparison.us else "-" for name in names)
+        dtype = "" if comparison.problem.dtype == "fp8" else f" {comparison.problem.dtype}"
+        return [",".join(map(str, comparison.problem.shape)) + dtype, *times, *[str(comparison.outside)] * checked]
 
     def mean_cells(group: str) -> list[str]:
         means = geometric_means(groups[group])
         ratios = {name: "" if name == OURS else f" ({mean['speedup']:.2f}x)" for name, mean in means.items()}
         return [group, *(f"{means[name]['us']:.1f}{ratios[name]}" if name in means else "-" for name in names)]
 
-    print(f"{gpu}, Triton {current_versions().triton}; µs\n")
-    print_table(["m,n,k", *names, *["elements outside"] * checked], map(shape_cells, contests))
+    print(f"{gpu}, Triton {operation_named().versions().triton}; µs\n")
+    print_table(["m,n,k", *names, *["elements outside"] * checked], map(shape_cells, comparisons))
     print("\nGeometric means, and our speed over each:\n")
     print_table(["set", *names], map(mean_cells, groups))
-    for contest in contests:
-        for name, reason in contest.left_out.items():
-            note(f"{name} is left out of {contest.problem}: {reason}")
-        for name, reason in contest.imprecise.items():
-            note(f"{name} is timed on {contest.problem}, though by our check {reason}")
+    for comparison in comparisons:
+        for name, reason in comparison.left_out.items():
+            note(f"{name} is left out of {comparison.problem}: {reason}")
+        for name, reason in comparison.imprecise.items():
+            note(f"{name} is timed on {comparison.problem}, though by our check {reason}")

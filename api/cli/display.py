@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseProblem
 
 UNBOUNDED_WIDTH = 10_000
 # Shapes that are open together end together, so the pace is taken over many of them.
@@ -37,7 +37,7 @@ class _Bar:
         self._bar, self._lone = bar, shapes == 1
         self._task = bar.add_task("", total=None if self._lone else shapes, best="")
 
-    def tried(self, problem: Problem, done: int, planned: int, best: float | None) -> None:
+    def tried(self, problem: BaseProblem, done: int, planned: int, best: float | None) -> None:
         so_far = "" if best is None else f"best {best:.1f} µs"
         self._bar.update(self._task, description=str(problem), best=so_far)
         if self._lone:

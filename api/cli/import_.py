@@ -44,7 +44,7 @@ def _print_merged(merged: "Merged") -> None:
                 loser.gpu.name,
                 "yours" if was_ours else "imported",
                 str(loser.config),
-                f"{loser.outcome.us:g}",
+                f"{loser.outcome.us:g}" if loser.outcome.us else "-",
                 loser.source,
                 reason,
             ]

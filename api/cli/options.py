@@ -29,7 +29,15 @@ GpuName = Annotated[
 ]
 SpaceFile = Annotated[Path | None, Option("--space", metavar="FILE", help="YAML, or CK's JSON, with axes' values.")]
 Trials = Annotated[int | None, Option(help="Trials for each shape, stored ones included. Turns early stopping off.")]
-Sampler = Annotated[str, Option(help="guided, tpe, qmc, random or grid.")]
+Sampler = Annotated[
+    str | None, Option(help="guided, tpe, qmc, random, grid or local. Default: guided, or local for vllm.")
+]
+Op = Annotated[
+    str | None, Option("--op", metavar="FILE.py:NAME", help="An operation of your own, in place of the GEMM.")
+]
+Fields = Annotated[
+    list[str] | None, Option("--problem", metavar="NAME=VALUE,...", help="A problem of that operation. Repeatable.")
+]
 Seed = Annotated[int, Option(help="Seeds the sampler.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

@@ -15,7 +15,7 @@ from blocktune.kernels.errors import InputError, StoreError
 # With some that we do not write, so that no file gets a name that misleads its reader.
 _FORMATS = "csv yaml html json tsv xls xlsx parquet pdf png db sqlite zip xz bz2 zst"
 _SUFFIX_FORMATS = {f".{name}": name for name in _FORMATS.split()} | {".yml": "yaml", ".htm": "html", ".jsonl": "optuna"}
-_STORE_FOLDERS = ("configs", "trials", "contests", "vllm")
+_STORE_FOLDERS = ("configs", "trials", "contests", "vllm", "ops")
 _TABLE_OR_TRIALS = re.compile(rb"""^["']?entries["']?\s*:|^{"format": ?\d""", re.MULTILINE)
 
 

@@ -9,13 +9,14 @@ from typer import Argument, Option
 
 from blocktune.cli.display import print_table
 from blocktune.cli.options import Json, Sampler, Seed
+from blocktune.spaces.space import Space
 
 
 def replay(
     landscape: Annotated[Path, Argument(help="CSV, gzipped or not, with m, n, k, any axes and us.")],
     learn: Annotated[Path | None, Option(metavar="FILE", help="Fit the prior to this landscape first.")] = None,
     hold_out: Annotated[bool, Option("--hold-out", help="Fit a prior for each n,k to the other ones.")] = False,
-    sampler: Sampler = "guided",
+    sampler: Sampler = None,
     trials: Annotated[int | None, Option(help="Trials for each shape. Default: stop as a search does.")] = None,
     seed: Seed = 0,
     gpu: Annotated[str | None, Option(help="The card that was timed. Default: the file's, or else h100.")] = None,
@@ -28,15 +29,15 @@ def replay(
     from blocktune.results.landscape import read_landscapes
     from blocktune.tuner import replay as replaying
     from blocktune.tuner.learn import fit_prior
-    from blocktune.tuner.study import Budget
+    from blocktune.tuner.options import SearchOptions
 
-    budget = Budget(trials, seed=seed, sampler=sampler)
+    options = SearchOptions(Space.create(), trials, seed=seed, sampler=sampler)
     recorded = read_landscapes([landscape], gpu)
-    lessons = read_landscapes([learn], gpu) if learn else recorded
+    training = read_landscapes([learn], gpu) if learn else recorded
     if hold_out:
-        running = replaying.replay_held_out(recorded, budget, lessons)
+        running = replaying.replay_held_out(recorded, options, training)
     else:
-        running = replaying.replay(recorded, budget, fit_prior(lessons) if learn else None)
+        running = replaying.replay(recorded, options, fit_prior(training) if learn else None)
     by_site = {result.site: result for result in running}
     results = [by_site[site] for site in recorded]
     shares, mean_trials = [r.share for r in results], statistics.fmean(r.trials for r in results)

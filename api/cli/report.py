@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from blocktune.cli.display import note
 from blocktune.cli.output import check_output, write_output
-from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.configs.paths import stored_operations
+from blocktune.configs.table_file import best_records
 
 
 def report(
@@ -17,10 +17,6 @@ def report(
 
     Example: blocktune report -o report.html
     """
-    import pandas as pd
-
-    from blocktune.configs.table_file import table_paths
-    from blocktune.results.exchange.writer import COLUMNS, best_records, flat_values
     from blocktune.results.report.page import page_html
     from blocktune.results.report.views import views_of
     from blocktune.results.store.benchmarks import every_benchmark
@@ -28,9 +24,8 @@ def report(
 
     check_output(output, "html")
     unread: list[Path] = []
-    trials = pd.DataFrame(flat_values(every_trial(unread)), columns=COLUMNS)
-    views = views_of(trials, best_records(unread=unread), every_benchmark(unread))
-    if table_paths("*", VllmConfig):
-        note("The results of --target vllm are left out; blocktune export --format vllm writes those.")
+    trials = [trial for op in stored_operations() for trial in every_trial(op, unread)]
+    winners = [winner for op in stored_operations() for winner in best_records(op, unread)]
+    views = views_of(trials, winners, every_benchmark(unread))
     write_output(page_html(views), output, not views, unread)
     print(output)

@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
+from blocktune._problems import find_operation
+from blocktune._search import opened_search
 from blocktune.cli.display import note, print_table, search_progress
 from blocktune.cli.options import (
     DTYPE_HELP,
+    Fields,
     GpuName,
     Model,
+    Op,
     Sampler,
     Seed,
     ShapeFiles,
@@ -22,12 +26,11 @@ from blocktune.cli.options import (
     with_problem_flags,
 )
 from blocktune.configs.records import PREDICTED, Status
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.vllm_gemm.config import KERNELS
-from blocktune.spaces.space import Space
+from blocktune.kernels.operation import BUILT_IN
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, kernel_name
 from blocktune.spaces.workloads.presets import TASKS
-from blocktune.spaces.workloads.request import requested_problems
 
 if TYPE_CHECKING:
     from blocktune.tuner.evaluators.base import Evaluator
@@ -52,52 +55,46 @@ def search(
     tier: Annotated[str | None, Option(help="Try a spread of the legal points: ci, daily or weekly.")] = None,
     check_only: Annotated[bool, Option("--check-only", help="Check a tier's configs, and store nothing.")] = False,
     time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
-    sampler: Sampler = "guided",
+    sampler: Sampler = None,
     seed: Seed = 0,
     gpu: GpuName = None,
     devices: Annotated[str | None, Option(metavar="0,1", help="Share the shapes among these cards, or all.")] = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Share them among a Ray cluster's cards.")] = None,
     target: Annotated[str | None, Option(help="vllm: tune the kernel of vLLM and SGLang in place of ours.")] = None,
+    op: Op = None,
+    fields: Fields = None,
     **settings: Any,
 ) -> None:
     """Tune shapes, and store the best config of each. A rerun resumes.
 
     Example: blocktune search --shape 1024,1536,7168 --dtype fp8
     """
-    from blocktune.tuner.workers.pool import WorkerPool, jobs_for
-
-    if check_only and (target or devices is not None or ray is not None):
-        raise InputError("--check-only is for our own kernels on one card, expected no --target, --devices or --ray.")
-    sources = [*(shapes or ()), *(files or ())]
-    chosen_space = Space.create(space)
-    settings |= {"model": model, "tp": tp, "m": m, "for_engine": bool(target)}
-    problems = chosen_space.problems(requested_problems(sources, dtype, task, **settings))
-    with WorkerPool(jobs_for(target)) as workers:
-        # Imported only now, while the workers import torch.
-        from blocktune.tuner.evaluators.devices import chosen_devices, evaluator_for
-        from blocktune.tuner.options import SearchOptions, for_target, parse_seconds
-
-        options = SearchOptions(chosen_space, trials, parse_seconds(time), seed, tier, sampler=sampler)
+    if check_only and (devices is not None or ray is not None):
+        raise InputError("--check-only runs on one GPU, expected no --devices or --ray.")
+    operation, sources = find_operation(op, target), [*(shapes or ()), *(files or ())]
+    if (sources and op and operation.name not in BUILT_IN) or (fields and operation.name in BUILT_IN):
+        raise InputError("--shape and --shapes are for a GEMM, and --problem is for an --op of your own.")
+    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, **settings}
+    given = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
+    results: list[SearchResult] = []
+    with opened_search(operation, fields or sources, request, space, gpu, devices, ray, **given) as opened:
+        problems, options, found = opened
         if check_only:
-            check(problems, options, evaluator_for(workers, gpu, chosen_space, problems[0].kind))
+            _check(problems, options, found[0].evaluator)
             return
-        with chosen_devices(workers, chosen_space, problems[0].kind, gpu, devices, ray) as cards:
-            if target:
-                problems, options = for_target(problems, options, workers, cards[0].evaluator.gpu)
-            if options.kernel:
-                note(f"Tuning {KERNELS[options.kernel.name]}.")
-            results: list[SearchResult] = []
-            try:
-                tune_with_progress(problems, options, cards, results)
-            finally:
-                if results:
-                    _print_results(results)
-                    if target:
-                        note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
+        if operation is VLLM_GEMM:
+            note(f"Tuning {kernel_name(operation.versions())}.")
+        try:
+            tune_with_progress(problems, options, found, results)
+        finally:
+            if results:
+                _print_results(results)
+            if results and operation is VLLM_GEMM:
+                note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
 
 
 def tune_with_progress(
-    problems: Sequence[Problem],
+    problems: Sequence[BaseProblem],
     options: "SearchOptions",
     evaluators: "Evaluator | Sequence[Device]",
     results: list["SearchResult"],
@@ -120,10 +117,14 @@ def _print_results(results: Sequence["SearchResult"]) -> None:
     from blocktune.configs.records import PREDICTED
 
     def cells(tuned: "SearchResult") -> list[str]:
-        speedup = "-" if tuned.speedup is None else f"{tuned.speedup:.2f}x"
         trials = f"{tuned.trials} ({tuned.failed} failed)" if tuned.failed else str(tuned.trials)
-        figures = f"{tuned.best.outcome.us:.1f}", f"{tuned.tflops:.1f}", f"{tuned.gb_per_s:.0f}"
-        return [str(tuned.best.problem), str(tuned.best.config), *figures, speedup, trials, tuned.best.source]
+        forms: dict[str, Sequence[float | None]] = {
+            "{:.1f}": (tuned.best.outcome.us, tuned.tflops),
+            "{:.0f}": [tuned.gb_per_s],
+            "{:.2f}x": [tuned.speedup],
+        }
+        figures = ["-" if value is None else form.format(value) for form, values in forms.items() for value in values]
+        return [str(tuned.best.problem), str(tuned.best.config), *figures, trials, tuned.best.source]
 
     headers = "problem", "best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
     for gpu in dict.fromkeys(tuned.best.gpu for tuned in results):
@@ -136,8 +137,8 @@ def _print_results(results: Sequence["SearchResult"]) -> None:
         note(f"Stored for {gpu.name} in {home()}.")
 
 
-def check(problems: Sequence[Problem], options: "SearchOptions", evaluator: "Evaluator") -> None:
-    from blocktune.tuner.check import run_check
+def _check(problems: Sequence[BaseProblem], options: "SearchOptions", evaluator: "Evaluator") -> None:
+    from blocktune.tuner.search import run_check
 
     counts: Counter[Status] = Counter()
     for problem, config, outcome in run_check(problems, options, evaluator):

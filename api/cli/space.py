@@ -7,10 +7,12 @@ from typing import Any
 from blocktune.cli.display import print_table
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, SpaceFile, with_problem_flags
 from blocktune.configs.tables import gpu_named
+from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.space import axes_without_effect
+from blocktune.kernels.operation import Points
 from blocktune.spaces.encoding import normalized
-from blocktune.spaces.points import Points, axes_without_effect, legal_points, why_empty
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.shapes import parse_shape
 
@@ -29,14 +31,15 @@ def space(
     Example: blocktune space --shape 16,7168,2048 --dtype fp8
     """
     card, chosen = gpu_named(gpu), Space.create(file)
-    problems = chosen.problems([Problem.create(*parse_shape(shape), dtype, **settings)])
-    each = [legal_points(chosen, problem, card) for problem in problems]
+    problems = problems_in(chosen.given, [Problem.create(*parse_shape(shape), dtype, **settings)])
+    each = [chosen.points(problem, card) for problem in problems]
     legal = tuple(config for points in each for config in points.legal)
     points = Points(legal, sum((points.rejected for points in each), Counter()))
-    idle, values = axes_without_effect(chosen, problems[0], card), points.values()
+    idle = axes_without_effect(chosen.buildable(problems[0].kind, card).legal, chosen.given, problems[0], card)
+    values = {axis: sorted({getattr(config, axis) for config in legal}) for axis in AXES}
     coordinates = {axis: normalized(values[axis]).tolist() for axis in AXES}
     rejected = dict(points.rejected.most_common())
-    advice = [why_empty(chosen, problem, card) for problem, own in zip(problems, each, strict=True) if not own.legal]
+    advice = [chosen.why_empty(problem, card) for problem, own in zip(problems, each, strict=True) if not own.legal]
     if as_json:
         summary = {
             "legal": len(legal),

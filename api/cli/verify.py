@@ -3,24 +3,22 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Generator
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
+from blocktune._problems import find_operation
 from blocktune.cli.display import note, print_table, search_progress
 from blocktune.cli.options import Json
-from blocktune.configs.paths import home
+from blocktune.configs.paths import home, stored_operations
 from blocktune.configs.records import MEASURED, PREDICTED, Record
+from blocktune.configs.table_file import table_paths
+from blocktune.configs.tables import gpu_named
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.vllm_gemm.config import TARGET, VllmConfig
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 
 if TYPE_CHECKING:
-    from blocktune.tuner.evaluators.base import Evaluator
     from blocktune.tuner.verify import Finding
-    from blocktune.tuner.workers.pool import WorkerPool
 
 
 def verify(
@@ -30,75 +28,52 @@ def verify(
         str | None, Option(help="A device name or an alias. Default: this machine's, or with no GPU every stored one.")
     ] = None,
     target: Annotated[str | None, Option(help="vllm: only the winners on the kernel of vLLM and SGLang.")] = None,
+    op: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Only the winners of this operation.")] = None,
     as_json: Json = False,
 ) -> None:
     """Check and time the stored winners again, after an upgrade. Exits with 1 if any broke or slowed.
 
     Example: blocktune verify --threshold 15 --retune
     """
-    from blocktune.configs.table_file import table_paths
-    from blocktune.tuner.serving import ServingKernel
-    from blocktune.tuner.verify import Verification, unmended
+    from blocktune.tuner.evaluators.devices import evaluator_of
+    from blocktune.tuner.verify import Verification, stored_gpus
+    from blocktune.tuner.workers.pool import WorkerPool
 
     if not 0 <= threshold < math.inf:
         raise InputError(f"threshold is {threshold:g}, expected a percentage from 0 up, such as 10.")
+    operations = [find_operation(op, target)] if op or target else stored_operations()
     findings: list[Finding] = []
-    timed, gpus = False, set()
-    targets = [None, TARGET] if target is None and table_paths("*", VllmConfig) else [target]
-    try:
-        with closing(_judges(gpu, targets, findings)) as evaluators:
-            for workers, evaluator, for_engines in evaluators:
-                kernel = ServingKernel.found_by(workers) if for_engines else None
-                verification = Verification(evaluator, threshold / 100, kernel)
-                findings += verification.findings
-                timed = evaluator.source == MEASURED
-                gpus.add(evaluator.gpu.name)
-                if verification.findings and not timed:
-                    note(
-                        f"There is no {evaluator.gpu.name} here: its winners are compiled for it, and nothing is timed."
-                    )
-                with search_progress(len(verification.pending)) as progress:
-                    verification.run(progress)
-                if retune and (problems := verification.mendable()):
-                    with search_progress(len(problems)) as progress:
-                        verification.retune(progress)
-    except BaseException:
-        if findings:  # Entries may have been withdrawn or renewed already.
-            _report(findings, timed, as_json)
-        raise
+    with WorkerPool() as workers:
+        local = workers.find_gpu(gpu)
+        chosen = local if gpu is None else gpu_named(gpu)
+        timed = bool(local and chosen and chosen.name == local.name)
+        try:
+            for operation in filter(table_paths, operations):
+                gpus, unreadable = ([chosen], []) if chosen else stored_gpus(operation)
+                findings += unreadable
+                for each in gpus:
+                    verification = Verification(evaluator_of(workers, each, local), threshold / 100, operation)
+                    findings += verification.findings
+                    if verification.pending and not timed:
+                        note(f"There is no {each.name} here: its winners are compiled for it, and nothing is timed.")
+                    with search_progress(len(verification.pending)) as progress:
+                        verification.run(progress)
+                    if retune and (problems := verification.mendable()):
+                        with search_progress(len(problems)) as progress:
+                            verification.retune(progress)
+        except BaseException:
+            if findings:  # Entries may have been withdrawn or renewed already.
+                _report(findings, timed, as_json)
+            raise
     if not findings:
-        whose = f" for {', '.join(sorted(gpus))}" if gpus else ""
-        note(f"There are no winners{whose} in {home()}; blocktune search makes them.")
+        note(f"There are no winners{f' for {chosen.name}' if chosen else ''} in {home()}; blocktune search makes them.")
     _report(findings, timed, as_json)
-    if left := unmended(findings):
+    if left := [finding for finding in findings if finding.is_unmended]:
         if any(finding.problem is None for finding in left):
             note("What cannot be read must be mended or deleted in its table.")
         if any(finding.problem for finding in left) and not (retune and timed):
-            note(f"blocktune verify --retune{'' if timed else ', on that card,'} tunes the listed problems again.")
+            note(f"blocktune verify --retune{'' if timed else ', on that GPU,'} tunes the listed problems again.")
         raise Exit(1)
-
-
-def _judges(
-    name: str | None, targets: list[str | None], findings: list["Finding"]
-) -> Generator[tuple["WorkerPool", "Evaluator", bool], None, None]:
-    """Yields a evaluator for each target and GPU, and whether it is the engines'. Adds other tables to `findings`."""
-    from blocktune.configs.tables import gpu_named
-    from blocktune.tuner.evaluators.devices import evaluator_of
-    from blocktune.tuner.verify import stored_gpus
-    from blocktune.tuner.workers.pool import WorkerPool, jobs_for
-
-    for target in targets:
-        with WorkerPool(jobs_for(target)) as workers:
-            local = workers.find_gpu(name)
-            chosen = local if name is None else gpu_named(name)
-            cards, unreadable = ([chosen], []) if chosen else stored_gpus(VllmConfig if target else Config)
-            findings += unreadable
-            if cards:
-                yield workers, evaluator_of(workers, cards[0], local), bool(target)
-        # A pool knows its binaries by problem and config, so it serves one card.
-        for card in cards[1:]:
-            with WorkerPool(jobs_for(target)) as workers:
-                yield workers, evaluator_of(workers, card, local), bool(target)
 
 
 def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
@@ -124,21 +99,23 @@ def _cells(finding: "Finding") -> list[str]:
     slowdown = entry and finding.us and f"{finding.us / entry.outcome.cost - 1:.0%} slower"
     events = [(finding.detail or slowdown or "not reached").rstrip("."), *["withdrawn"] * finding.withdrawn]
     if retuned:
-        events.append(f"tuned again: {retuned.config}, {retuned.outcome.us:.1f} µs {retuned.source}")
+        us = retuned.outcome.us
+        events.append(f"tuned again: {retuned.config}" + (f", {us:.1f} µs {retuned.source}" if us else ""))
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
     card = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
-    target = f" (--target {TARGET})" * finding.table.is_relative_to(home(VllmConfig))
+    target = " (--target vllm)" * (finding.op is VLLM_GEMM)
     return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, "; ".join(events)]
 
 
 def _fields(finding: "Finding") -> dict[str, Any]:
     def described(record: Record | None) -> dict[str, Any] | None:
-        left_out = ("problem", "status", "detail")
+        left_out = ("op", "problem", "status", "detail")
         return {name: value for name, value in record.as_dict().items() if name not in left_out} if record else None
 
     return {
         "table": str(finding.table),
+        "op": finding.op.name,
         "problem": finding.problem and finding.problem.as_dict(),
         "stored": described(finding.entry),
         **{name: getattr(finding, name) for name in ("verdict", "detail", "us", "renewed", "withdrawn")},

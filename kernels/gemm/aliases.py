@@ -1,16 +1,15 @@
 """The names that a space file may use, which are CK's and ours, and what each means for our kernels."""
 
-import difflib
 import itertools
-import reprlib
+from collections.abc import Iterable
 from typing import Any
 
-from blocktune.kernels.errors import ConfigError, InputError
 from blocktune.kernels.formats import GROUPS_K, GROUPS_N
-from blocktune.kernels.gemm.config import AXES, DEFAULTS, NAMED_VALUES, PIPELINES, check_like
-from blocktune.spaces.values import parse_like
+from blocktune.kernels.gemm.config import AXES, DEFAULTS, NAMED_VALUES, PIPELINES
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.operation import Axes, combinations
 
-Axes = dict[str, tuple[Any, ...]]
+Grid = dict[str, tuple[Any, ...]]  # every axis with its values
 
 # These change the answer, so each of their values is another problem.
 PROBLEM_AXES = {"group_size_n": ("group_n", GROUPS_N), "group_size_k": ("group_k", GROUPS_K)}
@@ -25,46 +24,20 @@ _PIPELINES = {
     **dict.fromkeys(("compv3", "compv4", "comp_async", "preshufflev2"), PIPELINES),
 }
 # For `check_like`: each axis's choices, or a default that shows its kind.
-_MODELS: dict[str, Any] = {
+AXIS_MODELS: dict[str, Any] = {
     **DEFAULTS,
     **NAMED_VALUES,
     **INERT_AXES,
     "warp_k": 1,
+    **{theirs: DEFAULTS[ours] for theirs, ours in _RENAMED.items()},
     "pipeline": tuple(_PIPELINES),
     "scheduler": (*NAMED_VALUES["scheduler"], *_SCHEDULERS),
     **{axis: choices for axis, (_, choices) in PROBLEM_AXES.items()},
 }
-_NAMES = (*AXES, "warp_k", *_RENAMED, *PROBLEM_AXES, *INERT_AXES)
 DEEP_STAGES = 3
 
 
-def check_axis(axis: object) -> None:
-    if axis not in _NAMES:
-        [nearest] = difflib.get_close_matches(str(axis).lower(), _NAMES, n=1, cutoff=0)
-        raise ConfigError(f"{axis!r} is not an axis; the nearest name is {spelled(nearest)}.")
-
-
-def spelled(axis: str) -> str:
-    return axis.removeprefix("ck_")
-
-
-def parse_value(axis: str, given: object) -> Any:
-    """Parses one value as a shape file would, and checks it."""
-    name, model = spelled(axis), _MODELS[_RENAMED.get(axis, axis)]
-    if type(given) not in (bool, int, float, str):
-        raise ConfigError(f"{name} is {reprlib.repr(given)}, expected a number, a name, or true or false.")
-    # No axis reaches the thousands, so 1,128 means two values.
-    if "," in str(given):
-        raise ConfigError(f"{name} is {reprlib.repr(given)}, expected one value, or a list in brackets.")
-    try:
-        value = parse_like(name, str(given), model[0] if isinstance(model, tuple) else model)
-    except InputError as error:
-        raise ConfigError(str(error)) from error
-    check_like(name, value, model)
-    return value
-
-
-def grids_for(given: Axes, grid: Axes) -> list[Axes]:
+def grids_for(given: Axes, grid: Grid) -> list[Grid]:
     """What becomes of one pipeline's built-in values: a grid for each name in the file that stands for it."""
     ours = {_RENAMED.get(axis, axis): values for axis, values in given.items() if _RENAMED.get(axis, axis) in AXES}
     if "scheduler" in given:
@@ -74,7 +47,7 @@ def grids_for(given: Axes, grid: Axes) -> list[Axes]:
         products = (m * k for m, k in itertools.product(merged["warp_m"], given["warp_k"]))
         merged["warp_m"] = tuple(dict.fromkeys(products))
     deep = {"stages": tuple(stages for stages in merged["stages"] if stages >= DEEP_STAGES)}
-    narrowed: dict[str, Axes] = {"compv4": deep, "comp_async": deep, "preshufflev2": {"preshuffle": (True,)}}
+    narrowed: dict[str, Grid] = {"compv4": deep, "comp_async": deep, "preshufflev2": {"preshuffle": (True,)}}
     names = [name for name in given.get("pipeline", PIPELINES) if grid["pipeline"][0] in _PIPELINES[name]]
     if any(name not in narrowed for name in names):
         return [merged]
@@ -83,3 +56,10 @@ def grids_for(given: Axes, grid: Axes) -> list[Axes]:
 
 def _union(*groups: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(itertools.chain(*groups)))
+
+
+def problems_in(given: Axes, requested: Iterable[Problem]) -> list[Problem]:
+    """Returns each of the problems with each scale group that a space file lists."""
+    listed = {setting: given[axis] for axis, (setting, _) in PROBLEM_AXES.items() if axis in given}
+    variants = (Problem.create(**one.as_dict() | groups) for one in requested for groups in combinations(listed))
+    return list(dict.fromkeys(variants))

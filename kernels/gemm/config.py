@@ -1,11 +1,12 @@
 """How a problem is multiplied: one value for each axis. No axis changes the answer beyond rounding."""
 
-import reprlib
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
 
-from blocktune.kernels.errors import ConfigError, is_among
+from blocktune.kernels.base_types import BaseConfig
+from blocktune.kernels.errors import ConfigError, check_like
 
 PIPELINES = ("pointer", "tma", "specialized")
 NAMED_VALUES = {
@@ -14,7 +15,6 @@ NAMED_VALUES = {
     "epilogue": ("cshuffle", "default"),
     "reduction_strategy": ("linear", "tree", "atomic"),
 }
-MAX_VALUE = 4096
 
 
 class WeightLayout(NamedTuple):
@@ -26,7 +26,7 @@ class WeightLayout(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Config:
+class Config(BaseConfig):
     """The axes are described in docs/spaces.md. An axis added later has a default that keeps stored configs valid."""
 
     pipeline: str = "pointer"
@@ -81,13 +81,9 @@ class Config:
         return 1 if self.scheduler == "pingpong" else self.warps // 4
 
     @property
-    def binary(self) -> "Config":
-        """The same for all configs that differ only in launch arguments."""
-        launch = {axis: DEFAULTS[axis] for axis in LAUNCH_AXES}
-        if self.shares_tiles:
-            launch |= {"split_k": min(self.split_k, 2), "stream_k": min(self.stream_k, 1)}
-            launch["reduction_strategy"] = self.reduction_strategy
-        return replace(self, **launch)
+    def binary(self) -> Hashable:
+        sharing = (self.split_k > 1, self.stream_k > 0, self.reduction_strategy) if self.shares_tiles else None
+        return _compiled_axes(self), sharing
 
     @property
     def shares_tiles(self) -> bool:
@@ -102,11 +98,8 @@ class Config:
     def weight_layout(self) -> WeightLayout:
         return WeightLayout(self.preshuffle, self.b_preshuffle_quant, self.fragments)
 
-    def with_weight_layout(self, layout: WeightLayout) -> "Config":
+    def with_weight_layout(self, layout: WeightLayout) -> Self:
         return replace(self, **layout._asdict())
-
-    def as_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
 
     def __str__(self) -> str:
         always = ("pipeline", "tile_m", "tile_n", "tile_k", "warp_m", "warp_n", "stages")
@@ -133,22 +126,10 @@ LAUNCH_AXES = (
     "b_preshuffle_quant",
 )
 
+_compiled_axes = attrgetter(*(axis for axis in AXES if axis not in LAUNCH_AXES))
+
 
 def check_axis_value(axis: object, value: object) -> None:
     if not isinstance(axis, str) or axis not in DEFAULTS:
         raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
     check_like(axis, value, NAMED_VALUES.get(axis, DEFAULTS[axis]))
-
-
-def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
-    """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
-    if isinstance(model, tuple):
-        valid, expected = is_among(value, model), f"one of {', '.join(map(str, model))}"
-    elif isinstance(model, bool):
-        valid, expected = isinstance(value, bool), "true or false"
-    else:
-        least = min(model, 1)
-        valid = type(value) is int and least <= value <= MAX_VALUE
-        expected = f"a whole number from {least} to {MAX_VALUE}"
-    if not valid:
-        raise ConfigError(f"{axis} is {reprlib.repr(value)}, expected {expected}.")

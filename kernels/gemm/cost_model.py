@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blocktune.kernels.cost_model import CostModel
 from blocktune.kernels.gemm.config import PIPELINES, Config
 from blocktune.kernels.gemm.plan import Mma, expands_in_loop, mma_element_bytes, mma_of, repacked_operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized.plan import WIDEST_MMA
 from blocktune.kernels.gpus import MIB, Gpu
-from blocktune.spaces.encoding import axis_columns
 
 
 class Costs(NamedTuple):
@@ -27,7 +27,7 @@ class Costs(NamedTuple):
     column_scales: float  # more for 1024 sums whose scales differ along both sides
     tile: float  # of starting and ending a tile
     store: float  # of 1024 results
-    meet: float  # of the parts of a tile
+    barrier: float  # of the blocks that share a tile
     partial: float  # of parking or fetching 1024 sums
     stream_factor: float = 1  # on a step, when neighbouring blocks are at different places along k
     overlap_factor: float = 1  # on what a warpgroup waits for in a step, when its next MMA is running already
@@ -38,12 +38,19 @@ class Costs(NamedTuple):
 
 
 COSTS = {
-    "pointer": Costs(5.14, 1.18, 0.00348, 0.0152, 0.0293, 0.814, 0.5, 0.00088, 0.0019, 0.115, 0.164, 1.51, 0.0554),
-    "tma": Costs(4.54, 0.8, 0.00092, 0.0145, 0.03, 0.78, 0.426, 0.00046, 0.0019, 0.306, 0.104, 1.69, 0.0517),
+    "pointer": Costs(
+        launch=5.14, mma_factor=1.18, operand_read=0.00348, load=0.0152, l2_load=0.0293, latency=0.814, step=0.5,
+        promote=0.00088, column_scales=0.0019, tile=0.115, store=0.164, barrier=1.51, partial=0.0554,
+    ),
+    "tma": Costs(
+        launch=4.54, mma_factor=0.8, operand_read=0.00092, load=0.0145, l2_load=0.03, latency=0.78, step=0.426,
+        promote=0.00046, column_scales=0.0019, tile=0.306, store=0.104, barrier=1.69, partial=0.0517,
+    ),
     "specialized": Costs(
-        1.99, 1.05, 0.00554, 0.00766, 0.0716, 0.576, 0.0159, 0.00492, 0.0218, 0.04, 0.0437, 0.767, 0.0659,
-        stream_factor=1.1, overlap_factor=0.412, fragments=0.0245, plain=0.0344,
-        late_trigger=0.283, scatter_factor=1.07,
+        launch=1.99, mma_factor=1.05, operand_read=0.00554, load=0.00766, l2_load=0.0716, latency=0.576, step=0.0159,
+        promote=0.00492, column_scales=0.0218, tile=0.04, store=0.0437, barrier=0.767, partial=0.0659,
+        stream_factor=1.1, overlap_factor=0.412, fragments=0.0245, plain=0.0344, late_trigger=0.283,
+        scatter_factor=1.07,
     ),
 }  # fmt: skip
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
@@ -58,12 +65,15 @@ def floor_us(problem: Problem, gpu: Gpu) -> float:
     return max(problem.flops / _mma_rate(problem, gpu), problem.bytes_moved / gpu.rates.memory_bytes) / gpu.sms
 
 
-class CostModel:
-    """For fixed configs, and any problem of one kind."""
+class AnalyticModel(CostModel):
+    """Adds up a launch, the steps of the busiest SM, its tiles' epilogues and any reduction."""
+
+    has_predictions = True
 
     def __init__(self, configs: Sequence[Config], kind: Problem, gpu: Gpu) -> None:
         self._gpu = gpu
-        self.axes = axes = axis_columns(configs)
+        super().__init__(configs, kind, gpu)
+        self.axes = axes = self.columns
         table = np.array([COSTS[pipeline] for pipeline in PIPELINES])
         self._costs = Costs(*table[[PIPELINES.index(config.pipeline) for config in configs]].T)
         self._specialized = axes["pipeline"] == "specialized"
@@ -116,8 +126,8 @@ class CostModel:
         ending = costs.tile + costs.store * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(parts))
         # Under stream-K a block has parts of two tiles, and the tree parks both.
-        tree = levels * (costs.meet + 2 * transfer) * (1 + (axes["stream_k"] > 0))
-        linear = (levels > 0) * (costs.meet + (1 + parts) * transfer)
+        tree = levels * (costs.barrier + 2 * transfer) * (1 + (axes["stream_k"] > 0))
+        linear = (levels > 0) * (costs.barrier + (1 + parts) * transfer)
         reduction = np.where(axes["reduction_strategy"] == "tree", tree, linear)
         # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
         endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))

@@ -70,18 +70,6 @@ class Operands:
     def with_a_scale_by_column(self) -> "Operands":
         return self if self.a_scale is None else replace(self, a_scale=column_major(self.a_scale))
 
-    @property
-    def tensors(self) -> tuple[torch.Tensor | None, ...]:
-        return self.a, self.b, self.a_scale, self.b_scale, self.out
-
-    @property
-    def addresses(self) -> list[int]:
-        return [tensor.data_ptr() for tensor in self.tensors if tensor is not None]
-
-    def clone(self) -> "Operands":
-        tensors = {name: value.clone() for name, value in vars(self).items() if isinstance(value, torch.Tensor)}
-        return replace(self, **tensors)  # type: ignore[arg-type]
-
 
 def random_operands(problem: Problem, device: torch.device | str, seed: int = 0) -> Operands:
     """Values are normal, since zeros run faster than real data. Scales differ, so that a wrong one shows, but are

@@ -1,10 +1,13 @@
 """What is multiplied: out[m, n] = A[m, k] · B[n, k]ᵀ, and all else that changes the answer or the operands."""
 
+import math
+from collections.abc import Hashable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
-from blocktune.kernels.errors import InputError, checked_size, require_choice
+from blocktune.kernels.base_types import BaseProblem
+from blocktune.kernels.errors import MAX_SIZE, InputError, checked_size, require_choice
 from blocktune.kernels.formats import (
     DTYPES,
     GROUPS_K,
@@ -15,14 +18,17 @@ from blocktune.kernels.formats import (
     fnuz_twin,
     out_dtype_name,
 )
+from blocktune.kernels.operation import Operation, operation_named
 
+# No tile is lower, so all smaller sizes do the same work.
+MIN_TILE = 16
 QUANTS = ("ab", "a", "b")
 # A's order, then B's: row-major has k contiguous, column-major has m or n.
 LAYOUTS = ("rr", "rc", "cr", "cc")
 
 
 @dataclass(frozen=True)
-class Problem:
+class Problem(BaseProblem):
     """Make one with `Problem.create`, which checks the values and fills in the dtype's own."""
 
     m: int
@@ -111,6 +117,42 @@ class Problem:
         return self.m, self.n, self.k
 
     @property
+    def op(self) -> Operation:
+        return operation_named("gemm")
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"m": self.m, "n": self.n, "k": self.k, "batch": self.batch}
+
+    @property
+    def settings(self) -> str:
+        # Small sizes would hide some settings.
+        return str(replace(self, m=MAX_SIZE, n=MAX_SIZE, k=MAX_SIZE, batch=1)).partition(" ")[2]
+
+    @property
+    def position(self) -> list[float]:
+        """The best config follows m and n more than k, and a batch changes which kernels can run at all."""
+        m, n, k = (math.log2(max(size, MIN_TILE)) for size in self.shape)
+        return [m, n, 0.7 * k, 4 * math.log2(max(self.batch, 1))]
+
+    @property
+    def file_stem(self) -> str:
+        return f"{self.dtype}-{self.m}x{self.n}x{self.k}"
+
+    @property
+    def weight(self) -> Hashable:
+        return self.dtype, self.n, self.k, self.prepared
+
+    @property
+    def shares_layout(self) -> bool:
+        return self.prepared
+
+    @property
+    def equivalents(self) -> tuple[Self, ...]:
+        """`prepare` leaves a row-major FP8 weight as it is, unless the user has tuned it."""
+        return (replace(self, prepared=True),) if self.b.free_groups and self.layout[1] == "r" else ()
+
+    @property
     def is_empty(self) -> bool:
         return 0 in (self.batch, *self.shape)
 
@@ -134,12 +176,14 @@ class Problem:
         return self.bytes_moved + self.batch * (8 * (self.m + self.n) * self.k + 13 * self.m * self.n)
 
     @cached_property
-    def kind(self) -> "Problem":
-        """This problem without its sizes. Problems of one kind can share configs."""
+    def kind(self) -> Self:
         return replace(self, m=0, n=0, k=0, batch=1)
 
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in PROBLEM_FIELDS}
+
+    def as_entry(self) -> dict[str, Any]:
+        return {"m": self.m, "n": self.n, "k": self.k, **self.unusual_settings()}
 
     def unusual_settings(self) -> dict[str, Any]:
         usual = Problem.create(*self.shape, self.dtype).as_dict()
@@ -151,8 +195,3 @@ class Problem:
 
 
 PROBLEM_FIELDS = tuple(field.name for field in fields(Problem))
-
-
-def require_work(problem: Problem) -> None:
-    if problem.is_empty:
-        raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")

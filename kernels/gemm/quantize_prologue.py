@@ -12,7 +12,7 @@ from blocktune.kernels.gemm.quantize_prologue_kernel import SCALES, VALUES, read
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
-from blocktune.kernels.runtime.call import Call
+from blocktune.kernels.runtime.call import DirectCall
 
 
 def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
@@ -29,7 +29,7 @@ def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
 
 def readying(
     a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, columns: int, gpu: Gpu
-) -> tuple[Call, torch.Tensor, torch.Tensor]:
+) -> tuple[DirectCall, torch.Tensor, torch.Tensor]:
     """The call, and what it fills: A rounded to MXFP4 and interleaved, and plain scales with padding."""
     rounded = torch.empty_like(a)
     scales = torch.empty_like(shuffled).view(-1, aiter_scales_shape(1, columns)[1])
@@ -37,7 +37,7 @@ def readying(
     ahead = min(b.numel(), gpu.l2_mib * MIB // 4)
     arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, early)
     grid = (a_programs + ceil_div(scales.numel(), SCALES.value),)
-    return Call(ready_operands, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
+    return DirectCall(ready_operands, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
 
 
 def multiply_in_two_launches(

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import Any, cast
 
-from blocktune.kernels.gemm.aliases import Axes
+from blocktune.kernels.gemm.aliases import Grid
 from blocktune.kernels.gemm.config import Config
 
 
 class _Probe:
     """Stands in for a config, and takes an axis's first value when it is first read."""
 
-    def __init__(self, axes: Axes) -> None:
+    def __init__(self, axes: Grid) -> None:
         self._axes = axes
         self._positions: dict[str, int] = {}
 
@@ -22,7 +22,7 @@ class _Probe:
         self._positions[axis] = position
         setattr(self, axis, self._axes[axis][position])
 
-    def region(self) -> Axes:
+    def region(self) -> Grid:
         return self._axes | {axis: (getattr(self, axis),) for axis in self._positions}
 
     def advance(self) -> bool:
@@ -41,7 +41,7 @@ for _name, _member in vars(Config).items():
         setattr(_Probe, _name, _member)
 
 
-def verdicts(axes: Axes, rule: Callable[[Config], str | None]) -> Iterator[tuple[str | None, Axes]]:
+def verdicts(axes: Grid, rule: Callable[[Config], str | None]) -> Iterator[tuple[str | None, Grid]]:
     """Cuts the grid into smaller grids, and gives each with what the rule says of all its points."""
     probe = _Probe(axes)
     while True:

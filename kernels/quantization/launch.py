@@ -13,7 +13,7 @@ from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
 from blocktune.kernels.quantization.kernel import Target, quantize_groups
 from blocktune.kernels.quantization.nvfp4_range import require_nvfp4_range
 from blocktune.kernels.quantization.reference import quantize_in_torch
-from blocktune.kernels.runtime.call import Bound, Call, constants
+from blocktune.kernels.runtime.call import Bound, DirectCall, constants
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, describe, remember
 from blocktune.kernels.tensors import packing, require_matrix, require_one_device, stored_dtype
 
@@ -104,7 +104,7 @@ def _launched(
 def quantize_call(
     x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor,
     format: Format, group_rows: int, tensor_scale: torch.Tensor | None, gpu: Gpu = INTERPRETER,
-) -> Call:  # fmt: skip
+) -> DirectCall:  # fmt: skip
     element, (rows, k) = format.element, x.shape
     assert format.scale is not None
     tile_rows, tile_k = (4, 256) if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
@@ -115,7 +115,9 @@ def quantize_call(
     arguments = (x, x.stride(0), values, scales, tensor_scale, rows, k, constants(target))
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
     options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
-    return Call(quantize_groups, grid, arguments, options | ({"launch_pdl": True} if target.DEPENDENT_LAUNCH else {}))
+    return DirectCall(
+        quantize_groups, grid, arguments, options | ({"launch_pdl": True} if target.DEPENDENT_LAUNCH else {})
+    )
 
 
 def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:

@@ -13,10 +13,6 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler import CompiledKernel
 from triton.runtime.cache import FileCacheManager
 
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.inputs import Operands
-from blocktune.kernels.gemm.launch import calls
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.runtime.call import Call
 
@@ -64,12 +60,6 @@ def compile_call(call: Call, gpu: Gpu) -> CompiledKernel:
     triton.runtime.driver.set_active(_AbsentDevice(gpu))
     triton.knobs.cache.manager_class = triton.knobs.cache.manager_class or _CheckedCache
     return call.compile()
-
-
-def compile_config(problem: Problem, config: Config, gpu: Gpu) -> CompiledKernel:
-    """Compiles all that a config launches, and returns the kernel that multiplies."""
-    operands = Operands.placeholder(problem).with_weight_layout(config.weight_layout)
-    return [compile_call(call, gpu) for call in calls(operands, config, gpu)][-1]
 
 
 def spilled_bytes(kernel: CompiledKernel) -> int:

@@ -22,34 +22,51 @@ class Bound(NamedTuple):
 
 @dataclass(frozen=True)
 class Call:
+    """One launch of a Triton kernel. `options` holds keyword arguments: constants, `num_warps` and the like."""
+
     kernel: Any
     grid: tuple[int, ...]
     arguments: tuple[object, ...]
     options: dict[str, object] = field(default_factory=dict)
+
+    def run(self) -> Bound | None:
+        """Launches on the current device and stream."""
+        self._call(warmup=False)
+        return None
+
+    def compile(self) -> CompiledKernel:
+        return self._call(warmup=True)
+
+    def _call(self, warmup: bool) -> CompiledKernel:
+        return self.kernel.run(*self.arguments, grid=self.grid, warmup=warmup, **self.options)
+
+
+@dataclass(frozen=True)
+class DirectCall(Call):
+    """A launch of one of blocktune's own kernels, which goes straight to NVIDIA's driver where it can.
+
+    That path knows no clusters, no cooperative launches, and only fp32 scalars and two-dimensional descriptors.
+    """
+
     # Among the arguments: memory that was allocated for this call and may hold anything, and split-K's counters.
     temporaries: tuple[torch.Tensor | None, ...] = ()
     counters: torch.Tensor | None = None
 
     def run(self) -> Bound | None:
-        """On the current device and stream."""
-        if bound := self.bind():
-            in_place = {address: address for address in bound.binding.addresses}
-            bound.binding.launch(current_stream(torch.cuda.current_device()), in_place)
-        else:
-            self._call(warmup=False)
+        """Launches, and returns what it takes to launch again, unless that needs Triton's launcher."""
+        if not (bound := self.bind()):
+            return super().run()
+        in_place = {address: address for address in bound.binding.addresses}
+        bound.binding.launch(current_stream(torch.cuda.current_device()), in_place)
         return bound
 
     def bind(self) -> Bound | None:
-        """None if it needs Triton's launcher, or its interpreter."""
         on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
         if not (on_gpu and (kernel := self.compile()) and can_bind(kernel, device := torch.cuda.current_device())):
             return None
         sizes = {room.data_ptr(): room.untyped_storage().nbytes() for room in self.temporaries if room is not None}
         counters = None if self.counters is None else self.counters.data_ptr()
         return Bound(BoundKernel(kernel, self.arguments, self.grid, device), sizes, counters)
-
-    def compile(self) -> CompiledKernel:
-        return self._call(warmup=True)
 
     def _call(self, warmup: bool) -> CompiledKernel:
         # Promotion must be one FMA, and Triton is dropping fusion as its default.

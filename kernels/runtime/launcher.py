@@ -13,6 +13,7 @@ from triton.compiler import CompiledKernel
 
 from blocktune.kernels.gpus import Gpu, gpu_at
 from blocktune.kernels.runtime import cuda_driver as driver
+from blocktune.kernels.runtime.compat import is_tested, triton_version
 from blocktune.kernels.runtime.cuda_driver import TENSOR_MAP_BYTES, LaunchConfig, Tiles, tiles_of
 
 # Triton ends every kernel's parameters with pointers to two kinds of scratch memory that ours do not use.
@@ -64,6 +65,7 @@ def can_bind(kernel: CompiledKernel, device: int) -> bool:
     about, gpu = kernel.metadata, gpu_at(device)
     return (
         gpu.chip.backend == "cuda"
+        and is_tested(triton_version())  # Another might lay the parameters out differently.
         and not (about.instrumentation_mode or about.global_scratch_size or about.profile_scratch_size)
         and not why_too_large(kernel, gpu)
         and 32 * about.num_warps <= _loaded(kernel, device)[1]

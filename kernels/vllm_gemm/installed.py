@@ -1,25 +1,16 @@
-"""What the worker processes do for a search of the engines' kernel, in place of `jobs`."""
+"""Finds and calls the kernel of an installed vLLM. All of it runs in workers."""
 
 import hashlib
 import importlib
-import math
-from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import triton
 
-from blocktune.configs.records import Outcome
 from blocktune.kernels.gemm.inputs import Operands
-from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
-from blocktune.kernels.versions import Versions
-from blocktune.kernels.vllm_gemm.config import BLOCK, DESIGN, INSTALLED, VllmConfig
-from blocktune.kernels.vllm_gemm.kernel import DESIGN_VERSION, fp8_values, serving_call, tile_grid
-from blocktune.tuner.workers import jobs
+from blocktune.kernels.vllm_gemm.config import BLOCK, VllmConfig, has_vllm
+from blocktune.kernels.vllm_gemm.kernel import fp8_values, tile_grid
 
 VLLM_MODULE = "vllm.model_executor.layers.quantization.utils.fp8_utils"
 VLLM_KERNELS = ("_w8a8_triton_block_scaled_mm", "_w8a8_block_fp8_matmul")
@@ -30,57 +21,32 @@ VLLM_PARAMETERS = (
 # Newer releases have these too, for matrices that are larger than a search takes.
 VLLM_WIDE_OFFSETS = ("A_LARGE", "B_LARGE", "C_LARGE")
 
-warm_up, find_gpu, count_gpus, use_gpu = jobs.warm_up, jobs.find_gpu, jobs.count_gpus, jobs.use_gpu
+
+def installed_version() -> tuple[str | None, str | None]:
+    """Returns a hash of the kernel's source, or why there is none."""
+    kernel, fault = installed_kernel()
+    return kernel and hashlib.sha256(kernel.src.encode()).hexdigest()[:12], fault
 
 
-def find_kernel() -> tuple[str, Versions, str | None]:
-    """The kernel to tune, and why that is not vLLM's though vLLM is installed."""
-    kernel, fault = _installed()
-    name, version = (INSTALLED, kernel.src) if kernel else (DESIGN, None)
-    version = hashlib.sha256(version.encode()).hexdigest()[:12] if version else DESIGN_VERSION
-    return name, Versions(triton.__version__, f"{name}-{version}"), fault
-
-
-def build(problem: Problem, knobs: VllmConfig, gpu: Gpu, find_spills: bool) -> Outcome:
-    return jobs.fit(compile_call(_call(Operands.placeholder(problem), knobs), gpu), gpu, find_spills)
-
-
-def open_problem(problem: Problem) -> None:
-    _installed()  # Importing vLLM can take longer than a trial may.
-    jobs.open_problem(problem)
-
-
-def evaluate(problem: Problem, knobs: VllmConfig, cutoff_us: float = math.inf) -> Outcome:
-    return jobs.race(problem, [knobs], jobs.TRIAL_ROUNDS, _launch, cutoff_us)[0]
-
-
-def race(problem: Problem, entrants: Sequence[VllmConfig]) -> list[Outcome]:
-    return jobs.race(problem, entrants, jobs.RACE_ROUNDS, _launch)
-
-
-def _launch(operands: Operands, config: VllmConfig, gpu: Gpu) -> None:
-    _call(operands, config).run()
-
-
-def _call(operands: Operands, knobs: VllmConfig) -> Call:
+def installed_call(kernel: Any, operands: Operands, config: VllmConfig) -> Call:
     """A's scales stay row-major, as the engines have them for this kernel."""
-    if knobs.kernel == DESIGN:
-        return serving_call(operands, knobs)
     a, b = fp8_values(operands)
     a_scale, b_scale, out = operands.a_scale, operands.b_scale, operands.out
     assert a_scale is not None and b_scale is not None
     # The kernel sees B as [k, n].
     strides = [stride for tensor in (a, b.mT, out, a_scale, b_scale.mT) for stride in tensor.stride()[1:]]
     arguments = (a, b, out, a_scale, b_scale, *operands.problem.shape, BLOCK, BLOCK, *strides)
-    kernel = _installed()[0]
     narrow = {name: False for name in VLLM_WIDE_OFFSETS if name in kernel.arg_names}
-    return Call(kernel, tile_grid(operands.problem, knobs), arguments, knobs.entry() | narrow)
+    return Call(kernel, tile_grid(operands.problem, config), arguments, config.as_dict() | narrow)
 
 
 @cache
-def _installed() -> tuple[Any, str | None]:
-    """Each worker imports vLLM for itself: the import asks CUDA for devices, which a later fork would not survive."""
-    if not find_spec("vllm"):
+def installed_kernel() -> tuple[Any, str | None]:
+    """Returns vLLM's kernel, or why it cannot be used.
+
+    Each worker imports vLLM for itself: the import asks CUDA for devices, which a later fork would not survive.
+    """
+    if not has_vllm():
         return None, None
     try:
         module = importlib.import_module(VLLM_MODULE)

@@ -8,26 +8,20 @@ import triton.language as tl
 from blocktune.kernels.device.rasterization import grouped_position
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.inputs import Operands
-from blocktune.kernels.gemm.interpret import mismatch_of
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
-from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.kernels.tensors import torch_dtype
 from blocktune.kernels.vllm_gemm.config import VllmConfig
 
-DESIGN_VERSION = "7a65d8403427"  # Change it with the kernel below, which outdates its stored results.
 
-
-def serving_call(operands: Operands, knobs: VllmConfig) -> Call:
-    """A's scales are row-major as in the engines, or column-major, the order that every peer is fastest with."""
+def design_call(operands: Operands, config: VllmConfig) -> Call:
+    """A's scales are row-major as in the engines, or column-major, which the benchmark's baselines are fastest with."""
     assert operands.a_scale is not None
     by_row = operands.a_scale.stride(-2) != 1
     tensors = (*fp8_values(operands), operands.a_scale, operands.b_scale, operands.out)
-    arguments = (*tensors, *operands.problem.shape, knobs.group_m, knobs.tile_m, knobs.tile_n, knobs.tile_k, by_row)
-    kernel = DESIGN_KERNEL if by_row else _FOR_COLUMN_SCALES
-    return Call(kernel, tile_grid(operands.problem, knobs), arguments, knobs.triton_options)
+    arguments = (*tensors, *operands.problem.shape, config.GROUP_SIZE_M, *config.tile, by_row)
+    kernel = _FOR_ROW_SCALES if by_row else _FOR_COLUMN_SCALES
+    return Call(kernel, tile_grid(operands.problem, config), arguments, config.triton_options)
 
 
 def fp8_values(operands: Operands) -> tuple[torch.Tensor, torch.Tensor]:
@@ -35,22 +29,11 @@ def fp8_values(operands: Operands) -> tuple[torch.Tensor, torch.Tensor]:
     return operands.a.view(element), operands.b.view(element)
 
 
-def tile_grid(problem: Problem, knobs: VllmConfig) -> tuple[int]:
-    return (ceil_div(problem.m, knobs.tile_m) * ceil_div(problem.n, knobs.tile_n),)
+def tile_grid(problem: Problem, config: VllmConfig) -> tuple[int]:
+    return (ceil_div(problem.m, config.BLOCK_SIZE_M) * ceil_div(problem.n, config.BLOCK_SIZE_N),)
 
 
-def interpreted_mismatch(problem: Problem, knobs: VllmConfig) -> str | None:
-    """The interpreter's job. What these tiles get wrong on random operands, or None."""
-    return mismatch_of(problem, lambda operands: serving_call(operands, knobs).run())
-
-
-def build(problem: Problem, knobs: VllmConfig, gpu: Gpu) -> bool:
-    """A compile worker's job for the benchmark. Returns whether the binary fits."""
-    call = serving_call(Operands.placeholder(problem).with_a_scale_by_column(), knobs)
-    return not why_too_large(compile_call(call, gpu), gpu)
-
-
-def _serving_gemm(
+def _design_gemm(
     a, b, a_scale, b_scale, out, m: tl.int32, n: tl.int32, k: tl.int32, group_m: tl.int32,
     TILE_M: tl.constexpr, TILE_N: tl.constexpr, TILE_K: tl.constexpr, SCALES_BY_ROW: tl.constexpr,
 ) -> None:  # fmt: skip
@@ -76,5 +59,5 @@ def _serving_gemm(
 
 
 # Only a column of scales loads faster when 16 divides m. Otherwise one binary serves every m.
-DESIGN_KERNEL = triton.jit(_serving_gemm, do_not_specialize=["m", "group_m"])
-_FOR_COLUMN_SCALES = triton.jit(_serving_gemm, do_not_specialize=["group_m"])
+_FOR_ROW_SCALES = triton.jit(_design_gemm, do_not_specialize=["m", "group_m"])
+_FOR_COLUMN_SCALES = triton.jit(_design_gemm, do_not_specialize=["group_m"])

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 from blocktune.configs.paths import replace_text
 from blocktune.configs.records import MEASURED, Record
 from blocktune.kernels.errors import InputError, StoreError
-from blocktune.kernels.vllm_gemm.config import BLOCK, TARGET, VllmConfig
+from blocktune.kernels.vllm_gemm.config import BLOCK
 from blocktune.results.engines.config_file import EngineFile, engine_device_name, entries_text, read_entries
-from blocktune.results.store.trials import standing, stored_trials
+from blocktune.results.store.trials import latest_trials, stored_trials
 
 
 def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) -> tuple[dict[Path, list[Record]], int]:
@@ -20,8 +19,8 @@ def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) ->
     """
     files: dict[Path, dict[int, Record]] = {}
     # A file does not name the output type. Of the results for one m the last stands: a measured one, then bf16's.
-    for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.out_dtype == "bf16")):
-        m, n, k = record.problem.shape
+    for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.as_dict()["out_dtype"] == "bf16")):
+        m, n, k, _ = record.problem.sizes.values()
         path = folder / EngineFile(n, k, engine_device_name(record.gpu, engine), engine).name
         files.setdefault(path, {})[m] = _with_whole_steps(record) if engine == "sglang" else record
     texts, offered = {}, sum(map(len, files.values()))
@@ -44,19 +43,19 @@ def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) ->
 
 
 def _entries(records: dict[int, Record]) -> dict[int, dict[str, object]]:
-    return {m: cast(VllmConfig, record.config).entry() for m, record in records.items()}
+    return {m: record.config.as_dict() for m, record in records.items()}
 
 
 def _with_whole_steps(best: Record) -> Record:
     """Releases of SGLang's kernel never move on to the next scale if a step is shorter than a block."""
-    if best.config.tile_k == BLOCK:
+    if best.config.as_dict()["BLOCK_SIZE_K"] == BLOCK:
         return best
-    trials = standing(stored_trials(best.problem, best.gpu, VllmConfig))
+    trials = latest_trials(stored_trials(best.problem, best.gpu))
     alike = (trial for trial in trials if (trial.source, trial.versions) == (best.source, best.versions))
-    usable = [trial for trial in alike if trial.outcome.ok and trial.config.tile_k == BLOCK]
+    usable = [trial for trial in alike if trial.outcome.ok and trial.config.as_dict()["BLOCK_SIZE_K"] == BLOCK]
     if not usable:
         raise InputError(
             f"SGLang needs a BLOCK_SIZE_K of {BLOCK}, and no stored trial of {best.problem} on {best.gpu.name} has "
-            f"passed with it; search that shape again with --target {TARGET}."
+            f"passed with it; search that shape again with --target vllm."
         )
     return min(usable, key=lambda trial: trial.outcome.cost)

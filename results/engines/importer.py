@@ -8,11 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from blocktune.configs.paths import home, replace_text, writing
+from blocktune.configs.table_file import best_records
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.config_file import EngineFile, Entries, entries_text, read_entries
+from blocktune.spaces.space import Space
 
 log = logging.getLogger("blocktune")
 MAX_FOLDER_ENTRIES = 100_000
@@ -20,7 +23,7 @@ _EXPECTED = f"expected a name such as {EngineFile(7168, 2048, 'NVIDIA_H200', 'vl
 
 
 def imports_folder() -> Path:
-    return home(VllmConfig) / "imports"
+    return home(VLLM_GEMM) / "imports"
 
 
 def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) -> dict[EngineFile, Entries]:
@@ -47,11 +50,11 @@ def imported_configs(problem: Problem, gpu: Gpu) -> list[VllmConfig]:
             log.warning("%s", error)
             continue
         if file and entries:
-            knobs = VllmConfig.from_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
+            config = VllmConfig.from_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
             if file.is_for(gpu):
-                own.append(knobs)
+                own.append(config)
             else:  # Triton refuses the options of another vendor's backend.
-                others.append(replace(knobs, extra=VllmConfig.extra))
+                others.append(replace(config, extra=VllmConfig.extra))
     return list(dict.fromkeys(own + others))
 
 
@@ -94,3 +97,11 @@ def _legal_entries(path: Path) -> Entries:
     if faults:
         log.warning("Skipped m = %s of %s: %s.", ", ".join(map(str, faults)), path, next(iter(faults.values())))
     return {m: entry for m, entry in entries.items() if m not in faults}
+
+
+def engine_space(problems: Iterable[Problem], gpu: Gpu, space: Space) -> Space:
+    """Adds the further options of the imported configs and stored winners, each set as a value of `extra`."""
+    imported = [config for problem in problems for config in imported_configs(problem, gpu)]
+    stored = [record.config for record in best_records(VLLM_GEMM) if record.gpu.name == gpu.name]
+    extras = (vars(config)["extra"] for config in (VllmConfig(), *imported, *stored))
+    return space.with_axes({"extra": tuple(dict.fromkeys(extras))})

@@ -10,8 +10,6 @@ from blocktune.configs.records import Record
 from blocktune.configs.table_file import audit_table, sound_entries
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.formats import DTYPES
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.vllm_gemm.config import VllmConfig
 from blocktune.results.engines.config_file import EngineFile, Entries
 from blocktune.results.engines.importer import engine_files_among, folder_paths, read_files, store_files
 from blocktune.results.exchange.merge import ImportBatch, Merged, merge
@@ -22,10 +20,10 @@ from blocktune.results.store.trials import parsed_trials
 from blocktune.spaces.text_file import read_text
 
 MAX_IMPORT_MIB, MAX_TABLE_MIB = 256, 32
-_STORE_NAME = re.compile(rf"({'|'.join(DTYPES)})(\.yaml|-\d+x\d+x\d+\.jsonl)")
+_TRIALS_NAME = re.compile(r"(\w+-\d+x\d+x\d+|[0-9a-f]{24})\.jsonl")
+_TABLE_NAME = re.compile(rf"({'|'.join(DTYPES)}|best)\.yaml")
 _YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
 _TABLE_KEY = re.compile(r"""(^|\r)(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)
-_ENGINE_KEY = re.compile(r"""[{,\s]["']?BLOCK_SIZE_M["']?\s*:""")
 
 
 class Imported(NamedTuple):
@@ -37,7 +35,7 @@ class Imported(NamedTuple):
 def import_paths(sources: Iterable[Path]) -> Imported:
     """All are read and checked before anything is stored."""
     named: list[tuple[EngineFile, Path]] = []
-    deliveries = []
+    batches = []
     contests: list[BenchmarkRecord] = []
     for source in map(Path.expanduser, sources):
         if os.path.isdir(source):  # noqa: PTH112
@@ -47,19 +45,17 @@ def import_paths(sources: Iterable[Path]) -> Imported:
             named += engine_files_among(source, paths, required=not ours and not benchmarks)
             parts = list(map(_read, ours))
             if parts:
-                deliveries.append(
-                    ImportBatch([t for p in parts for t in p.trials], [w for p in parts for w in p.winners])
-                )
+                batches.append(ImportBatch([t for p in parts for t in p.trials], [w for p in parts for w in p.winners]))
         elif _holds_contests(source):
             contests += _contests(source)
         elif os.path.exists(source) and source.suffix.lower() != ".json" and not EngineFile.named(source.name):  # noqa: PTH110
-            deliveries.append(_read(source))
+            batches.append(_read(source))
         else:
             named += engine_files_among(source)
-    engine_files = read_files(named, required=not deliveries and not contests)
+    engine_files = read_files(named, required=not batches and not contests)
     if contests:
         every_benchmark()  # Ours must be readable too, before anything is stored.
-    merged = merge(deliveries) if deliveries else None
+    merged = merge(batches) if batches else None
     store_files(engine_files)
     return Imported(engine_files, merged, merge_benchmarks(contests) if contests else None)
 
@@ -76,19 +72,17 @@ def _contests(path: Path) -> list[BenchmarkRecord]:
 
 
 def _is_of_a_store(path: Path) -> bool:
-    """Another program may have an fp8.yaml too, so outside configs/<gpu> its name is not enough."""
-    if not _STORE_NAME.fullmatch(path.name):
-        return False
-    if path.suffix == ".jsonl" or path.parent.parent.name == "configs":
-        return True
-    return bool(_TABLE_KEY.search(read_text(path, "table", MAX_TABLE_MIB)))
+    """Other programs have YAML files too, so outside configs/<gpu> a table is known by what it holds."""
+    if not _TABLE_NAME.fullmatch(path.name):
+        return bool(_TRIALS_NAME.fullmatch(path.name))
+    return path.parent.parent.name == "configs" or bool(_TABLE_KEY.search(read_text(path, "table", MAX_TABLE_MIB)))
 
 
 def _read(path: Path) -> ImportBatch:
     """Goes by what the file holds, since its name may not say, or may be wrong."""
     text = read_text(path, "file", MAX_IMPORT_MIB)
     try:
-        if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "problem"', text):
+        if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "(op|problem)"', text):
             return ImportBatch(_trials(path, text), [])
         is_yaml = _YAML_START.match(text)
         if is_yaml and _TABLE_KEY.search(text):
@@ -99,9 +93,9 @@ def _read(path: Path) -> ImportBatch:
 
 
 def _trials(path: Path, text: str) -> list[Record]:
-    trials = parsed_trials(text.encode(), path, _config_type(text))
+    trials = parsed_trials(text.encode(), path, None)
     # A search that was cut short may leave a file with no whole line.
-    if not trials and (not _STORE_NAME.fullmatch(path.name) or text.strip().count("\n")):
+    if not trials and (not _TRIALS_NAME.fullmatch(path.name) or text.strip().count("\n")):
         raise InputError(f"The file {path} has no trial that can be read, expected one on each line.")
     return trials
 
@@ -109,8 +103,9 @@ def _trials(path: Path, text: str) -> list[Record]:
 def _winners(path: Path, text: str) -> list[Record]:
     if len(text) > MAX_TABLE_MIB * 2**20:
         raise InputError(f"The table {path} is larger than {MAX_TABLE_MIB} MiB, expected at most that.")
-    return sound_entries(path, audit_table(path, _config_type(text))[1])
-
-
-def _config_type(text: str) -> type[Config]:
-    return VllmConfig if "BLOCK_SIZE_M" in text and _ENGINE_KEY.search(text) else Config
+    return sound_entries(
+        path,
+        audit_table(
+            path,
+        )[1],
+    )

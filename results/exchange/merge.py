@@ -3,25 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from blocktune.configs.lookup import reload
 from blocktune.configs.records import MEASURED, Record, Status
 from blocktune.configs.table_file import audit_table, publish, table_path
-from blocktune.configs.weight_layouts import layout_for, settling_first
+from blocktune.configs.tables import by_authority
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import current_versions
 from blocktune.results.store.trials import (
     append_trial,
+    latest_trials,
     merge_trials,
     read_trials,
-    standing,
     stored_trials,
-    subject_of,
     trials_path,
 )
 
@@ -48,20 +45,20 @@ class Merged:
     losses: list[Loss] = field(default_factory=list)
 
 
-def merge(deliveries: Sequence[ImportBatch]) -> Merged:
+def merge(imported: Sequence[ImportBatch]) -> Merged:
     """Nothing is written unless every file that is to change can be read."""
-    batches = [batch for delivery in deliveries for batch in _by_file(delivery.trials).items()]
-    winners = [winner for delivery in deliveries for winner in delivery.winners]
-    for path, (first, *_) in (dict(batches) | _by_file(winners)).items():
+    files = [file for batch in imported for file in _by_file(batch.trials).items()]
+    winners = [winner for batch in imported for winner in batch.winners]
+    for path, (first, *_) in (dict(files) | _by_file(winners)).items():
         if path.exists():
-            read_trials(path, type(first.config))
+            read_trials(path, first.problem.op)
     _Tables(winners)
 
-    merged = Merged(trials=sum(merge_trials(path, trials) for path, trials in batches))
+    merged = Merged(trials=sum(merge_trials(path, trials) for path, trials in files))
     # Read again, since a search may have added to them meanwhile.
     tables = _Tables(winners)
-    for delivery in deliveries:
-        tables.take(delivery, merged)
+    for batch in imported:
+        tables.take(batch, merged)
     merged.winners = list(tables.taken.values())
     publish(*merged.winners)
     reload()
@@ -69,11 +66,10 @@ def merge(deliveries: Sequence[ImportBatch]) -> Merged:
 
 
 def _by_file(records: Iterable[Record]) -> dict[Path, list[Record]]:
-    groups: dict[tuple[Problem, Gpu, type[Config]], Path] = {}
     files: dict[Path, list[Record]] = defaultdict(list)
+    path_of = cache(trials_path)
     for record in records:
-        key = record.problem, record.gpu, type(record.config)
-        files[groups.get(key) or groups.setdefault(key, trials_path(*key))].append(record)
+        files[path_of(record.problem, record.gpu)].append(record)
     return files
 
 
@@ -84,26 +80,25 @@ class _Tables:
         self.taken: dict[object, Record] = {}
         self._entries: dict[object, Record] = {}
         self._weights: dict[object, dict[object, Record]] = defaultdict(dict)
-        cards: dict[Path, Gpu] = {}
+        gpus: dict[Path, Gpu] = {}
         for winner in winners:
-            gpu, config_type = winner.gpu, type(winner.config)
-            path = table_path(gpu, winner.problem.dtype, config_type)
-            if path not in cards:
-                cards[path], entries = audit_table(path, config_type) if path.exists() else (gpu, [])
+            gpu, path = winner.gpu, table_path(winner.problem, winner.gpu)
+            if path not in gpus:
+                gpus[path], entries = audit_table(path, winner.problem.op) if path.exists() else (gpu, [])
                 for entry in entries:
                     if isinstance(entry, Record):
                         self._hold(entry)
             # A table names its card once, so another's entries would pass for that card's.
-            if _described(cards[path]) != _described(gpu):
+            if _described(gpus[path]) != _described(gpu):
                 raise InputError(
-                    f"The table {path} is for {_described(cards[path])}, and results of {_described(gpu)} "
+                    f"The table {path} is for {_described(gpus[path])}, and results of {_described(gpu)} "
                     "would go there too, expected one card; rename the other in the file to import."
                 )
 
-    def take(self, delivery: ImportBatch, merged: Merged) -> None:
+    def take(self, batch: ImportBatch, merged: Merged) -> None:
         weights = set(self._weights)
         # Measured ones first, since they settle a prepared weight's layout.
-        for theirs in sorted(delivery.winners, key=_measured, reverse=True):
+        for theirs in sorted(batch.winners, key=_measured, reverse=True):
             held = self._entries.get(_key(theirs))
             if held and _result(held) == _result(theirs):
                 continue
@@ -126,15 +121,14 @@ class _Tables:
 
     def _hold(self, record: Record) -> None:
         self._entries[_key(record)] = record
-        if record.problem.prepared:
+        if record.problem.shares_layout:
             self._weights[_weight(record)][_key(record)] = record
 
     def _why_other_layout(self, theirs: Record) -> str | None:
         """A prepared weight has one layout for every m, and its owner may have saved it in that layout."""
-        kin = self._weights[_weight(theirs)].values()
-        settling = settling_first(kin, theirs.gpu)[0]
-        layout = layout_for(theirs.problem, settling.config.weight_layout)
-        if theirs.config.weight_layout != layout and _measured(settling) >= _measured(theirs):
+        deciding = by_authority(self._weights[_weight(theirs)].values(), theirs.gpu)[0]
+        layout = theirs.problem.op.weight_layout(theirs.problem, theirs.gpu, deciding.config)
+        if theirs.config.weight_layout != layout and _measured(deciding) >= _measured(theirs):
             return "its weight is prepared in another layout here"
         return None
 
@@ -146,34 +140,33 @@ def _why_ahead(first: Record, second: Record) -> str | None:
     if first.versions == second.versions:
         ours, theirs = round(first.outcome.cost, 3), round(second.outcome.cost, 3)
         return f"the other takes {ours:g} µs" if ours <= theirs else None
-    if first.versions == current_versions():
+    if first.versions == first.problem.op.versions():
         return "the other has this machine's Triton and kernels"
-    return None if second.versions == current_versions() else "times under other versions do not compare"
+    return None if second.versions == first.problem.op.versions() else "times under other versions do not compare"
 
 
 def _why_wrong(winner: Record) -> str | None:
     """An old export must not bring back an entry that was withdrawn."""
-    trials = standing(stored_trials(winner.problem, winner.gpu, type(winner.config)))
+    trials = latest_trials(stored_trials(winner.problem, winner.gpu))
     wrong = {t.versions for t in trials if t.config == winner.config and t.outcome.status is Status.WRONG_ANSWER}
-    return "it has given a wrong answer" if wrong and wrong & {winner.versions, current_versions()} else None
+    return "it has given a wrong answer" if wrong and wrong & {winner.versions, winner.problem.op.versions()} else None
 
 
 def _keep_as_trial(winner: Record) -> None:
-    if subject_of(winner) not in map(subject_of, stored_trials(winner.problem, winner.gpu, type(winner.config))):
+    if winner.subject not in {trial.subject for trial in stored_trials(winner.problem, winner.gpu)}:
         append_trial(winner)
 
 
 def _key(record: Record) -> object:
-    return type(record.config), record.gpu.name, record.problem
+    return record.gpu.name, record.problem
 
 
 def _weight(record: Record) -> object:
-    problem = record.problem
-    return problem.prepared, problem.dtype, problem.n, problem.k, record.gpu.arch, record.gpu.sms
+    return record.problem.weight, record.gpu.arch, record.gpu.sms
 
 
 def _result(record: Record) -> object:
-    return subject_of(record), round(record.outcome.cost, 3)
+    return record.subject, round(record.outcome.cost, 3)
 
 
 def _measured(record: Record) -> bool:

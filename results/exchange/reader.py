@@ -1,25 +1,25 @@
-"""Reads an export back into trials and winners."""
+"""Reads the rows of an export back into trials and winners."""
 
+import json
 import logging
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, partial
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from blocktune.configs.records import Outcome, Record, Status
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.config import AXES, Config
-from blocktune.kernels.gemm.constraints import why_illegal
-from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
-from blocktune.kernels.gpus import Gpu
-from blocktune.results.exchange.cells import GPU_COLUMNS, axis_value, gpu_of, microseconds
+from blocktune.kernels.gpus import DEFAULT_GPU
+from blocktune.kernels.operation import DEFAULT_OPERATION, operation_named
 from blocktune.results.exchange.merge import ImportBatch
-from blocktune.results.exchange.writer import COLUMNS, SHARING_COLUMNS
-from blocktune.spaces.values import plain, whole_number
-from blocktune.spaces.workloads.columns import Row, workload_of
+from blocktune.results.exchange.writer import GPU_COLUMNS, OPERATION_COLUMNS, SHARING_COLUMNS, default_columns
+from blocktune.spaces.values import UNSET, parse_like, plain, positive_number
+from blocktune.spaces.workloads.columns import Row
 
 log = logging.getLogger("blocktune")
+
 # The columns of the first release. This list never grows: a setting or an axis that an export lacks has its default.
 _REQUIRED = (
     "m", "n", "k", "dtype", "batch", "quant", "group_n", "group_k", "out_dtype", "fnuz", "layout", "prepared", "exact",
@@ -28,25 +28,24 @@ _REQUIRED = (
     "blocks_per_sm", "dependent_launch", "pad_k", "preshuffle", "a_preshuffle_quant", "b_preshuffle_quant", "fragments",
     "early_trigger", "status", "source", "us", "triton", "kernel", "arch", "sms", "memory_gib", "l2_mib",
 )  # fmt: skip
-_BLANK = dict.fromkeys((*COLUMNS, *SHARING_COLUMNS), "")
-_problem_cells, _axis_cells = itemgetter(*PROBLEM_FIELDS), itemgetter(*AXES)
-_card_cells = itemgetter("gpu", *GPU_COLUMNS)
+_REQUIRED_OF_OTHERS = (*OPERATION_COLUMNS, "gpu", "status", "source", "us", "triton", "kernel", *GPU_COLUMNS)
 
 
 def read_export(path: Path, rows: Iterable[Row]) -> ImportBatch:
     numbered: dict[tuple[int, Record], None] = {}  # Exports that were joined may repeat each other.
     winners = []
-    reader, origin = _RowReader(path), f"the export {path}"
-    where = origin
+    check_columns = cache(partial(_check_columns, path))
+    where = origin = f"the export {path}"
     try:
         for line, cells in rows:
             where = f"{origin}, line {line}"
-            record = reader.record(cells)
-            number, best_us = cells.get("trial"), cells.get("best_us")
+            check_columns(tuple(cells), bool(cells.get("op")))
+            record, number = _record(cells), cells.get("trial")
+            best_us = microseconds("best_us", cells.get("best_us", ""))
             if number:
-                numbered[reader.number("trial", number), record] = None
-            if best_us and record.outcome.ok and (us := microseconds("best_us", best_us)):
-                winners.append(replace(record, outcome=Outcome(record.outcome.status, us)))
+                numbered[typed_cell("trial", number, 0), record] = None
+            if record.outcome.ok and (best_us or not (number or record.outcome.us)):
+                winners.append(replace(record, outcome=Outcome(Status.OK, best_us)))
             elif not number:
                 raise InputError(
                     "there is neither a trial's number nor a winner's time, "
@@ -59,63 +58,58 @@ def read_export(path: Path, rows: Iterable[Row]) -> ImportBatch:
         raise InputError(f"The export {path} has no results, expected at least one row.")
     # By their numbers, since the rows may have been sorted.
     trials = [trial for _, trial in sorted(numbered, key=itemgetter(0))]
-    return ImportBatch(trials, _legal(winners, path))
+    return ImportBatch(trials, [winner for winner in winners if _is_legal(winner, path)])
 
 
-class _RowReader:
-    """Most rows repeat another's columns, problem, card and config, so each is checked once."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._problem, self._card, self._config = cache(_problem), cache(_card), cache(_config)
-        self._columns, self._plain, self.number = cache(self._checked_columns), cache(plain), cache(whole_number)
-
-    def record(self, row: dict[str, str]) -> Record:
-        columns, cells = self._columns(tuple(row)), _BLANK | row
-        problem, gpu = self._problem(columns, _problem_cells(cells)), self._card(*_card_cells(cells))
-        cells["status"], cells["source"] = self._plain(cells["status"]), self._plain(cells["source"])
-        config = self._config(columns, _axis_cells(cells))
-        us = microseconds("us", cells["us"])
-        if us is None and cells["status"] == Status.OK:
-            raise InputError(f"us is {cells['us']!r}, expected the time of a config whose status is ok.")
-        return Record.of_parts(problem, gpu, config, {**cells, "us": us})
-
-    def _checked_columns(self, columns: tuple[str, ...]) -> frozenset[str]:
-        if missing := [name for name in _REQUIRED if name not in columns]:
-            raise InputError(f"there is no column {missing[0]}, expected a file that blocktune export wrote.")
-        for name in (name for name in columns if name not in _BLANK):
-            if columns.index("m") < columns.index(name) < columns.index("status"):
-                raise InputError(
-                    f"there is a column {name[:80]!r}, which may be a setting or an axis of a newer blocktune, "
-                    "expected none of your own between m and status."
-                )
-            log.warning("Skipped the column %r of the export %s.", name[:80], self._path)
-        return frozenset(columns)
+def microseconds(name: str, cell: str) -> float | None:
+    return None if plain(cell).lstrip("'") in (*UNSET, "inf") else positive_number(name, cell)
 
 
-def _filled(names: Iterable[str], cells: Iterable[str], columns: Container[str]) -> dict[str, str]:
-    """Names the cells that the export has columns for. A default in place of a lost one would misplace a result."""
-    given = {name: cell for name, cell in zip(names, cells, strict=True) if name in columns}
-    for name, cell in given.items():
-        if not cell:
-            raise InputError(f"{name} is empty, expected a value.")
-    return given
+@lru_cache(maxsize=4096, typed=True)
+def typed_cell(name: str, cell: str, example: object) -> Any:
+    """Parses a cell as a value of the example's type. A default in place of a lost one would misplace a result."""
+    if not cell:
+        raise InputError(f"{name} is empty, expected a value.")
+    return parse_like(name, cell, example)
 
 
-def _problem(columns: frozenset[str], cells: tuple[str, ...]) -> Problem:
-    return workload_of(_filled(PROBLEM_FIELDS, cells, columns), "").problem()
+def _record(cells: dict[str, str]) -> Record:
+    def typed(examples: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: typed_cell(name, cells[name], example) for name, example in examples.items() if name in cells}
+
+    op = operation_named(cells.get("op") or DEFAULT_OPERATION)
+    if op.example_config:
+        parts = {"problem": typed(op.example_problem), "config": typed(op.example_config)}
+    else:
+        parts = {name: _from_json(name, cells[name]) for name in ("problem", "config")}
+    typed_cell("gpu", cells["gpu"], "")  # It must not be empty, and it keeps its letter case.
+    gpu = {"name": cells["gpu"], **typed({name: getattr(DEFAULT_GPU, name) for name in GPU_COLUMNS})}
+    results = {"detail": cells.get("detail", ""), "us": microseconds("us", cells["us"]), "gpu": gpu}
+    names = {"triton": cells["triton"], "kernel": cells["kernel"]}
+    return Record.from_dict(parts | typed({"status": "", "source": ""}) | results | names, op)
 
 
-def _config(columns: frozenset[str], cells: tuple[str, ...]) -> Config:
-    return Config(**{axis: axis_value(axis, cell) for axis, cell in _filled(AXES, cells, columns).items()})
+def _from_json(name: str, cell: str) -> Any:
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is {cell[:80]!r}, expected JSON.") from error
 
 
-def _card(*cells: str) -> Gpu:
-    return gpu_of(*_filled(("gpu", *GPU_COLUMNS), cells, _REQUIRED).values())
+def _check_columns(path: Path, columns: tuple[str, ...], names_its_op: bool) -> None:
+    if missing := [name for name in (_REQUIRED_OF_OTHERS if names_its_op else _REQUIRED) if name not in columns]:
+        raise InputError(f"there is no column {missing[0]}, expected a file that blocktune export wrote.")
+    known = {*default_columns(), *OPERATION_COLUMNS, *SHARING_COLUMNS}
+    for name in (name for name in columns if name not in known):
+        if not names_its_op and columns.index("m") < columns.index(name) < columns.index("status"):
+            raise InputError(
+                f"there is a column {name[:80]!r}, which may be a setting or an axis of a newer blocktune, "
+                "expected none of your own between m and status."
+            )
+        log.warning("Skipped the column %r of the export %s.", name[:80], path)
 
 
-def _legal(winners: list[Record], path: Path) -> list[Record]:
-    faults = {winner: fault for winner in winners if (fault := why_illegal(winner.problem, winner.config, winner.gpu))}
-    for winner, fault in faults.items():
+def _is_legal(winner: Record, path: Path) -> bool:
+    if fault := winner.problem.op.why_illegal(winner.problem, winner.config, winner.gpu):
         log.warning("Skipped the winner of %s in %s, which cannot run it: %s.", winner.problem, path, fault)
-    return [winner for winner in winners if winner not in faults]
+    return not fault

@@ -37,7 +37,7 @@ def csv_export_rows(text: str) -> Iterator[Row]:
                     f"line {line} has {cells[name][:80]!r} for {name}, which a spreadsheet has made a number or a date "
                     "of, expected the export as it was written."
                 )
-        for name in filter(cells.__contains__, ("gpu", "triton", "kernel", "detail")):
+        for name in filter(cells.__contains__, ("gpu", "triton", "kernel", "detail", "op", "problem", "config")):
             cells[name] = unescaped(cells[name])
         for name in filter(cells.__contains__, ("us", "best_us") if decimal_commas else ()):
             cells[name] = cells[name] if "." in cells[name] else cells[name].replace(",", ".")

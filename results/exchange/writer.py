@@ -1,143 +1,88 @@
-"""Stored results as flat rows: a DataFrame, CSV or YAML."""
+"""Writes stored results as flat rows, for a DataFrame, CSV or YAML."""
 
 import csv
 import io
-import logging
-import textwrap
+import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from operator import attrgetter
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
 
 import yaml
 
-from blocktune.configs.paths import home
-from blocktune.configs.records import FORMAT_VERSION, Record
+from blocktune.configs.records import FORMAT_VERSION, Record, op_field
 from blocktune.configs.redact import without_paths
-from blocktune.configs.table_file import audit_table, sound_entries, table_paths
-from blocktune.kernels.errors import StoreError, require_choice
-from blocktune.kernels.gemm.config import AXES, Config
-from blocktune.kernels.gemm.problem import PROBLEM_FIELDS
-from blocktune.kernels.vllm_gemm.config import VllmConfig
-from blocktune.results.exchange.cells import GPU_COLUMNS
-from blocktune.results.store.trials import closed_folders, subject_of
+from blocktune.kernels.operation import operation_named
 from blocktune.spaces.values import escaped
 
-log = logging.getLogger("blocktune")
-RESULT_COLUMNS = ("status", "source", "us", "triton", "kernel", "detail")
-COLUMNS = (*PROBLEM_FIELDS, "gpu", *AXES, *RESULT_COLUMNS)
-# What another machine needs beside them, to store the rows as they are stored here.
-SHARING_COLUMNS = (*GPU_COLUMNS, "trial", "best_us", "format")
 EXPORT_FORMATS = ("csv", "yaml")
+RESULT_COLUMNS = ("status", "source", "us", "triton", "kernel", "detail")
+GPU_COLUMNS = ("arch", "sms", "memory_gib", "l2_mib")
+# What another machine needs beside the results, to store the rows as they are stored here.
+SHARING_COLUMNS = (*GPU_COLUMNS, "trial", "best_us", "format")
+# Only the default operation has a column for each field and axis. The others' are JSON, which keeps their types.
+OPERATION_COLUMNS = ("op", "problem", "config")
 
-_problem_values, _config_values, _card_values = (attrgetter(*names) for names in (PROBLEM_FIELDS, AXES, GPU_COLUMNS))
-# Spells some neighbouring cells of a row, given their columns and their values.
-Speller = Callable[[Sequence[str], Sequence[Any]], str]
 
-
-class _Row(NamedTuple):
-    record: Record
-    trial: int | None  # its place among its shape's trials
-    best_us: float | None  # its time in the table
+def default_columns() -> list[str]:
+    op = operation_named()
+    return [*op.example_problem, "gpu", *op.example_config, *RESULT_COLUMNS]
 
 
 def flat_row(record: Record) -> dict[str, Any]:
-    stored = record.as_dict()
-    config = record.config.entry() if isinstance(record.config, VllmConfig) else stored["config"]
-    return stored["problem"] | {"gpu": record.gpu.name} | config | {column: stored[column] for column in RESULT_COLUMNS}
+    """Returns a column for each field and axis. One whose name is taken gets the prefix `problem.` or `config.`."""
+    problem, config, results = record.problem.as_dict(), record.config.as_dict(), _results(record)
+    if not (taken := {"gpu", *results}).isdisjoint(problem):
+        problem = {f"problem.{name}" if name in taken else name: value for name, value in problem.items()}
+    if not (taken := {*taken, *problem}).isdisjoint(config):
+        config = {f"config.{name}" if name in taken else name: value for name, value in config.items()}
+    return problem | {"gpu": record.gpu.name} | config | results
 
 
-def flat_values(records: Iterable[Record]) -> list[tuple[Any, ...]]:
-    """Under `COLUMNS`."""
-    return [(*_problem_values(r.problem), r.gpu.name, *_config_values(r.config), *_result_values(r)) for r in records]
-
-
-def best_records(config_type: type[Config] = Config, unread: list[Path] | None = None) -> list[Record]:
-    """Reads the tables' sound entries, and adds to `unread` the tables and folders that hold others."""
-    unread = [] if unread is None else unread
-    unread += closed_folders(home(config_type) / "configs")
-    records = []
-    for path in table_paths("*", config_type):
-        try:
-            entries = audit_table(path, config_type)[1]
-            records += sound_entries(path, entries)
-            if not all(isinstance(entry, Record) for entry in entries):
-                unread.append(path)
-        except StoreError as error:
-            log.warning("%s", error)
-            unread.append(path)
-    return records
-
-
-def export_text(trials: Iterable[Record], format: str, winners: Iterable[Record] = ()) -> str:
+def export_text(trials: Sequence[Record], format: str, winners: Sequence[Record] = ()) -> str:
     """Writes the trials, oldest first, and the tables' entries as rows, each of which says which it is."""
-    require_choice("format", format, EXPORT_FORMATS)
-    rows = _rows(list(trials), winners)
-    if format == "csv":
-        header = ",".join((*COLUMNS, *SHARING_COLUMNS))
-        return "".join([f"{header}\n", *(f"{','.join(parts)},{FORMAT_VERSION}\n" for parts in _spelled(rows, _csv))])
-    items = ("-" + "".join(parts)[1:] for parts in _spelled(rows, _yaml))
-    return "".join([f"format: {FORMAT_VERSION}\nresults:{'' if rows else ' []'}\n", *items])
+    rows = _rows(trials, winners)
+    if format == "yaml":
+        # Row by row, since the nodes of a whole store would take gigabytes.
+        items = "".join(yaml.dump([row], Dumper=yaml.CSafeDumper, sort_keys=False) for row in rows)
+        return f"format: {FORMAT_VERSION}\nresults:{'' if items else ' []'}\n{items}"
+    has_others = any(op_field(record.problem.op) for record in (*trials, *winners))
+    table, escape = io.StringIO(), cache(escaped)
+    columns = [*default_columns(), *OPERATION_COLUMNS * has_others, *SHARING_COLUMNS]
+    writer = csv.DictWriter(table, columns, lineterminator="\n")
+    writer.writeheader()
+    for row in rows:
+        writer.writerow(
+            {name: escape(v) if type(v) is str else v for name, v in row.items()} | {"format": FORMAT_VERSION}
+        )
+    return table.getvalue()
 
 
-def _rows(trials: list[Record], winners: Iterable[Record]) -> list[_Row]:
-    """A winner shares the row of its last trial. One that has none comes first, since later rows stand."""
-    unplaced = {subject_of(winner): winner for winner in winners}
-    configs = {winner.config for winner in unplaced.values()}
+def _rows(trials: Sequence[Record], winners: Iterable[Record]) -> Iterator[dict[str, Any]]:
+    """A timed winner shares the row of its last trial. Any other comes first, in a row with no trial's number."""
+    unplaced = {winner.subject: winner for winner in winners}
     best_us = {}
     for place, trial in reversed(list(enumerate(trials))):
-        if trial.outcome.ok and trial.config in configs and (winner := unplaced.pop(subject_of(trial), None)):
+        if trial.outcome.ok and trial.outcome.us and (winner := unplaced.pop(trial.subject, None)):
             best_us[place] = winner.outcome.us
-    rows = [_Row(winner, None, winner.outcome.us) for winner in unplaced.values()]
-    counts: Counter[object] = Counter()
+    yield from (_row(winner, None, winner.outcome.us) for winner in unplaced.values())
+    counts: Counter[Hashable] = Counter()
     for place, trial in enumerate(trials):
-        shape = trial.gpu.name, trial.problem.dtype, trial.problem.shape
-        counts[shape] += 1
-        rows.append(_Row(trial, counts[shape], best_us.get(place)))
-    return rows
+        file = trial.problem.op.name, trial.gpu.name, trial.problem.file_stem
+        counts[file] += 1
+        yield _row(trial, counts[file], best_us.get(place))
 
 
-def _spelled(rows: Iterable[_Row], spell: Speller) -> Iterator[tuple[str, ...]]:
-    """Most rows repeat another's problem, card and config, so each of those is spelled once."""
-    problem = lru_cache(None)(lambda problem: spell(PROBLEM_FIELDS, _problem_values(problem)))
-    config = lru_cache(None)(lambda config: spell(AXES, _config_values(config)))
-    card = lru_cache(None)(lambda gpu: (spell(["gpu"], [gpu.name]), spell(GPU_COLUMNS, _card_values(gpu))))
-    for record, *standing in rows:
-        name, figures = card(record.gpu)
-        result = spell(RESULT_COLUMNS, _result_values(record))
-        yield problem(record.problem), name, config(record.config), result, figures, spell(_Row._fields[1:], standing)
+def _row(record: Record, trial: int | None, best_us: float | None) -> dict[str, Any]:
+    if named := op_field(record.problem.op):
+        parts = {"problem": json.dumps(record.problem.as_dict()), "config": json.dumps(record.config.as_dict())}
+        row = {"gpu": record.gpu.name, **_results(record), **named, **parts}
+    else:
+        row = flat_row(record)
+    return row | {name: getattr(record.gpu, name) for name in GPU_COLUMNS} | {"trial": trial, "best_us": best_us}
 
 
-def _result_values(record: Record) -> tuple[Any, ...]:
+def _results(record: Record) -> dict[str, Any]:
     outcome = record.outcome
-    return outcome.status.value, record.source, outcome.us, *record.versions, without_paths(outcome.detail)
-
-
-def _csv(columns: Sequence[str], values: Sequence[Any]) -> str:
-    return ",".join(["" if v is None else str(v) if isinstance(v, int | float) else _csv_text(str(v)) for v in values])
-
-
-@lru_cache(maxsize=4096)
-def _csv_text(text: str) -> str:
-    line = io.StringIO()
-    # Beside another cell, since an empty one alone would be quoted.
-    csv.writer(line, lineterminator="\n").writerow([escaped(text), ""])
-    return line.getvalue().removesuffix(",\n")
-
-
-def _yaml(columns: Sequence[str], values: Sequence[Any]) -> str:
-    return "".join(map(_yaml_line, columns, values))
-
-
-def _yaml_line(column: str, value: Any) -> str:
-    # Times hardly repeat, and YAML spells them as Python does unless they have an exponent.
-    if type(value) is float and 1e-4 <= value < 1e16:
-        return f"  {column}: {value}\n"
-    return _dumped_line(column, value)
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _dumped_line(column: str, value: Any) -> str:
-    return textwrap.indent(yaml.dump({column: value}, Dumper=yaml.CSafeDumper), "  ")
+    values = outcome.status.value, record.source, outcome.us, *record.versions, without_paths(outcome.detail)
+    return dict(zip(RESULT_COLUMNS, values, strict=True))

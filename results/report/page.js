@@ -15,6 +15,10 @@ function showView() {
     counted(sum(rows.map(failedIn)), "failure"),
   ].join(", ");
   byId("stale").hidden = view.current;
+  byId("first-size").textContent = view.firstSize;
+  byId("other-sizes").textContent = view.otherSizes;
+  const unit = byId("unit").value;
+  byId("unit").replaceChildren(...unitsOf(rows[0]).map((name) => new Option(name, name, false, name === unit)));
   byId("weight").replaceChildren(...distinct(rows.map((row) => row.weight)).map((weight) => new Option(weight)));
 
   lines = fillTable(byId("best"), bestColumns(view), rows);
@@ -79,7 +83,6 @@ function filterRows() {
 views.forEach(({ gpu, kind, versions, current }, at) => {
   byId("view").add(new Option(`${gpu} · ${kind} · ${versions}${current ? "" : " (not installed)"}`, at));
 });
-for (const unit of Object.keys(UNITS)) byId("unit").add(new Option(unit));
 byId("view").onchange = showView;
 byId("weight").onchange = ({ target }) => chooseWeight(target.value);
 byId("unit").onchange = drawSpeed;

@@ -11,11 +11,13 @@ const UNITS = {
   "GB/s": (row, us) => row.bytes / us / 1e3,
   "µs": (row, us) => us,
 };
-const MOST_AXES = 10;
-const MOST_LABELLED_TILES = 12; // along a side; the labels of more would overlap
+const MAX_AXES = 10;
+const MAX_LABELLED_TILES = 12; // along a side; the labels of more would overlap
 
 const lookOf = (row) => (row.measured ? MEASURED : PREDICTED);
-const shapeOf = (row) => `${row.m},${row.weight}`;
+const shapeOf = (row) => [row.m, row.weight].filter((part) => part !== "").join(",");
+// An operation that does not count its work has only times.
+const unitsOf = (row) => Object.keys(UNITS).filter((unit) => UNITS[unit](row, 1));
 const rounded = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
 const distinct = (values) => [...new Set(values)];
 const ascending = (values) => [...values].sort((a, b) => a - b);
@@ -72,7 +74,7 @@ function contestSeries(rows, name, look) {
 }
 
 function seriesTrace({ look, name, points }, mode, x, y) {
-  const figures = (row, us) => Object.entries(UNITS).map(([unit, of]) => `${rounded(of(row, us))} ${unit}`).join(", ");
+  const figures = (row, us) => unitsOf(row).map((unit) => `${rounded(UNITS[unit](row, us))} ${unit}`).join(", ");
   return {
     mode,
     zorder: look.zorder,
@@ -91,18 +93,19 @@ function speedFigure(view, chosen, unit) {
     contestSeries(rows, name, { color: PEER_COLORS[at % PEER_COLORS.length], symbol: "square", dash: "solid" }),
   );
   const series = [...ourSeries(rows), ...peers].filter(({ points }) => points.length);
-  if (!series.length) return "No config has passed for this n,k.";
+  if (!series.length) return "No config has a time at these sizes.";
   const ms = distinct(rows.map((row) => row.m));
   return {
     traces: series.map((one) => seriesTrace(one, "lines+markers", (row) => row.m, UNITS[unit])),
     layout: {
-      xaxis: axis("m", { type: "log", ...(ms.length <= 12 && { tickvals: ms }) }),
+      xaxis: axis(literal(view.firstSize), { type: "log", ...(ms.length <= 12 && { tickvals: ms }) }),
       yaxis: axis(unit, unit === "µs" ? { type: "log" } : { rangemode: "tozero" }),
     },
   };
 }
 
 function rooflineFigure(view, chosen) {
+  if (!chosen.flops) return "This operation does not count its arithmetic.";
   const intensity = (row) => row.flops / row.bytes;
   // A shape that was tuned is drawn once.
   const series = ourSeries(view.rows.map((row) => (row.us ? { ...row, contest: [] } : row)));
@@ -162,8 +165,10 @@ function progressFigure(row) {
 function tilesFigure(row) {
   if (!row.tiles.length) return whyNoTimes(row);
   const [ms, ns] = [0, 1].map((side) => ascending(distinct(row.tiles.map((tile) => tile[side]))));
+  if (!row.tiles.length) return "This needs two axes.";
+  const [down, across] = row.tileAxes.map(literal);
   const best = row.improvements.at(-1)[1];
-  const labelled = Math.max(ms.length, ns.length) <= MOST_LABELLED_TILES;
+  const labelled = Math.max(ms.length, ns.length) <= MAX_LABELLED_TILES;
   const side = (name, sizes) => axis(name, { type: "category", categoryarray: sizes.map(String), showgrid: false });
   const trace = {
     type: "heatmap",
@@ -182,14 +187,14 @@ function tilesFigure(row) {
     xgap: 2,
     ygap: 2,
   };
-  return { traces: [trace], layout: { xaxis: side("tile_n", ns), yaxis: side("tile_m", ms), showlegend: false } };
+  return { traces: [trace], layout: { xaxis: side(across, ns), yaxis: side(down, ms), showlegend: false } };
 }
 
 function axesFigure(view, row) {
   if (!row.dots.length) return whyNoTimes(row);
   if (!row.axisCosts.length) return "Only one config of this shape has passed.";
   const look = lookOf(row);
-  const costs = [...row.axisCosts].sort((a, b) => b[1] - a[1]).slice(0, MOST_AXES).reverse();
+  const costs = [...row.axisCosts].sort((a, b) => b[1] - a[1]).slice(0, MAX_AXES).reverse();
   const allCosts = view.rows.filter((other) => lookOf(other) === look).flatMap((other) => other.axisCosts);
   const usual = costs.map(([name]) => [name, median(allCosts.filter(([of]) => of === name).map(([, cost]) => cost))]);
   const trace = (name, pairs, style) => ({

@@ -17,7 +17,7 @@ function configText(row) {
 }
 
 function bestColumns(view) {
-  const speeds = ["µs", "TFLOP/s", "GB/s"].map((unit) => ({
+  const speeds = ["µs", "TFLOP/s", "GB/s"].filter((unit) => unitsOf(view.rows[0]).includes(unit)).map((unit) => ({
     title: unit,
     value: (row) => row.us && UNITS[unit](row, row.us),
     text: rounded,
@@ -28,7 +28,7 @@ function bestColumns(view) {
     text: (ratio) => `${ratio.toFixed(2)}×`,
   }));
   return [
-    { title: "m,n,k", kind: "words", value: shapeOf },
+    { title: shapeOf({ m: view.firstSize, weight: view.otherSizes }), kind: "words", value: shapeOf },
     { title: "config", kind: "prose", value: configText },
     SOURCE_COLUMN,
     ...speeds,

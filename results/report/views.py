@@ -1,117 +1,121 @@
 """The page's data. A view holds times that compare: those of one GPU, kind of problem and pair of versions."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
-import pandas as pd
-
-from blocktune.configs.records import MEASURED, Record
+from blocktune.configs.records import MEASURED, Record, op_field
+from blocktune.configs.redact import without_paths
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import MAX_SIZE
-from blocktune.kernels.gemm.cost_model import floor_us
-from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import Gpu, known_gpu
-from blocktune.kernels.versions import Versions, current_versions
-from blocktune.results.report.searches import Search, SearchKey, searches_in
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.operation import BUILT_IN, Versions
+from blocktune.kernels.runtime.compat import triton_version
+from blocktune.results.report.searches import Search, summarize
 from blocktune.results.store.benchmarks import BenchmarkRecord
 
 MAX_CAUSES, MAX_DETAIL = 20, 500
-_NO_SEARCH = Search(trials=0, fastest=None, failures=[], dots=[], improvements=[], tiles=[], axis_costs=[])
-
-
-class _ViewKey(NamedTuple):
-    gpu: str
-    kind: Problem
-    task: str
-    versions: Versions
+_NUMBER = re.compile(r"0x[0-9a-f]+|-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 
 
 @dataclass
 class _Row:
     """All that is stored about one problem from one source."""
 
-    problem: Problem
+    problem: BaseProblem
+    gpu: Gpu
     source: str
-    search: Search = _NO_SEARCH
+    trials: list[Record] = field(default_factory=list)
     entry: Record | None = None
-    contest: BenchmarkRecord | None = None
+    benchmark: BenchmarkRecord | None = None
 
 
 def views_of(
-    trials: pd.DataFrame, entries: Sequence[Record], contests: Sequence[BenchmarkRecord]
+    trials: Iterable[Record], entries: Iterable[Record], benchmarks: Iterable[BenchmarkRecord]
 ) -> list[dict[str, Any]]:
-    """Those of the installed versions come first, and among them those with the most measurements."""
-    rows: defaultdict[_ViewKey, dict[SearchKey, _Row]] = defaultdict(dict)
+    """Returns the views of the installed versions first, and among them those with the most measurements."""
+    views: dict[tuple[str, BaseProblem, str, Versions], dict[Hashable, _Row]] = defaultdict(dict)
 
-    def row_of(key: SearchKey, task: str = "") -> _Row:
-        view = rows[_ViewKey(key.gpu, key.problem.kind, task, key.versions)]
-        return view.setdefault(key, _Row(key.problem, key.source))
+    @cache
+    def row_of(problem: BaseProblem, gpu: Gpu, source: str, versions: Versions, task: str) -> _Row:
+        return views[gpu.name, problem.kind, task, versions].setdefault((problem, source), _Row(problem, gpu, source))
 
-    for key, search in searches_in(trials).items():
-        row_of(key).search = search
+    for trial in trials:
+        row_of(trial.problem, trial.gpu, trial.source, trial.versions, "").trials.append(trial)
     for entry in entries:
-        row_of(SearchKey(entry.problem, entry.gpu.name, entry.source, entry.versions)).entry = entry
-    for contest in contests:
-        row_of(SearchKey(contest.problem, contest.gpu.name, MEASURED, contest.versions), contest.task).contest = contest
-
-    cards = {card.name: card for card in [entry.gpu for entry in entries] + [contest.gpu for contest in contests]}
-    views = [_view(key, list(found.values()), cards.get(key.gpu) or known_gpu(key.gpu)) for key, found in rows.items()]
-    return sorted(views, key=lambda view: (not view["current"], -sum(row["measured"] for row in view["rows"])))
+        row_of(entry.problem, entry.gpu, entry.source, entry.versions, "").entry = entry
+    for timed in benchmarks:
+        row_of(timed.problem, timed.gpu, MEASURED, timed.versions, timed.task).benchmark = timed
+    found = [_view(list(rows.values()), task, versions) for (_, _, task, versions), rows in views.items()]
+    return sorted(found, key=lambda view: (not view["current"], -sum(row["measured"] for row in view["rows"])))
 
 
-def _view(key: _ViewKey, rows: list[_Row], gpu: Gpu | None) -> dict[str, Any]:
-    rows.sort(key=lambda row: (row.problem.n, row.problem.k, row.problem.batch, row.problem.m, row.source))
-    large = replace(key.kind, m=MAX_SIZE, n=MAX_SIZE, k=MAX_SIZE)
-    settings = [f"{name}={value}" for name, value in large.unusual_settings().items()]
-    causes = _causes(rows)
+def _view(rows: list[_Row], task: str, versions: Versions) -> dict[str, Any]:
+    problem, gpu = rows[0].problem, rows[0].gpu
+    op, (first, *others) = problem.op, list(problem.sizes) or [""]
+    rows.sort(key=lambda row: ([row.problem.sizes.get(name, 1) for name in (*others, first)], row.source))
+    searches = [summarize(row.trials) for row in rows]
+    causes = _causes(rows, searches)
+    # Only its code knows the version of an operation that is not built in.
+    is_current = versions == op.versions() if op.name in BUILT_IN else versions.triton == triton_version()
     return {
-        "gpu": key.gpu,
-        "kind": " ".join([large.dtype, *settings]) + (f", task {key.task}" if key.task else ""),
-        "versions": f"Triton {key.versions.triton}, kernel {key.versions.kernel}",
-        "current": key.versions == current_versions(),
-        "roof": _roof(large, gpu) if gpu else None,
-        "rows": [_row(row) for row in rows],
+        "gpu": gpu.name,
+        "kind": " ".join([*op_field(op).values(), problem.settings]).strip() + (f", task {task}" if task else ""),
+        "versions": f"Triton {versions.triton}, kernel {versions.kernel}",
+        "current": is_current,
+        "firstSize": first,
+        "otherSizes": ",".join(name for name in others if name != "batch"),
+        "roof": _roof(problem, gpu),
+        "rows": [_row(row, search, first, others) for row, search in zip(rows, searches, strict=True)],
         "causes": causes[:MAX_CAUSES],
         "moreCauses": len(causes[MAX_CAUSES:]),
     }
 
 
-def _roof(large: Problem, gpu: Gpu) -> dict[str, float]:
-    """Only the tensor cores limit a problem this large."""
-    return {"flopsPerUs": large.flops / floor_us(large, gpu), "bytesPerUs": gpu.rates.memory_bytes * gpu.sms}
+def _roof(problem: BaseProblem, gpu: Gpu) -> dict[str, float] | None:
+    # Only the tensor cores limit a problem this large.
+    op = problem.op
+    large = op.parse_problem(problem.as_dict() | dict.fromkeys(problem.sizes, MAX_SIZE))
+    if not op.flops(large):
+        return None
+    return {"flopsPerUs": op.flops(large) / op.floor_us(large, gpu), "bytesPerUs": gpu.rates.memory_bytes * gpu.sms}
 
 
-def _row(row: _Row) -> dict[str, Any]:
-    problem, search, contest = row.problem, row.search, row.contest
-    best = (row.entry.config, row.entry.outcome.cost) if row.entry else search.fastest
-    times = sorted(contest.us.items()) if contest else []
-    imprecise = contest.imprecise if contest else {}
+def _row(row: _Row, search: Search, first: str, others: Sequence[str]) -> dict[str, Any]:
+    problem, sizes, best = row.problem, row.problem.sizes, row.entry or search.fastest
+    times = sorted(row.benchmark.us.items()) if row.benchmark else []
+    imprecise = row.benchmark.imprecise if row.benchmark else {}
+    batch = f" batch={sizes['batch']}" if "batch" in others and sizes["batch"] != 1 else ""
     return {
-        "m": problem.m,
-        "weight": f"{problem.n},{problem.k}" + (f" batch={problem.batch}" if problem.batch != 1 else ""),
-        "flops": problem.flops,
-        "bytes": problem.bytes_moved,
+        "m": sizes.get(first, 1),
+        "weight": ",".join(str(sizes.get(name, 1)) for name in others if name != "batch") + batch,
+        "flops": problem.op.flops(problem),
+        "bytes": problem.op.bytes_moved(problem),
         "measured": row.source == MEASURED,
-        "config": str(best[0]) if best else None,
-        "us": best[1] if best else None,
+        "config": best and str(best.config),
+        "us": best and best.outcome.us,
         "inTable": row.entry is not None,
         "contest": [{"name": name, "us": us, "imprecise": name in imprecise} for name, us in times],
         "trials": search.trials,
-        "failed": list(Counter(failure.status for failure in search.failures).items()),
+        "failed": list(Counter(failure.status.value for failure in search.failures).items()),
         "dots": search.dots,
         "improvements": search.improvements,
+        "tileAxes": search.tile_axes,
         "tiles": search.tiles,
         "axisCosts": search.axis_costs,
     }
 
 
-def _causes(rows: Sequence[_Row]) -> list[dict[str, Any]]:
-    """The most frequent first, each with one of its messages."""
+def _causes(rows: Sequence[_Row], searches: Sequence[Search]) -> list[dict[str, Any]]:
+    """Groups the failures whose messages differ only in their numbers, and puts the most frequent first."""
     cases = defaultdict(list)
-    for row in rows:
-        for failure in row.search.failures:
-            cases[failure.cause, row.source].append((row.problem, failure.detail))
+    for row, search in zip(rows, searches, strict=True):
+        for failure in search.failures:
+            detail = without_paths(failure.detail)
+            cases[failure.status.value, _NUMBER.sub("#", detail), row.source].append((row.problem, detail))
     return [
         {
             "status": status,
@@ -120,5 +124,5 @@ def _causes(rows: Sequence[_Row]) -> list[dict[str, Any]]:
             "shapes": len({problem for problem, _ in found}),
             "example": found[0][1][:MAX_DETAIL],
         }
-        for ((status, _), source), found in sorted(cases.items(), key=lambda case: -len(case[1]))
+        for (status, _, source), found in sorted(cases.items(), key=lambda case: -len(case[1]))
     ]

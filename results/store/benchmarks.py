@@ -1,4 +1,4 @@
-"""The times of `blocktune bench`, appended as each contest ends: one file of JSON lines for each GPU."""
+"""The times of `blocktune bench`, appended as each record ends: one file of JSON lines for each GPU."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from blocktune.configs.paths import folder_name, home, writing
-from blocktune.configs.records import is_time, stored_gpu, stored_problem
+from blocktune.configs.records import is_time, stored_gpu
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import Versions
-from blocktune.results.store.jsonl import append_line, content_of, fields_of, line_of, parsed_lines, surround
+from blocktune.kernels.operation import Versions, operation_named
+from blocktune.results.store.jsonl import append_line, content_of, fields_of, json_line, parsed_lines, surround
 
 
 @dataclass(frozen=True)
 class BenchmarkRecord:
-    problem: Problem
+    problem: BaseProblem
     gpu: Gpu
     versions: Versions
     us: dict[str, float]  # by contender
@@ -35,7 +35,7 @@ class BenchmarkRecord:
             times = dict(stored["us"])
             if not times or not all(map(is_time, times.values())):
                 raise InputError(f"us is {times!r}, expected a positive number for each contender.")
-            problem, gpu = stored_problem(stored["problem"]), stored_gpu(stored["gpu"])
+            problem, gpu = operation_named().parse_problem(stored["problem"]), stored_gpu(stored["gpu"])
             versions = Versions(str(stored["triton"]), str(stored["kernel"]))
             return cls(problem, gpu, versions, times, dict(stored["imprecise"]), str(stored["task"]))
         except (KeyError, TypeError) as error:
@@ -46,20 +46,20 @@ def benchmarks_path(gpu: Gpu) -> Path:
     return home() / "contests" / f"{folder_name(gpu.name)}.jsonl"
 
 
-def append_benchmark(contest: BenchmarkRecord) -> None:
-    append_line(benchmarks_path(contest.gpu), line_of(contest.as_dict()))
+def append_benchmark(record: BenchmarkRecord) -> None:
+    append_line(benchmarks_path(record.gpu), json_line(record.as_dict()))
 
 
-def merge_benchmarks(contests: Sequence[BenchmarkRecord]) -> int:
+def merge_benchmarks(records: Sequence[BenchmarkRecord]) -> int:
     """Adds those of another store that this one lacks, before its own, which go on standing. Returns how many."""
     by_file: dict[Path, dict[bytes, BenchmarkRecord]] = defaultdict(dict)
-    for contest in contests:
-        by_file[benchmarks_path(contest.gpu)][line_of(contest.as_dict())] = contest
+    for record in records:
+        by_file[benchmarks_path(record.gpu)][json_line(record.as_dict())] = record
     added = 0
     for path, theirs in by_file.items():
         with writing(path):
             content = content_of(path) if path.exists() else b""
-            ours = {line_of(contest.as_dict()) for contest in parsed_benchmarks(content, path)}
+            ours = {json_line(record.as_dict()) for record in parsed_benchmarks(content, path)}
             if new := [line for line in theirs if line not in ours]:
                 surround(path, content, new)
         added += len(new)
@@ -69,7 +69,7 @@ def merge_benchmarks(contests: Sequence[BenchmarkRecord]) -> int:
 def every_benchmark(unread: list[Path] | None = None) -> list[BenchmarkRecord]:
     """Each GPU's, oldest first."""
     paths = sorted(home().glob("contests/*.jsonl"))
-    return [contest for path in paths for contest in parsed_benchmarks(content_of(path), path, unread)]
+    return [record for path in paths for record in parsed_benchmarks(content_of(path), path, unread)]
 
 
 def parsed_benchmarks(content: bytes, path: Path, unread: list[Path] | None = None) -> list[BenchmarkRecord]:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 log = logging.getLogger("blocktune")
 
 
-def line_of(fields: dict[str, Any]) -> bytes:
+def json_line(fields: dict[str, Any]) -> bytes:
     return json.dumps({"format": FORMAT_VERSION, **fields}).encode() + b"\n"
 
 

@@ -107,7 +107,7 @@ def test_text_stays_text_in_a_spreadsheet():
         ("lookup --shape 8,16,32 --gpu tpu", "gpu is 'tpu'"),
         ("export --format xml", "format is 'xml'"),
         ("search --shape 8,16,32 --target tgi", "target is 'tgi'"),
-        ("export --format vllm -o tuned", "only configs of blocktune's own kernels"),
+        ("export --format vllm -o tuned", "only those of other kernels"),
         ("export --format sglang", "expected -o and a folder"),
         ("import missing.json", "no such file or folder"),
         ("export -o /", "Cannot write /"),

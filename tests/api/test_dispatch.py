@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import pytest
 import torch
-from helpers import H100, record
+from helpers import H100, gemm_table, record
 
 import blocktune
 from blocktune import Config
 from blocktune._gemm import dispatch
-from blocktune.configs.table_file import publish, table_path
+from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.config import WeightLayout
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 
 PROBLEM = Problem.create(16, 512, 1024, prepared=True, out_dtype="fp16")
 
@@ -62,7 +62,7 @@ def test_a_measured_config_is_used_and_logged_only_if_stale(launched, caplog, ve
 
 def test_a_damaged_table_is_named_once_and_the_next_source_is_launched(launched, caplog):
     publish(record(PROBLEM, Config(stages=2), gpu=replace(H100, name="H100 elsewhere")))
-    path = table_path(H100, "fp8")
+    path = gemm_table(H100, "fp8")
     path.parent.mkdir()
     path.write_text("entries: [")
     assert launched(PROBLEM) == [Config(stages=2)]

@@ -46,7 +46,7 @@ def test_piped_output_has_no_colour_codes(tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.delenv("FORCE_COLOR", raising=False)
-    monkeypatch.setattr("blocktune.tuner.workers.pool.jobs_for", lambda target: "faulty_jobs")
+    monkeypatch.setattr("blocktune.tuner.workers.pool.JOBS", "faulty_jobs")
     problem = Problem.create(8, 64, 128)
     publish(record(problem, Config(), 1000.0))
     Path("best.csv").write_text(export_text([record(problem, Config(stages=2), 20.0)], "csv"))

@@ -6,7 +6,6 @@ import blocktune
 from blocktune import InputError
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.quantize_prologue import can_ready, readying
-from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.runtime.interpreter import interpret
 from blocktune.spaces.workloads.presets import TASKS
@@ -50,12 +49,6 @@ def test_bad_tuples_are_named():
         blocktune.tasks.nvfp4_gemm((*data[:2], None, data[3], None, *data[5:]))
 
 
-def ready_in_the_interpreter(a, shuffled, columns):
-    call, rounded, scales = readying(a.float(), shuffled, shuffled, columns, INTERPRETER)
-    call.run()
-    return rounded, scales
-
-
 def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
     sizes = torch.logspace(-42, 37, 40, dtype=torch.float64)[:, None]
     a = (torch.randn((40, 96), generator=torch.Generator().manual_seed(0)) * sizes).bfloat16()
@@ -63,7 +56,7 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
     scales = torch.randint(256, (300, 11), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
     shuffled = blocktune.layouts.to_aiter_scales(scales)
     if device == "cpu":
-        rounded, plain = interpret("test_tasks:ready_in_the_interpreter", a, shuffled, 11)
+        rounded, plain = interpret("compile_jobs:ready_in_the_interpreter", a, shuffled, 11)
     else:
         call, rounded, plain = readying(a.cuda(), shuffled.cuda(), shuffled.cuda(), 11, H100)
         call.run()

@@ -11,7 +11,8 @@ from unittest.mock import patch
 import numpy as np
 from scipy.optimize import least_squares
 
-from blocktune.kernels.gemm.cost_model import COSTS, CostModel, Costs
+from blocktune.kernels.cost_model import CostModel
+from blocktune.kernels.gemm.cost_model import COSTS, Costs
 from blocktune.results.landscape import read_landscapes
 
 # In log time. A timing counts for less from this far behind its problem's best, and an error from this size on.

@@ -10,10 +10,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from helpers import current_versions
+
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.constraints import why_illegal
-from blocktune.kernels.versions import current_versions
 from blocktune.results.landscape import read_landscapes
 from blocktune.results.store.trials import merge_trials, trials_path
 

@@ -25,7 +25,6 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU as GPU
 from blocktune.kernels.runtime.launch_cache import CachedLaunch
 from blocktune.results.landscape import read_landscapes
-from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 from blocktune.tuner.workers.case import BenchmarkCase
 from blocktune.tuner.workers.pool import WorkerPool
@@ -48,7 +47,7 @@ def compiled(points):
     """Those that compile and fit. All shapes share their binaries."""
     users = {config: problem for problem, configs in points.items() for config in configs}
     with WorkerPool() as workers:
-        builds = {config: workers.pool.build(problem, config, GPU) for config, problem in users.items()}
+        builds = {config: workers.build(problem, config, GPU) for config, problem in users.items()}
         unfit = {config for config, build in builds.items() if not build.result().ok}
     return {problem: [config for config in configs if config not in unfit] for problem, configs in points.items()}
 
@@ -92,7 +91,7 @@ def time_in_a_graph(problem, configs, rounds):
 
 
 def sweep(path):
-    points = compiled({problem: legal_points(Space.create(), problem, GPU).legal for problem in PROBLEMS})
+    points = compiled({problem: Space.create().points(problem, GPU).legal for problem in PROBLEMS})
     binaries = {config: config.binary for config in {config for some in points.values() for config in some}}
     owners = dict(zip(set(binaries.values()), cycle(range(WORKERS))))
     print(f"{sum(map(len, points.values()))} points, {len(owners)} binaries", flush=True)
@@ -145,7 +144,7 @@ def compare(path):
     entrants = {p: list(dict.fromkeys([*swept[p], *(each[p] for each in rivals.values())])) for p in swept}
     behind = {name: [] for name in rivals}
     with WorkerPool() as workers:
-        wait([workers.pool.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
+        wait([workers.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
         for (problem, configs), count in zip(entrants.items(), trials, strict=True):
             # The second race counts, so that the sweep's winner is not also chosen by its luck there.
             races = [workers.on_gpu("race", problem, configs, ROUNDS) for _ in range(2)]

@@ -1,20 +1,21 @@
 """The tables that come with the package, and their place between the user's and the prior."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from helpers import H100, record, sample
+from helpers import H100, current_versions, record, sample
 from simulation import SimulatedEvaluator
 
 import blocktune
 from blocktune import Config, GpuError
-from blocktune.configs.table_file import publish, read_table, table_text, withdraw
-from blocktune.configs.tables import shipped_path
-from blocktune.configs.weight_layouts import usual_layout
+from blocktune.configs.table_file import best_records, publish, read_table, table_text, withdraw
+from blocktune.configs.tables import SHIPPED, shipped_path
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions, current_versions
-from blocktune.results.exchange.writer import best_records
+from blocktune.kernels.operation import Versions
 from blocktune.results.store.trials import stored_trials
 from blocktune.spaces.space import Space
 from blocktune.tuner.evaluators.predicted import PredictedEvaluator
@@ -28,8 +29,12 @@ OURS = Config(pipeline="specialized", tile_m=16, swap=True, warp_m=1, warp_n=4, 
 THEIRS = replace(OURS, stages=7)
 
 
+def table_of(gpu, dtype="fp8"):
+    return shipped_path(Path(os.environ.get("BLOCKTUNE_SHIPPED", SHIPPED)), Problem.create(2, 2, 2, dtype), gpu)
+
+
 def shipping(*records):
-    path = shipped_path(records[0].gpu, "fp8")
+    path = table_of(records[0].gpu)
     path.parent.mkdir()
     path.write_text(table_text(records))
     return path
@@ -119,8 +124,8 @@ def test_a_damaged_table_gets_one_warning_and_the_next_source_serves(caplog):
 def test_shipping_writes_the_winners_and_a_later_search_starts_from_them(monkeypatch, tmp_path):
     evaluator = SimulatedEvaluator(Space.create(), DECODE.kind)
     ship([DECODE, replace(DECODE, m=512)], evaluator)
-    shipped = read_table(shipped_path(H100, "fp8"))
-    assert set(shipped) == set(best_records())
+    shipped = read_table(table_of(H100), GEMM)
+    assert set(shipped) == set(best_records(GEMM))
     monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / "another"))
     list(run_search([shipped[1].problem], SearchOptions(Space.create(), trials=1), evaluator))
     assert [trial.config for trial in stored_trials(shipped[1].problem, H100)] == [shipped[1].config]
@@ -135,10 +140,10 @@ def test_nothing_is_shipped_unmeasured():
 def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu):
     monkeypatch.delenv("BLOCKTUNE_SHIPPED")
     problems = shipped_problems()
-    entries = [entry for dtype in {p.dtype for p in problems} for entry in read_table(shipped_path(GPUS[gpu], dtype))]
+    entries = [entry for dtype in {p.dtype for p in problems} for entry in read_table(table_of(GPUS[gpu], dtype), GEMM)]
     assert {entry.problem for entry in entries} == set(problems)
     assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", current_versions().kernel)}
-    assert all(entry.config.weight_layout == usual_layout(entry.problem, entry.gpu) for entry in entries)
+    assert all(entry.config.weight_layout == GEMM.weight_layout(entry.problem, entry.gpu) for entry in entries)
     choices = [blocktune.lookup(gpu=gpu, **problem.as_dict()) for problem in problems]
     assert {(choice.origin, choice.stale) for choice in choices} == {("shipped", False)}
     assert caplog.messages == []

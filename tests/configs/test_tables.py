@@ -8,18 +8,19 @@ from shutil import copytree
 
 import pytest
 import torch
-from helpers import H100, HOME_FORMAT_1, record, sample
+from helpers import H100, HOME_FORMAT_1, gemm_table, record, sample
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import blocktune
 from blocktune import Config, InputError, StoreError
-from blocktune.configs.table_file import publish, read_table, table_path
+from blocktune.configs.table_file import publish, read_table
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gemm.constraints import why_illegal
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.store.trials import every_trial
 
 DECODE = Problem.create(16, 7168, 2048)
@@ -157,7 +158,7 @@ def test_a_home_that_cannot_be_entered_is_named_once_and_serves_predictions(home
 def test_writers_at_once_lose_nothing():
     with ThreadPoolExecutor(8) as writers:
         list(writers.map(publish, [record(replace(DECODE, m=m), TUNED) for m in range(1, 25)]))
-    assert sorted(entry.problem.m for entry in read_table(table_path(H100, "fp8"))) == list(range(1, 25))
+    assert sorted(entry.problem.m for entry in read_table(gemm_table(H100, "fp8"), GEMM)) == list(range(1, 25))
 
 
 @pytest.mark.parametrize(
@@ -173,7 +174,7 @@ def test_writers_at_once_lose_nothing():
 )
 def test_a_bad_entry_is_named_skipped_and_kept(caplog, sound, damaged, message):
     publish(record(DECODE, TUNED))
-    path = table_path(H100, "fp8")
+    path = gemm_table(H100, "fp8")
     path.write_text(path.read_text().replace(sound, damaged, 1))
     publish(record(replace(DECODE, m=4096), Config()))
     assert lookup(DECODE).source == "predicted"
@@ -186,7 +187,7 @@ def test_a_bad_entry_is_named_skipped_and_kept(caplog, sound, damaged, message):
 
 @pytest.mark.parametrize("content", [b"", b"entries: [", b"\xff\x00\x01", b"- 1", b"format: 2"])
 def test_a_table_that_cannot_be_read_gives_one_warning_and_is_never_overwritten(caplog, content):
-    path = table_path(H100, "fp8")
+    path = gemm_table(H100, "fp8")
     path.parent.mkdir(parents=True)
     path.write_bytes(content)
     assert lookup(DECODE).source == "predicted"
@@ -243,5 +244,5 @@ def test_a_home_in_format_1_opens_whole(home, caplog):
     copytree(HOME_FORMAT_1, home)
     assert lookup(DECODE).config == TUNED
     assert lookup(replace(DECODE, dtype="mxfp4", group_n=1, group_k=32, prepared=True)).config.preshuffle
-    assert [trial.outcome.status for trial in every_trial()] == ["ok", "crash", "ok"]
+    assert [trial.outcome.status for trial in every_trial(GEMM)] == ["ok", "crash", "ok"]
     assert caplog.messages == []

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import kernel_digests
 import pytest
-from helpers import H100
+from helpers import H100, current_versions
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,7 +22,6 @@ from blocktune.kernels.gemm.specialized.tile_scheduler import reciprocal
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
-from blocktune.kernels.versions import current_versions
 from blocktune.spaces.workloads.presets import SHAPE_SETS
 from blocktune.tuner.bench import triton_baselines as scaled_dot
 
@@ -63,7 +62,8 @@ def test_a_binary_that_overflows_tensor_memory_does_not_fit():
 @pytest.mark.parametrize("shapes", SHAPE_SETS)
 def test_the_default_configs_fit_an_h100_with_no_spills(compiler, shapes):
     problems = [Problem.create(*shape) for shape in SHAPE_SETS[shapes]]
-    for config, problem in {untuned_config(p, H100, WeightLayout()).binary: p for p in problems}.items():
+    chosen = [(untuned_config(problem, H100, WeightLayout()), problem) for problem in problems]
+    for config, problem in {config.binary: (config, problem) for config, problem in chosen}.values():
         kernel = compiler(problem, config, H100)
         assert kernel["spilled"] == 0, str(config)
         if config.pipeline == "specialized":
@@ -89,7 +89,7 @@ def test_the_specialized_kernel_gets_from_triton_what_its_ptx_relies_on(compiler
     tensor_maps = set(re.findall(r"\.b8 (specialized_gemm_param_\d+)\[128\]", assembly))
     assert tensor_maps == set(re.findall(r"mov\.b64 \S+ (specialized_gemm_param_\d+);", assembly))
     assert (kernel["shared"], kernel["spilled"]) == (tiling.bytes, 0)
-    # One of Triton's own would wait for the feeders, which never come.
+    # One of Triton's own would wait for the producers, which never come.
     assert not re.search(r"bar\.sync\s+0;", assembly)
     # Where ptxas cannot follow which MMAs are in flight, it waits for each instruction.
     assert 2 * kernel["sass"].count("WARPGROUP.DEPBAR") <= kernel["sass"].count("GMMA.")
@@ -115,7 +115,7 @@ def test_multiplying_by_a_reciprocal_divides(number, divisor):
 @pytest.mark.parametrize("m", [16, 4096])
 def test_each_pipelines_default_uses_hoppers_fp8_instruction(compiler, pipeline, m):
     problem = Problem.create(m, 7168, 2048)
-    kernel = compiler(problem, untuned_config(problem, H100, WeightLayout(), (pipeline,)), H100)
+    kernel = compiler(problem, untuned_config(problem, H100, WeightLayout(), pipeline=pipeline), H100)
     assert re.search(r"wgmma\.mma_async\S*\.e4m3\.e4m3", kernel["assembly"])
     assert ("cp.async.bulk.tensor" in kernel["assembly"]) == (pipeline != "pointer")
     assert "griddepcontrol.wait" in kernel["assembly"]
@@ -178,5 +178,8 @@ def test_the_dot_scaled_baseline_compiles(compiler, dtype):
 
 
 @pytest.mark.parametrize("gpu", ["a100", "h100", "mi300x"])
-def test_the_quantizers_compile(compiler, gpu):
-    assert all(compiler(fmt, GPUS[gpu], job="quantizer_size") > 0 for fmt in FORMATS)
+def test_the_quantizers_compile_with_no_spills(compiler, gpu):
+    for fmt in FORMATS:
+        assembly, spilled = compiler(fmt, GPUS[gpu], job="inspect_quantizer")
+        assert len(re.findall(r"st\.global|(?:global|buffer)_store", assembly)) >= 2, "values and scales"
+        assert spilled == 0

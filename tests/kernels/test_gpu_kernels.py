@@ -12,10 +12,9 @@ import blocktune
 from blocktune import Config
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.reference import Reference
+from blocktune.kernels.gemm.reference import gemm_reference
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.tensors import as_bytes
-from blocktune.spaces.points import legal_points
 from blocktune.spaces.space import Space
 
 pytestmark = pytest.mark.gpu
@@ -139,7 +138,7 @@ def test_ragged_shapes_with_the_untuned_config(shape, settings):
 )
 def test_random_points_of_the_specialized_space(settings, seed):
     shape = 1301, 1448, 2080
-    points = legal_points(Space.create({"pipeline": "specialized"}), Problem.create(*shape, **settings), H100).legal
+    points = Space.create({"pipeline": "specialized"}).points(Problem.create(*shape, **settings), H100).legal
     case = sample(*shape, device="cuda", **settings)
     for config in random.Random(seed).sample(points, 5):
         assert case.mismatch(case.gemm(config)) is None, str(config)
@@ -170,7 +169,7 @@ def test_reductions_hold_over_thousands_of_launches(strategy, sharing):
     config = specialized(128, 128, 8, reduction_strategy=strategy, **sharing)
     cases = [sample(1024, 2304, 2048, device="cuda", seed=seed) for seed in range(2)]
     firsts = [case.gemm(config) for case in cases]
-    references = [Reference.from_operands(case.operands) for case in cases]
+    references = [gemm_reference(case.operands) for case in cases]
     faults, graph = torch.zeros((), device="cuda"), torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         outs = [torch.empty_like(firsts[0]) for _ in range(10)]

@@ -7,13 +7,13 @@ from shutil import copytree
 from unittest.mock import Mock
 
 import pytest
-from helpers import H100, HOME_FORMAT_1
+from helpers import H100, HOME_FORMAT_1, current_versions
 from typer.testing import CliRunner
 
 from blocktune import InputError, StoreError
 from blocktune.cli import app
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.versions import Versions, current_versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.exchange.importer import import_paths
 from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark, benchmarks_path, every_benchmark
 from blocktune.spaces.workloads.presets import TASKS

@@ -9,17 +9,17 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from helpers import H100, files_in, record
+from helpers import H100, files_in, gemm_table, record
 from searches import FIXED, STAGES, RecordedEvaluator, wait_until
 from typer.testing import CliRunner
 
 from blocktune import Config, StoreError
 from blocktune.cli import app
 from blocktune.configs.paths import writing
-from blocktune.configs.table_file import publish, table_path
+from blocktune.configs.table_file import best_records, publish
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.results.exchange.merge import ImportBatch, merge
-from blocktune.results.exchange.writer import best_records
 from blocktune.results.store.trials import append_trial, every_trial, merge_trials, trials_path
 from blocktune.spaces.space import Space
 from blocktune.tuner.options import SearchOptions
@@ -67,9 +67,9 @@ def test_a_search_that_fills_the_disk_keeps_its_trials_and_resumes(caplog):
     search(3)
     with disk_full_at(trials_path(PROBLEM, H100).stat().st_size * 11 // 6), pytest.raises(StoreError, match="jsonl"):
         search(8)
-    assert len(every_trial()) == 5
+    assert len(every_trial(GEMM)) == 5
     assert search(8)[0].best.config.stages == 20
-    assert sorted(trial.config.stages for trial in every_trial()) == STAGES
+    assert sorted(trial.config.stages for trial in every_trial(GEMM)) == STAGES
     assert caplog.messages == []
 
 
@@ -78,7 +78,7 @@ def test_a_table_or_an_import_that_does_not_fit_leaves_the_files_as_they_were(ho
     append_trial(first)
     publish(first)
     stored = files_in(home)
-    with disk_full_at(table_path(H100, "fp8").stat().st_size + 50):
+    with disk_full_at(gemm_table(H100, "fp8").stat().st_size + 50):
         with pytest.raises(StoreError, match=r"fp8\.yaml"):
             publish(second)
         with pytest.raises(StoreError, match="jsonl"):
@@ -121,19 +121,19 @@ def test_two_searches_and_an_import_on_one_store_lose_nothing(tmp_path, caplog):
             run.kill()
     assert [run.wait() for run in runs] == [0, 0]
     caplog.clear()
-    trials, sizes = every_trial(), [own + m for own in (0, 100, 200) for m in range(1, 7)]
+    trials, sizes = every_trial(GEMM), [own + m for own in (0, 100, 200) for m in range(1, 7)]
     assert set(imported) == {trial for trial in trials if trial.problem.exact}
     searched = {(trial.problem.m, trial.config.stages) for trial in trials if not trial.problem.exact}
     assert searched == {(m, stages) for m in sizes for stages in STAGES}
-    assert {winner.problem.m: winner.config.stages for winner in best_records()} == dict.fromkeys(sizes, 20)
+    assert {winner.problem.m: winner.config.stages for winner in best_records(GEMM)} == dict.fromkeys(sizes, 20)
     assert caplog.messages == []
 
 
 def test_every_writer_waits_for_the_one_that_holds_the_folder():
     first, second = (record(PROBLEM, Config(stages=stages)) for stages in (2, 3))
     trials = trials_path(PROBLEM, H100)
-    with ThreadPoolExecutor(3) as threads, writing(trials), writing(table_path(H100, "fp8")):
+    with ThreadPoolExecutor(3) as threads, writing(trials), writing(gemm_table(H100, "fp8")):
         jobs = (append_trial, first), (merge_trials, trials, [second]), (publish, first)
         writes = [threads.submit(*job) for job in jobs]
         assert not wait(writes, timeout=0.5).done
-    assert (set(every_trial()), best_records()) == ({first, second}, [first])
+    assert (set(every_trial(GEMM)), best_records(GEMM)) == ({first, second}, [first])

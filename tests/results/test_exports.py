@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from blocktune import InputError, StoreError
 from blocktune.cli import app
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.results.store.trials import append_trial, every_trial
 
 TABLE, TRIALS = "configs/nvidia-h100-80gb-hbm3/fp8.yaml", "trials/nvidia-h100-80gb-hbm3/fp8-16x7168x2048.jsonl"
@@ -126,7 +127,7 @@ def test_no_output_lands_on_a_table_or_on_trials(home, tmp_path, command):
 @pytest.mark.parametrize("command", ALL_TRIALS)
 def test_a_stored_path_leaves_in_no_output(home, command):
     detail = f"/home/someone/lib/site-packages/triton/compiler.py:3: cannot open '{home}/x', /tmp/someone/k.ptx"
-    append_trial(failed(every_trial()[0], detail=detail))
+    append_trial(failed(every_trial(GEMM)[0], detail=detail))
     before = files_in(home)
     run(command, "out")
     text = Path("out").read_text()

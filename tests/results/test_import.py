@@ -9,17 +9,18 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from helpers import H100, failed, files_in, record, run_cli
+from helpers import H100, failed, files_in, gemm_table, record, run_cli
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import blocktune
 from blocktune import Config, InputError, StoreError
 from blocktune.configs.records import PREDICTED, Outcome, Status
-from blocktune.configs.table_file import publish, table_path
+from blocktune.configs.table_file import best_records, publish
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 from blocktune.kernels.vllm_gemm.config import VllmConfig
 from blocktune.results.engines.config_file import EngineFile
 from blocktune.results.engines.importer import store_files
@@ -29,7 +30,7 @@ from blocktune.results.exchange.importer import import_paths
 from blocktune.results.exchange.merge import ImportBatch, merge
 from blocktune.results.exchange.reader import read_export
 from blocktune.results.exchange.rows import csv_export_rows, yaml_export_rows
-from blocktune.results.exchange.writer import COLUMNS, best_records, export_text
+from blocktune.results.exchange.writer import default_columns, export_text
 from blocktune.results.landscape import Site, read_landscapes
 from blocktune.results.store.trials import append_trial, every_trial, stored_trials, trials_path
 
@@ -44,7 +45,7 @@ def prepared(m, preshuffle, **fields):
 
 
 def results():
-    return every_trial(), set(best_records())
+    return every_trial(GEMM), set(best_records(GEMM))
 
 
 def resaved(text, change, **dialect):
@@ -66,7 +67,7 @@ def theirs(tmp_path, monkeypatch):
             append_trial(trial)
         untried = record(Problem.create(64, 512, 1024), Config(stages=2), 20.0, versions=OLD)
         publish(replace(second, outcome=Outcome(Status.OK, 7.25)), rare, guess, untried)
-        trials, winners = every_trial(), best_records()
+        trials, winners = every_trial(GEMM), best_records(GEMM)
         for format in ("csv", "yaml"):
             (tmp_path / f"all.{format}").write_text(export_text(trials, format, winners))
             (tmp_path / f"best.{format}").write_text(export_text([], format, winners))
@@ -93,7 +94,7 @@ def test_a_store_comes_whole_or_file_by_file_with_its_engines_part(tmp_path, hom
     for trial in (ours, engines):
         append_trial(trial)
     publish(ours, engines)
-    store_files({EngineFile(512, 1024, "NVIDIA_H200", "vllm"): {16: VllmConfig().entry()}})
+    store_files({EngineFile(512, 1024, "NVIDIA_H200", "vllm"): {16: VllmConfig().as_dict()}})
     stored = files_in(home)
     loose = [tmp_path / f"{number} {path.name}" for number, path in enumerate(stored) if path.name != ".lock"]
     for path, content in zip(loose, (stored[path] for path in stored if path.name != ".lock"), strict=True):
@@ -119,7 +120,7 @@ def test_any_text_comes_back(format, text):
 def test_an_export_is_plain_yaml_and_csv_with_the_rows_of_load(theirs, tmp_path):
     import_paths([tmp_path / "theirs"])
     rows = pd.DataFrame(yaml.safe_load((tmp_path / "all.yaml").read_text())["results"])
-    trials = rows[rows.trial.notna()].reset_index()[list(COLUMNS)]
+    trials = rows[rows.trial.notna()].reset_index()[list(default_columns())]
     pd.testing.assert_frame_equal(trials, blocktune.results.load())
     assert pd.read_csv(tmp_path / "all.csv").best_us.dropna().tolist() == rows.best_us.dropna().tolist()
 
@@ -173,7 +174,7 @@ def test_a_column_of_the_users_own_is_skipped(theirs, tmp_path, caplog):
         ("all.yaml", "stages: 4", "stages: true", "stages is 'true'"),
         ("all.yaml", "stages: 4", "stages: [4]", "expected one plain value"),
         ("all.yaml", "us: 9.5", "us: -1", "us is '-1'"),
-        ("all.yaml", "us: 9.5", "us: null", "us is '', expected the time"),
+        ("all.yaml", "us: 9.5", "us: null", "us is None, expected a positive"),
         ("all.yaml", "status: crash", "status: 'crash", "not YAML"),
         ("theirs/configs/nvidia-h100-80gb-hbm3/fp8.yaml", "format: 1", "format: 2", "its format is 2"),
         ("theirs/trials/nvidia-h100-80gb-hbm3/fp8-32x512x1024.jsonl", '"format": 1', '"format": 2', "its format is 2"),
@@ -196,8 +197,8 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 
 def test_a_damaged_table_here_stops_the_import_before_any_trial_is_stored(theirs, tmp_path, home):
-    table_path(H100, "fp8").parent.mkdir(parents=True)
-    table_path(H100, "fp8").write_text("entries: [")
+    gemm_table(H100, "fp8").parent.mkdir(parents=True)
+    gemm_table(H100, "fp8").write_text("entries: [")
     stored = files_in(home)
     with pytest.raises(StoreError, match=r"fp8\.yaml"):
         import_paths([tmp_path / "all.csv"])
@@ -264,7 +265,7 @@ def test_of_two_winners_one_is_named_and_kept_as_a_trial(home, our_fields, their
 def test_a_prepared_weight_keeps_the_layout_that_was_measured_here():
     publish(prepared(16, True))
     merged = merge([ImportBatch([], [prepared(16, False, us=1.0), prepared(32, False), prepared(64, True)])])
-    assert best_records() == [prepared(16, True), prepared(64, True)]
+    assert best_records(GEMM) == [prepared(16, True), prepared(64, True)]
     assert ["another layout" in contest.reason for contest in merged.losses] == [True, True]
 
 
@@ -274,7 +275,7 @@ def test_a_measured_layout_goes_before_a_predicted_one_and_the_first_import_befo
     assert {blocktune.lookup(m, 512, 1024, prepared=True, gpu="h100").config.preshuffle for m in (16, 32, 64)} == {
         False
     }
-    assert prepared(64, True) not in best_records()
+    assert prepared(64, True) not in best_records(GEMM)
 
 
 def test_a_cards_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
@@ -282,7 +283,7 @@ def test_a_cards_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
     winners = [record(PROBLEM, Config(), gpu=replace(H100, name=name)) for name in names]
     (tmp_path / "all.csv").write_text(export_text(winners, "csv", winners))
     import_paths([tmp_path / "all.csv"])
-    assert set(best_records()) == set(every_trial()) == set(winners)
+    assert set(best_records(GEMM)) == set(every_trial(GEMM)) == set(winners)
     assert {path.parts[0] for path in files_in(tmp_path)} == {"all.csv", "home"}
 
 

@@ -5,27 +5,26 @@ import sys
 from dataclasses import replace
 
 import pytest
-from helpers import H100, failed, record, run_cli
+from helpers import H100, current_versions, failed, record, run_cli
 
 from blocktune import Config
 from blocktune.configs.records import PREDICTED, Status
-from blocktune.configs.table_file import publish
+from blocktune.configs.table_file import best_records, publish
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions, current_versions
-from blocktune.results import load
-from blocktune.results.exchange.writer import best_records
+from blocktune.kernels.operation import Versions
 from blocktune.results.report import searches
 from blocktune.results.report.views import MAX_CAUSES, views_of
 from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark, every_benchmark
-from blocktune.results.store.trials import append_trial
+from blocktune.results.store.trials import append_trial, every_trial
 
 DECODE = Problem.create(16, 7168, 2048)
 OLD = Versions("3.5.0", "0123456789ab")
 
 
 def stored_views():
-    return views_of(load(), best_records(), every_benchmark())
+    return views_of(every_trial(GEMM), best_records(GEMM), every_benchmark())
 
 
 def tried(us, problem=DECODE, **axes):

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from helpers import H100, HOME_FORMAT_1, failed, record
+from helpers import H100, HOME_FORMAT_1, current_versions, failed, record
 from playwright.sync_api import expect, sync_playwright
 
 from blocktune import Config
@@ -12,7 +12,7 @@ from blocktune.cli.report import report
 from blocktune.configs.records import PREDICTED
 from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.versions import Versions, current_versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 from blocktune.results.store.trials import append_trial
 

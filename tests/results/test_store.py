@@ -9,9 +9,10 @@ from optuna.storages.journal import JournalFileBackend, JournalStorage
 
 import blocktune
 from blocktune import Config
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.results.exchange.writer import COLUMNS
+from blocktune.results.exchange.writer import default_columns
 from blocktune.results.store.trials import append_trial, every_trial
 
 
@@ -28,13 +29,13 @@ def test_load_gives_every_trial(home):
 
 def test_load_does_not_escape_text_as_csv_does(home):
     copytree(HOME_FORMAT_1, home)
-    append_trial(failed(every_trial()[0], detail="=1+1"))
+    append_trial(failed(every_trial(GEMM)[0], detail="=1+1"))
     assert "=1+1" in blocktune.results.load().detail.tolist()
 
 
 def test_an_empty_home_loads_as_columns_with_no_rows():
     trials = blocktune.results.load()
-    assert (len(trials), tuple(trials.columns)) == (0, COLUMNS)
+    assert (len(trials), list(trials.columns)) == (0, default_columns())
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_line_is_checked_though_it_equals_a_sound_one(home, caplog, sound, dam
     line = path.read_text().splitlines()[0]
     respaced = line.replace('": ', '":')
     path.write_text("\n".join([line, line.replace(sound, damaged), respaced]))
-    first, third, _ = every_trial()
+    first, third, _ = every_trial(GEMM)
     assert first == third
     assert "Skipped line 2 of" in caplog.text
 

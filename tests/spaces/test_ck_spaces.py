@@ -7,15 +7,15 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import H100
+from helpers import H100, idle_axes, legal_values
 
 from blocktune import Config, InputError
+from blocktune.kernels.cost_model import axis_columns
 from blocktune.kernels.gemm.constraints import why_unbuildable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.regions import verdicts
 from blocktune.kernels.gpus import GPUS
-from blocktune.spaces.encoding import axis_columns, normalized
-from blocktune.spaces.points import axes_without_effect, legal_points, why_empty
+from blocktune.spaces.encoding import normalized
 from blocktune.spaces.space import Space
 from blocktune.spaces.tiers import spread, tier_share
 
@@ -47,7 +47,7 @@ CK = {
 
 
 def values_of(axes, problem=PROBLEM):
-    return legal_points(Space.create(axes), problem, H100).values()
+    return legal_values(Space.create(axes), problem, H100)
 
 
 @pytest.fixture(params=["utf-8", "utf-8-sig", "utf-16"])
@@ -57,7 +57,7 @@ def ck_space(tmp_path, request):
 
 
 def test_a_ck_file_maps_to_our_knobs(ck_space):
-    values = legal_points(ck_space, PROBLEM, H100).values()
+    values = legal_values(ck_space, PROBLEM, H100)
     assert values["tile_m"] == [64, 96, 128, 160]
     assert values["pipeline"] == ["pointer", "specialized", "tma"]
     assert (values["scheduler"], values["blocks_per_sm"]) == (["cooperative"], [1])
@@ -68,12 +68,12 @@ def test_a_ck_file_maps_to_our_knobs(ck_space):
 
 def test_axes_with_no_knob_are_reported_and_add_no_points(ck_space):
     inert = {"warp_tile_n", "warp_tile_k", "pad_m", "permute_n"}
-    assert inert | {"warp_tile_m"} <= set(axes_without_effect(ck_space, PROBLEM, H100))
-    assert inert | {"epilogue"} <= set(axes_without_effect(ck_space, PROBLEM, GPUS["mi300x"]))
-    assert legal_points(ck_space, PROBLEM, GPUS["mi300x"]).values()["warp_tile_m"] == [16, 32]
+    assert inert | {"warp_tile_m"} <= set(idle_axes(ck_space, PROBLEM, H100))
+    assert inert | {"epilogue"} <= set(idle_axes(ck_space, PROBLEM, GPUS["mi300x"]))
+    assert legal_values(ck_space, PROBLEM, GPUS["mi300x"])["warp_tile_m"] == [16, 32]
     plain = {"pipeline": "tma", "warp_m": 4}
     spelled_out = plain | {"warp_m": [1, 2], "warp_n": [2], "warp_k": [1, 2], "pad_n": [True, False]}
-    first, second = (legal_points(Space.create(axes), PROBLEM, H100).legal for axes in (plain, spelled_out))
+    first, second = (Space.create(axes).points(PROBLEM, H100).legal for axes in (plain, spelled_out))
     assert [config for config in second if config.warps == 4] == list(first)
 
 
@@ -95,7 +95,7 @@ def test_broken_json_names_its_line(tmp_path):
 
 def test_an_empty_space_names_the_axis_to_loosen():
     space = Space.create({"tile_m": 64, "tile_n": 64, "stages": 500})
-    assert why_empty(space, PROBLEM, H100).endswith("; loosen stages.")
+    assert space.why_empty(PROBLEM, H100).endswith("; loosen stages.")
 
 
 @pytest.mark.parametrize("pipeline", ["tma", "specialized"])
@@ -116,7 +116,7 @@ def test_counting_by_regions_equals_counting_point_by_point(pipeline):
 
 def test_billions_of_raw_points_are_counted():
     wide = {"tile_m": {"min": 1, "max": 256}, "tile_n": {"min": 1, "max": 256}, "tile_k": {"min": 1, "max": 256}}
-    assert legal_points(Space.create(wide), PROBLEM, H100).rejected.total() > 10**9
+    assert Space.create(wide).points(PROBLEM, H100).rejected.total() > 10**9
 
 
 def test_a_tier_is_shared_among_the_problems():
@@ -125,7 +125,7 @@ def test_a_tier_is_shared_among_the_problems():
 
 
 def test_a_spread_is_seeded_distinct_and_covers_better_than_chance():
-    points = legal_points(Space.create({"pipeline": "tma"}), PROBLEM, H100).legal
+    points = Space.create({"pipeline": "tma"}).points(PROBLEM, H100).legal
     chosen = spread(points, 64, seed=1)
     assert len(set(chosen)) == 64
     assert chosen == spread(points, 64, seed=1) != spread(points, 64, seed=2)

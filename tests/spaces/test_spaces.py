@@ -1,12 +1,11 @@
 import pytest
-from helpers import H100
+from helpers import H100, idle_axes, legal_values
 
 from blocktune import InputError
 from blocktune.kernels.gemm.constraints import canonical, why_illegal
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
 from blocktune.spaces.encoding import normalized
-from blocktune.spaces.points import axes_without_effect, legal_points
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import SHAPE_SETS
 from blocktune.spaces.workloads.request import problems_of, requested_problems
@@ -15,7 +14,7 @@ PROBLEM = Problem.create(128, 4096, 512)
 
 
 def test_legal_points_are_legal_and_distinct_kernels():
-    legal = legal_points(Space.create(), PROBLEM, H100).legal
+    legal = Space.create().points(PROBLEM, H100).legal
     assert {config.pipeline for config in legal} == {"pointer", "tma", "specialized"}
     assert not any(why_illegal(PROBLEM, config, H100) for config in legal)
     assert len({canonical(PROBLEM, config, H100) for config in legal}) == len(legal)
@@ -24,7 +23,7 @@ def test_legal_points_are_legal_and_distinct_kernels():
 def test_every_point_is_legal_or_has_a_reason():
     axes = {"pipeline": "tma", "tile_m": [64, 100], "tile_n": 64, "tile_k": 128, "warp_m": 4, "swap": False}
     axes |= {"stages": [2, 30], "split_k": [1, 8], "group_m": 1, "a_preshuffle_quant": False, "blocks_per_sm": [1, 2]}
-    points = legal_points(Space.create(axes), PROBLEM, H100)
+    points = Space.create(axes).points(PROBLEM, H100)
     assert len(points.legal) == 1
     assert points.rejected == {
         "a portable tile's sides are powers of two from 16 to 256": 4,
@@ -34,9 +33,9 @@ def test_every_point_is_legal_or_has_a_reason():
 
 
 def test_each_gpu_has_its_own_knobs():
-    amd = legal_points(Space.create(), PROBLEM, GPUS["mi300x"]).values()
+    amd = legal_values(Space.create(), PROBLEM, GPUS["mi300x"])
     assert (amd["pipeline"], amd["warp_tile_m"], amd["blocks_per_sm"]) == (["pointer"], [16, 32], [1, 2])
-    assert "warp_tile_m" in axes_without_effect(Space.create(), PROBLEM, H100)
+    assert "warp_tile_m" in idle_axes(Space.create(), PROBLEM, H100)
 
 
 def test_normalization():
@@ -52,7 +51,7 @@ def test_normalization():
 def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, newline):
     file = tmp_path / "space.yaml"
     file.write_text("# größe\ntile_m: [64, 128]\n\nstages: {min: 3, max: 7, step: 2}\n", encoding, newline=newline)
-    values = legal_points(Space.create(file), PROBLEM, H100).values()
+    values = legal_values(Space.create(file), PROBLEM, H100)
     assert (values["tile_m"], values["stages"], values["swap"]) == ([64, 128], [3, 5, 7], [False, True])
 
 
@@ -87,7 +86,7 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
 def test_a_bad_file_names_its_fault(tmp_path, text, message):
     (tmp_path / "space.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
-        legal_points(Space.create(tmp_path / "space.yaml"), PROBLEM, H100)
+        Space.create(tmp_path / "space.yaml").points(PROBLEM, H100)
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,18 @@ from blocktune.configs.lookup import choose
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import calls
+from blocktune.kernels.gemm.quantize_prologue import readying
+from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.launch import quantize_call
-from blocktune.kernels.runtime.aot import compile_call, compile_config, spilled_bytes
-from blocktune.kernels.runtime.call import Call
+from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
+from blocktune.kernels.runtime.call import DirectCall
 from blocktune.kernels.runtime.launcher import Place, parameters
 from blocktune.tuner.bench.triton_baselines import build as scaled_dot_fits  # noqa: F401
+from blocktune.tuner.workers.jobs import compile_config
 
 
 def inspect(problem, config, gpu):
-    kernel = compile_config(problem, config, gpu)
+    kernel = compile_config(problem, config, gpu)[-1]
     assembly = kernel.asm["amdgcn" if gpu.chip.backend == "hip" else "ptx"]
     return {
         "assembly": assembly,
@@ -50,10 +53,11 @@ def parameter_kinds(problem, config, gpu):
     return found
 
 
-def quantizer_size(fmt, gpu):
+def inspect_quantizer(fmt, gpu):
     x, values = torch.empty((8, 256), dtype=torch.bfloat16), torch.empty((8, 256), dtype=torch.uint8)
     scales = torch.empty((8, 16), dtype=torch.float32 if FORMATS[fmt].free_groups else torch.uint8)
-    return len(compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None, gpu), gpu).kernel)
+    kernel = compile_call(quantize_call(x, values, scales, FORMATS[fmt], 1, None, gpu), gpu)
+    return kernel.asm.get("ptx") or kernel.asm["amdgcn"], spilled_bytes(kernel)
 
 
 def compile_forward(model, x, gpu):
@@ -70,7 +74,13 @@ def compile_forward(model, x, gpu):
         patch("blocktune.kernels.gemm.arguments.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
         patch("blocktune.kernels.quantization.launch.quantize_in_torch", quantize_in_triton),
         patch("blocktune.kernels.quantization.launch.INTERPRETER", gpu),
-        patch.object(Call, "run", lambda call: compiled.append(compile_call(call, gpu))),
+        patch.object(DirectCall, "run", lambda call: compiled.append(compile_call(call, gpu))),
     ):
         model(x)
     return len(compiled)
+
+
+def ready_in_the_interpreter(a, shuffled, columns):
+    call, rounded, scales = readying(a.float(), shuffled, shuffled, columns, INTERPRETER)
+    call.run()
+    return rounded, scales

@@ -13,12 +13,16 @@ from blocktune.kernels.gpus import GPUS
 poisoned, device = False, None
 
 
+def stages_of(config):
+    return config.as_dict().get("stages") or config.num_stages
+
+
 def fault_of(config):
-    return json.loads(os.environ.get("FAULTS", "{}")).get(str(config.stages))
+    return json.loads(os.environ.get("FAULTS", "{}")).get(str(stages_of(config)))
 
 
 def true_us(config):
-    return 100.0 - config.stages
+    return 100.0 - stages_of(config)
 
 
 def warm_up():
@@ -67,7 +71,7 @@ def evaluate(problem, config, cutoff_us=None):
     fault = fault_of(config)
     if log := os.environ.get("TRIAL_LOG"):
         with Path(log).open("a") as stream:
-            print(os.getpid(), config.stages, file=stream)
+            print(os.getpid(), stages_of(config), file=stream)
     if fault == "segfault":
         ctypes.string_at(0)
     if fault == "hang":
@@ -80,7 +84,7 @@ def evaluate(problem, config, cutoff_us=None):
     return Outcome(Status.OK, 1.0 if fault in ("lucky", "flaky") else true_us(config))
 
 
-def race(problem, configs):
+def rebenchmark(problem, configs):
     def lap(config):
         if fault_of(config) == "flaky":
             return Outcome(Status.WRONG_ANSWER, detail="1 of 4 elements are wrong")

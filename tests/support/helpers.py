@@ -10,16 +10,19 @@ import torch
 
 import blocktune
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
+from blocktune.configs.table_file import table_path
 from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.inputs import Operands, random_operands
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.reference import Reference
+from blocktune.kernels.gemm.reference import gemm_reference
+from blocktune.kernels.gemm.space import axes_without_effect
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.quantization.launch import _launched
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.runtime.call import constants
 from blocktune.kernels.tensors import stored_dtype
-from blocktune.kernels.versions import current_versions
 
 H100 = GPUS["h100"]
 HOME_FORMAT_1 = Path(__file__).parents[1] / "data" / "home-format-1"
@@ -49,9 +52,7 @@ class Sample:
         return blocktune.gemm(self.a, b, self.a_scale, b_scale, **options)
 
     def mismatch(self, out, alpha=1.0):
-        return Reference.from_operands(replace(self.operands, alpha=alpha)).mismatch(
-            out.reshape(self.operands.out.shape)
-        )
+        return gemm_reference(replace(self.operands, alpha=alpha)).mismatch(out.reshape(self.operands.out.shape))
 
 
 def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
@@ -113,3 +114,20 @@ def files_in(home):
 def run_cli(*arguments):
     command = [sys.executable, "-m", "blocktune", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
+
+
+def current_versions():
+    return GEMM.versions()
+
+
+def gemm_table(gpu=H100, dtype="fp8", op=GEMM):
+    return table_path(op.parse_problem({"m": 2, "n": 2, "k": 2, "dtype": dtype}), gpu)
+
+
+def legal_values(space, problem, gpu):
+    legal = space.points(problem, gpu).legal
+    return {axis: sorted({getattr(config, axis) for config in legal}) for axis in AXES}
+
+
+def idle_axes(space, problem, gpu):
+    return axes_without_effect(space.buildable(problem.kind, gpu).legal, space.given, problem, gpu)

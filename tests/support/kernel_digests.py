@@ -12,6 +12,7 @@ import re
 from pathlib import Path
 
 import triton
+from helpers import current_versions
 
 from blocktune import Config
 from blocktune.kernels.gemm.inputs import Operands
@@ -19,7 +20,6 @@ from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.runtime.aot import compile_call
-from blocktune.kernels.versions import current_versions
 
 RECORDED = Path(__file__).parents[1] / "data" / "kernel-digests.json"
 _WIDE = {"pipeline": "specialized", "warp_m": 8, "tile_m": 128, "dependent_launch": True}

@@ -15,9 +15,10 @@ from searches import FIXED, STAGES, is_gone, wait_until
 
 import blocktune
 from blocktune import GpuError, InputError
+from blocktune.configs.table_file import best_records
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.results.exchange.writer import best_records
 from blocktune.results.store.trials import every_trial
 from blocktune.spaces.space import Space
 from blocktune.tuner.evaluators.devices import chosen_devices
@@ -40,8 +41,8 @@ def search(devices=None, ray=None, gpu=None, progress=None):
 def assert_all_stored_once(results, gpus):
     expected = [(problem, gpu) for gpu in gpus for problem in PROBLEMS]
     assert Counter((tuned.best.problem, tuned.best.gpu) for tuned in results) == Counter(expected)
-    assert Counter((entry.problem, entry.gpu) for entry in best_records()) == Counter(expected)
-    trials = Counter((trial.problem, trial.gpu, trial.config.stages) for trial in every_trial())
+    assert Counter((entry.problem, entry.gpu) for entry in best_records(GEMM)) == Counter(expected)
+    trials = Counter((trial.problem, trial.gpu, trial.config.stages) for trial in every_trial(GEMM))
     assert trials == Counter((*key, stages) for key in expected for stages in STAGES)
 
 
@@ -84,7 +85,7 @@ def test_losing_every_card_ends_the_search_and_blames_no_config(monkeypatch):
     monkeypatch.setenv("BROKEN_CARDS", "0 1")
     with pytest.raises(GpuError, match="unspecified launch failure"):
         search("all")
-    assert every_trial() == []
+    assert every_trial(GEMM) == []
 
 
 def test_an_interruption_blames_no_config_on_any_card(monkeypatch, opened):
@@ -100,7 +101,7 @@ def test_an_interruption_blames_no_config_on_any_card(monkeypatch, opened):
     with pytest.raises(KeyboardInterrupt):
         search("all", progress=Impatient())
     wait_until(lambda: set(threading.enumerate()) <= before)
-    assert {trial.outcome.status for trial in every_trial()} == {"ok"}
+    assert {trial.outcome.status for trial in every_trial(GEMM)} == {"ok"}
 
 
 def test_gpu_keeps_the_cards_of_one_model(monkeypatch):
@@ -184,7 +185,7 @@ def test_a_ray_cluster_finishes_the_shapes_of_workers_that_are_killed(cluster, c
     assert saboteur.killed.keys() == {"0", "2"}
     assert "Lost worker" in caplog.text
     assert_all_stored_once(results, [H100, GPUS["h200"]])
-    assert {trial.outcome.status for trial in every_trial()} == {"ok"}
+    assert {trial.outcome.status for trial in every_trial(GEMM)} == {"ok"}
     assert blocktune.lookup(*PROBLEMS[0].shape, gpu="h200").config.stages == max(STAGES)
     wait_until(lambda: all(map(is_gone, saboteur.killed.values())))
 

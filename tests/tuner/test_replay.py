@@ -9,22 +9,24 @@ from pathlib import Path
 
 import pytest
 from helpers import H100, failed, record, run_cli
+from searches import options
 
 from blocktune import Config, InputError
+from blocktune.configs import heuristic
 from blocktune.configs import prior as prior_module
-from blocktune.configs.heuristic import _candidates, untuned_config
+from blocktune.configs.heuristic import untuned_config
 from blocktune.configs.prior import Predictor, Prior
 from blocktune.configs.records import PREDICTED
+from blocktune.kernels.cost_model import CostModel
 from blocktune.kernels.gemm.config import WeightLayout
-from blocktune.kernels.gemm.cost_model import CostModel
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.exchange.writer import export_text
 from blocktune.results.landscape import Site, read_landscapes
 from blocktune.tuner.learn import fit_prior, prior_text
+from blocktune.tuner.options import SAMPLERS
 from blocktune.tuner.replay import replay, replay_held_out
-from blocktune.tuner.study import SAMPLERS, Budget
 
 RECORDED = Path(__file__).parents[1] / "data" / "h100-fp8.csv.gz"
 PROBLEM = Problem.create(1024, 1536, 7168)
@@ -54,7 +56,7 @@ def read(tmp_path, text):
 
 @pytest.mark.parametrize(("trials", "least"), [(8, 0.96), (32, 0.99)])
 def test_guided_finds_nearly_the_best_of_weights_that_its_prior_never_saw(recorded, trials, least):
-    results = list(replay_held_out(recorded, Budget(trials), recorded))
+    results = list(replay_held_out(recorded, options(trials), recorded))
     assert [result.trials for result in results] == [trials] * 26
     assert statistics.fmean(result.share for result in results) >= least
 
@@ -63,7 +65,7 @@ def test_guided_finds_nearly_the_best_of_weights_that_its_prior_never_saw(record
 def test_every_sampler_tries_each_point_once_and_stores_nothing(sampler, home):
     times = modelled(PROBLEM, TILES) | {Config(stages=2): math.inf, Config(stages=6): 1.0}
     other = {Site(replace(PROBLEM, m=8), H100): {Config(stages=5): 3.0}}
-    results = replay({SITE: times} | other, Budget(100, sampler=sampler))
+    results = replay({SITE: times} | other, options(100, sampler=sampler))
     assert sorted((result.share, result.trials) for result in results) == [(1, 1), (1, 10)]
     assert not home.exists()
 
@@ -71,7 +73,7 @@ def test_every_sampler_tries_each_point_once_and_stores_nothing(sampler, home):
 def test_guided_beats_every_other_sampler(recorded):
     some = dict(list(recorded.items())[::5])
     means = {
-        name: statistics.fmean(r.share for r in replay(some, Budget(16, sampler=name), Prior())) for name in SAMPLERS
+        name: statistics.fmean(r.share for r in replay(some, options(16, sampler=name), Prior())) for name in SAMPLERS
     }
     assert max(means, key=means.get) == "guided"
     assert len(set(means.values())) == len(SAMPLERS)
@@ -100,11 +102,13 @@ def test_the_prior_leaves_alone_what_it_has_never_seen():
 def test_the_untuned_choice_follows_the_prior(monkeypatch):
     def choice(prior):
         monkeypatch.setattr(prior_module, "shipped_prior", lambda: prior)
-        _candidates.cache_clear()
+        heuristic._best.cache_clear()
+        heuristic._predictor.cache_clear()
         try:
-            return untuned_config.__wrapped__(PROBLEM, H100, WeightLayout())
+            return untuned_config(PROBLEM, H100, WeightLayout())
         finally:
-            _candidates.cache_clear()
+            heuristic._best.cache_clear()
+            heuristic._predictor.cache_clear()
 
     assert choice(Prior()).pipeline == "specialized"
     slow = taught(lambda config: 10, configs=[replace(config, pipeline="specialized") for config in TILES])
@@ -117,8 +121,8 @@ def test_a_stale_prior_does_not_hide_what_the_cost_model_likes(recorded):
 
     stale = fit_prior({site: modelled(site.problem, list(times), once_slow) for site, times in recorded.items()})
     large = {site: times for site, times in recorded.items() if site.problem.m >= 1024}
-    assert statistics.fmean(result.share for result in replay(large, Budget(1), stale)) < 0.85
-    assert min(result.share for result in replay(large, Budget(), stale)) > 0.97
+    assert statistics.fmean(result.share for result in replay(large, options(1), stale)) < 0.85
+    assert min(result.share for result in replay(large, options(), stale)) > 0.97
 
 
 def test_an_export_is_a_landscape(tmp_path):

@@ -5,18 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import H100
-from searches import RecordedEvaluator
+from helpers import H100, current_versions
+from searches import RecordedEvaluator, options
 
 import blocktune
 from blocktune.kernels.gemm.constraints import why_illegal
-from blocktune.kernels.gemm.cost_model import CostModel
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.results.landscape import read_landscapes
-from blocktune.results.store.trials import stored_trials
+from blocktune.results.store.trials import TrialStore, stored_trials
 from blocktune.spaces.space import Space
-from blocktune.tuner.problem_search import tune
-from blocktune.tuner.study import Budget, ProblemStudy
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.samplers.candidates import Candidates, PointSet
+from blocktune.tuner.samplers.transfer import TrialHistory
+from blocktune.tuner.search import run_search
+from blocktune.tuner.study import ProblemStudy
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +28,17 @@ def landscape():
     return {site.problem: times for site, times in recorded.items()}
 
 
+def tune(problem, space, evaluator, trials=None):
+    [result] = run_search([problem], SearchOptions(space, trials), evaluator)
+    return result
+
+
 def replay(problem, times, **budget):
     evaluator = RecordedEvaluator(times.__getitem__)
-    study = ProblemStudy(problem, list(times), evaluator, Budget(**budget))
-    study.run(None, lambda: None)
+    candidates = Candidates(PointSet(list(times), problem.kind, H100))
+    history = TrialHistory(TrialStore(H100, "measured", current_versions()))
+    study = ProblemStudy(problem, candidates, evaluator, history, options(**budget))
+    list(study.rounds())
     return evaluator.tried, study
 
 
@@ -41,7 +51,7 @@ def test_the_default_search_finds_nearly_the_best_of_every_shape(landscape):
 def test_the_cost_models_own_choice_is_near_the_best(landscape):
     shares = []
     for problem, times in landscape.items():
-        choice = CostModel(list(times), problem.kind, H100).microseconds(problem).argmin()
+        choice = GEMM.cost_model(list(times), problem.kind, H100).microseconds(problem).argmin()
         shares.append(min(times.values()) / list(times.values())[choice])
     assert statistics.mean(shares) > 0.92
 
@@ -71,7 +81,7 @@ def test_a_seed_repeats_its_search(landscape, monkeypatch, tmp_path):
 
 def test_only_legal_points_are_tried_where_tma_cannot_go():
     problem = Problem.create(33, 70, 1000)
-    tune(problem, Space.create(), RecordedEvaluator(lambda config: 50.0 + config.stages), Budget(trials=40))
+    tune(problem, Space.create(), RecordedEvaluator(lambda config: 50.0 + config.stages), trials=40)
     configs = [trial.config for trial in stored_trials(problem, H100)]
     assert len(set(configs)) == 40
     assert {(config.pipeline, why_illegal(problem, config, H100)) for config in configs} == {("pointer", None)}
@@ -82,12 +92,10 @@ def test_a_weights_layout_is_searched_once_and_then_holds_for_every_m():
 
     def best(problem, shuffled_factor):
         def time_of(config):
-            us = CostModel([config], problem.kind, H100).microseconds(problem)[0]
+            us = GEMM.cost_model([config], problem.kind, H100).microseconds(problem)[0]
             return float(us) * (shuffled_factor if config.preshuffle else 1)
 
-        return tune(
-            problem, Space.create({"pipeline": "specialized"}), RecordedEvaluator(time_of), Budget()
-        ).best.config
+        return tune(problem, Space.create({"pipeline": "specialized"}), RecordedEvaluator(time_of)).best.config
 
     assert best(small, 0.8).preshuffle
     assert best(replace(small, m=512), 1.2).preshuffle

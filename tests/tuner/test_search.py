@@ -12,18 +12,18 @@ from simulation import SimulatedEvaluator
 
 import blocktune
 from blocktune import GpuError, InputError
+from blocktune.configs.table_file import best_records
 from blocktune.kernels.gemm.constraints import why_illegal
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.results.exchange.writer import best_records
 from blocktune.results.store.trials import stored_trials, trials_path
 from blocktune.spaces.space import Space
 from blocktune.tuner import search as winners
 from blocktune.tuner.evaluators.gpu import GpuEvaluator
-from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.options import SAMPLERS, SearchOptions
 from blocktune.tuner.samplers.guided import MIN_TRIALS
 from blocktune.tuner.scheduler import ProblemQueue, run_interleaved
 from blocktune.tuner.search import run_search
-from blocktune.tuner.study import SAMPLERS
 from blocktune.tuner.workers.pool import WorkerPool
 from blocktune.tuner.workers.timing import time_interleaved
 
@@ -40,7 +40,9 @@ def search(problems, evaluator=None, space=SPACE, **options):
 def test_shapes_need_fewer_trials_together_than_alone_and_all_end_near_their_best():
     results, evaluator = search(PROBLEMS)
     assert [tuned.best.problem for tuned in results] == PROBLEMS
-    assert {entry.problem: entry.config for entry in best_records()} == {t.best.problem: t.best.config for t in results}
+    assert {entry.problem: entry.config for entry in best_records(GEMM)} == {
+        t.best.problem: t.best.config for t in results
+    }
     shares = [evaluator.share(tuned.best.problem, tuned.best.config) for tuned in results]
     assert sum(shares) / len(shares) > 0.99
     assert min(shares) > 0.93
@@ -96,12 +98,12 @@ def test_a_search_knows_the_binaries_of_earlier_ones_until_the_cache_is_emptied(
     monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "triton"))
     config = blocktune.Config(tile_n=32, tile_k=64, stages=2)
     with WorkerPool() as workers:
-        for build in GpuEvaluator(workers, H100).compiling(PROBLEMS[0], [config]):
+        for build in GpuEvaluator(workers, H100).pending_compiles(PROBLEMS[0], [config]):
             assert build.result().ok
     with WorkerPool() as workers:
         later = GpuEvaluator(workers, H100)
         assert (later.compiled(PROBLEMS[9]), later.compiled(replace(PROBLEMS[0], exact=True))) == ([config], [])
-        assert later.compiling(PROBLEMS[9], [replace(config, group_m=2)]) == []
+        assert later.pending_compiles(PROBLEMS[9], [replace(config, group_m=2)]) == []
     rmtree(tmp_path / "triton")
     with WorkerPool() as workers:
         assert GpuEvaluator(workers, H100).compiled(PROBLEMS[0]) == []
@@ -126,17 +128,17 @@ def test_a_prepared_weight_gets_one_layout_though_its_shapes_are_open_together()
 
 def test_winners_that_wait_for_the_table_are_written_when_the_search_fails(monkeypatch):
     class Failing(SimulatedEvaluator):
-        def race(self, problem, configs):
+        def rebenchmark(self, problem, configs):
             if len(raced) == 5:
                 raise GpuError("It fell off the bus.")
             raced.add(problem)
-            return super().race(problem, configs)
+            return super().rebenchmark(problem, configs)
 
     monkeypatch.setattr(winners, "WRITING_INTERVAL", 1e9)
     raced, results = set(), []
     with pytest.raises(GpuError):
         results.extend(run_search(PROBLEMS, SearchOptions(SPACE, trials=2), Failing(SPACE, PROBLEMS[0].kind)))
-    assert {entry.problem for entry in best_records()} == {tuned.best.problem for tuned in results} == raced
+    assert {entry.problem for entry in best_records(GEMM)} == {tuned.best.problem for tuned in results} == raced
 
 
 @pytest.mark.parametrize(("laps", "timings", "us"), [([30, 20, 10], 1, 30), ([20, 30, 40], 3, 30)])
@@ -149,14 +151,14 @@ def test_a_hopeless_config_is_timed_once(laps, timings, us):
 
 def test_of_two_searches_at_once_the_faster_winner_stays():
     class Overtaken(SimulatedEvaluator):
-        def race(self, problem, configs):
+        def rebenchmark(self, problem, configs):
             if not faster:
                 faster.extend(search(PROBLEMS[:1], trials=40)[0])
-            return [replace(outcome, us=2 * outcome.us) for outcome in super().race(problem, configs)]
+            return [replace(outcome, us=2 * outcome.us) for outcome in super().rebenchmark(problem, configs)]
 
     faster = []
     search(PROBLEMS[:1], Overtaken(SPACE, PROBLEMS[0].kind), trials=2)
-    assert best_records() == [faster[0].best]
+    assert best_records(GEMM) == [faster[0].best]
 
 
 @pytest.mark.parametrize("source", ["measured", "predicted"])
@@ -173,14 +175,14 @@ def test_a_narrow_search_reports_its_own_best_and_never_makes_lookup_slower(monk
     )
     assert (tuned.best.config.pipeline, tuned.best.outcome.us) == ("pointer", 50)
     assert blocktune.lookup(*problem.shape, gpu="h100").config == served
-    assert [(entry.config, entry.outcome.us) for entry in best_records()] == [(served, 5)]
+    assert [(entry.config, entry.outcome.us) for entry in best_records(GEMM)] == [(served, 5)]
 
 
 @pytest.mark.parametrize("damaged", ["*.cubin", "__grp__*"])
 def test_a_damaged_binary_in_tritons_cache_is_compiled_again(monkeypatch, tmp_path, damaged):
     def build():
         with WorkerPool(cores=1) as workers:
-            return workers.pool.build(PROBLEMS[0], blocktune.Config(tile_n=32, stages=2), H100, True).result()
+            return workers.build(PROBLEMS[0], blocktune.Config(tile_n=32, stages=2), H100, True).result()
 
     monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "triton"))
     assert build().ok

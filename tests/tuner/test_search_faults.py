@@ -11,20 +11,19 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import H100, record
+from helpers import H100, gemm_table, record
 from searches import FIXED, STAGES, is_gone, wait_until
 
 import blocktune
 from blocktune import Config, MachineError, SearchError, StoreError
-from blocktune.configs.table_file import publish, table_path
+from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.versions import Versions
+from blocktune.kernels.operation import Versions
 from blocktune.results.store.trials import append_trial, stored_trials, trials_path
 from blocktune.spaces.space import Space
-from blocktune.tuner.check import run_check
 from blocktune.tuner.evaluators.gpu import GpuEvaluator
 from blocktune.tuner.options import SearchOptions
-from blocktune.tuner.search import run_search
+from blocktune.tuner.search import run_check, run_search
 from blocktune.tuner.workers.pool import WorkerPool
 
 PROBLEM = Problem.create(64, 64, 1024)
@@ -61,7 +60,7 @@ def test_trials_run_ahead_and_those_behind_a_failure_run_again_in_a_new_worker(f
     configs = [Config(**FIXED | {"stages": stages}) for stages in STAGES]
     with WorkerPool("faulty_jobs") as workers:
         evaluator = GpuEvaluator(workers, H100)
-        wait(evaluator.compiling(PROBLEM, configs))
+        wait([workers.build(PROBLEM, config, H100) for config in configs])
         for config in configs:
             evaluator.queue_trial(PROBLEM, config, math.inf)
         wait_until(lambda: len(tried()) == len(configs))
@@ -195,7 +194,7 @@ def test_a_torn_last_line_loses_only_its_own_trial():
 
 
 def test_a_damaged_table_stops_the_search_before_it_starts_and_is_left_as_it_is():
-    path = table_path(H100, "fp8")
+    path = gemm_table(H100, "fp8")
     path.parent.mkdir(parents=True)
     path.write_text("entries: [")
     with pytest.raises(StoreError, match=r"fp8\.yaml"):

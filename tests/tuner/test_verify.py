@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 import yaml
-from helpers import H100, record, run_cli
+from helpers import H100, current_versions, gemm_table, record, run_cli
 from searches import FIXED
 from typer.testing import CliRunner
 
@@ -14,16 +14,16 @@ import blocktune
 from blocktune import Config, GpuError, InputError
 from blocktune.cli import app
 from blocktune.configs.records import MEASURED, PREDICTED, Outcome, Status
-from blocktune.configs.table_file import publish, table_path
+from blocktune.configs.table_file import best_records, publish
 from blocktune.kernels.errors import TooLargeError
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions, current_versions
+from blocktune.kernels.operation import Versions
 from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.exchange.merge import ImportBatch, merge
-from blocktune.results.exchange.writer import best_records
 from blocktune.results.store.trials import every_trial
-from blocktune.tuner.serving import ServingKernel
 from blocktune.tuner.verify import Verification
 
 OLD = Versions("3.0.0", "old")
@@ -44,7 +44,7 @@ def verdicts(report):
 
 @pytest.fixture
 def verify(monkeypatch):
-    monkeypatch.setattr("blocktune.tuner.workers.pool.jobs_for", lambda target: "faulty_jobs")
+    monkeypatch.setattr("blocktune.tuner.workers.pool.JOBS", "faulty_jobs")
 
     def run(*flags, faults=()):
         monkeypatch.setenv("FAULTS", json.dumps(dict(faults)))
@@ -54,7 +54,7 @@ def verify(monkeypatch):
     return run
 
 
-class ScriptedJudge:
+class ScriptedEvaluator:
     """Answers with the times, outcomes and errors that it was given for each m."""
 
     gpu = H100
@@ -62,7 +62,7 @@ class ScriptedJudge:
     def __init__(self, answers):
         self.answers, self.source, self.calls = answers, MEASURED, []
 
-    def expect(self, problem, config):
+    def precompile(self, problem, config):
         self.calls.append(("expect", problem.m))
 
     def evaluate(self, problem, config, cutoff_us=math.inf):
@@ -73,12 +73,12 @@ class ScriptedJudge:
             raise answer
         return answer if isinstance(answer, Outcome) else Outcome(Status.OK, answer)
 
-    def race(self, problem, configs):
+    def rebenchmark(self, problem, configs):
         return [self.evaluate(problem, config) for config in configs]
 
 
-def verified(evaluator, threshold=0.1, kernel=None):
-    verification = Verification(evaluator, threshold, kernel)
+def verified(evaluator, threshold=0.1, op=GEMM):
+    verification = Verification(evaluator, threshold, op)
     verification.run()
     return [finding.verdict for finding in verification.findings]
 
@@ -92,7 +92,7 @@ def test_what_broke_or_slowed_is_listed_and_the_rest_is_renewed(verify):
     assert verdicts(report) == {13: "ok", 14: "slower", 15: "broken", 16: "broken", 17: "broken", 18: "ok"}
     renewed = entry(13, 87.0, versions=current_versions())
     still_predicted = entry(18, 1.0, source=PREDICTED, versions=current_versions())
-    assert set(best_records()) == {renewed, entry(14, 50.0), entry(16), entry(17), still_predicted, other_card}
+    assert set(best_records(GEMM)) == {renewed, entry(14, 50.0), entry(16), entry(17), still_predicted, other_card}
     assert (found(13).stale, found(14).stale) == (False, True)
     assert found(15).config.stages != 15
 
@@ -113,64 +113,65 @@ def test_retuning_replaces_slow_wrong_and_illegal_entries(verify):
 
 def test_damage_is_broken_and_left_for_its_owner():
     publish(entry(13), entry(14))
-    document = yaml.safe_load(table_path(H100, "fp8").read_text())
+    document = yaml.safe_load(gemm_table(H100, "fp8").read_text())
     document["entries"][1]["problem"] = "lost"
-    table_path(H100, "fp8").write_text(yaml.dump(document))
-    table_path(H100, "mxfp4").write_text("entries: [")
-    assert verified(ScriptedJudge({13: [87.0]})) == ["ok", "broken", "broken"]
-    assert "lost" in table_path(H100, "fp8").read_text()
-    assert table_path(H100, "mxfp4").read_text() == "entries: ["
+    gemm_table(H100, "fp8").write_text(yaml.dump(document))
+    gemm_table(H100, "mxfp4").write_text("entries: [")
+    assert verified(ScriptedEvaluator({13: [87.0]})) == ["ok", "broken", "broken"]
+    assert "lost" in gemm_table(H100, "fp8").read_text()
+    assert gemm_table(H100, "mxfp4").read_text() == "entries: ["
 
 
 def test_all_compile_ahead_and_only_a_winner_that_is_slow_each_time_has_slowed():
     publish(entry(13, 10.0), entry(14, 10.0), entry(15, 10.0))
-    evaluator = ScriptedJudge({13: [12.0, 11.9, 10.2], 14: [12.0, 12.5, 11.5], 15: [10.9]})
+    evaluator = ScriptedEvaluator({13: [12.0, 11.9, 10.2], 14: [12.0, 12.5, 11.5], 15: [10.9]})
     assert verified(evaluator) == ["ok", "slower", "ok"]
     assert evaluator.calls == [("expect", m) for m in (13, 14, 15)] + [("try", m) for m in (13, 14, 15, 13, 14, 13, 14)]
-    assert verified(ScriptedJudge({13: [10.2], 14: [12.0], 15: [10.9]}), threshold=0.25) == ["ok"] * 3
+    assert verified(ScriptedEvaluator({13: [10.2], 14: [12.0], 15: [10.9]}), threshold=0.25) == ["ok"] * 3
 
 
 def test_small_losses_add_up_until_they_are_seen():
     publish(entry(13, 10.0, versions=current_versions()))
-    assert verified(ScriptedJudge({13: [10.8]})) == ["ok"]
-    assert verified(ScriptedJudge({13: [11.6] * 3})) == ["slower"]
+    assert verified(ScriptedEvaluator({13: [10.8]})) == ["ok"]
+    assert verified(ScriptedEvaluator({13: [11.6] * 3})) == ["slower"]
 
 
 @pytest.mark.parametrize("error", [GpuError, TooLargeError])
 def test_a_lost_or_full_card_blames_no_entry_and_keeps_what_was_renewed(error):
     publish(entry(13), entry(14))
     with pytest.raises(error):
-        verified(ScriptedJudge({13: [87.0], 14: [error("no luck")]}))
+        verified(ScriptedEvaluator({13: [87.0], 14: [error("no luck")]}))
     assert [(found(m).config.stages, found(m).stale) for m in (13, 14)] == [(13, False), (14, True)]
 
 
 def test_a_failure_is_a_trial_until_the_winner_passes_again():
     publish(entry(13))
     for answer in (Outcome(Status.CRASH), 87.0, 87.0):
-        verified(ScriptedJudge({13: [answer]}))
-    assert [trial.outcome.status for trial in every_trial()] == ["crash", "ok"]
+        verified(ScriptedEvaluator({13: [answer]}))
+    assert [trial.outcome.status for trial in every_trial(GEMM)] == ["crash", "ok"]
 
 
 @pytest.mark.parametrize("answer", [87.0, Outcome(Status.WRONG_ANSWER)])
 def test_a_winner_that_a_search_stores_meanwhile_stays(answer):
     newer = replace(entry(20, versions=current_versions()), problem=entry(13).problem)
     publish(entry(13))
-    verified(ScriptedJudge({13: [lambda: publish(newer) or answer]}))
-    assert best_records() == [newer]
+    verified(ScriptedEvaluator({13: [lambda: publish(newer) or answer]}))
+    assert best_records(GEMM) == [newer]
+
+
+def engine_entry(stages, kernel="design-0"):
+    ours = entry(stages, versions=Versions("3.0.0", kernel))
+    return replace(ours, problem=VLLM_GEMM.problem_like(ours.problem, H100), config=VllmConfig(num_stages=stages))
 
 
 def test_the_engines_winners_are_verified_on_the_kernel_that_they_are_for():
-    kernel = ServingKernel("design", Versions("9.0.0", "design-1"))
-    publish(replace(entry(13), config=VllmConfig()), replace(entry(14), config=VllmConfig(kernel="vllm")), entry(15))
-    assert verified(ScriptedJudge({13: [87.0]}), kernel=kernel) == ["ok", "unchecked"]
-    assert {r.problem.m: r.versions for r in best_records(VllmConfig)} == {13: kernel.versions, 14: OLD}
+    publish(engine_entry(13), other := engine_entry(14, "vllm-0"), entry(15))
+    assert verified(ScriptedEvaluator({13: [87.0]}), op=VLLM_GEMM) == ["ok", "unchecked"]
+    assert {r.problem.m: r.versions for r in best_records(VLLM_GEMM)} == {13: VLLM_GEMM.versions(), 14: other.versions}
 
 
-def test_plain_verify_covers_the_engines_tables(verify, monkeypatch):
-    monkeypatch.setattr(ServingKernel, "found_by", lambda workers: ServingKernel("design", OLD))
-    publish(
-        entry(13), replace(entry(14), config=VllmConfig(stages=14)), replace(entry(15), config=VllmConfig(stages=15))
-    )
+def test_plain_verify_covers_the_engines_tables(verify):
+    publish(entry(13), engine_entry(14), engine_entry(15))
     assert verdicts(verify("--json", "--target", "vllm")[1]) == {14: "ok", 15: "ok"}
     status, text = verify(faults={15: "wrong"})
     assert (status, "15,64,1024 fp8 (--target vllm)" in text, "2 ok, 1 broken" in text) == (1, True, True)
@@ -188,8 +189,8 @@ def test_with_no_such_card_winners_are_compiled_and_no_measurement_is_renewed():
     assert (result.returncode, report["timed"], verdicts(report)) == (0, False, {16: "compiled", 32: "compiled"})
     assert [row["us"] for row in report["entries"]] == [None, None]
     assert "nothing is timed" in result.stderr
-    assert best_records() == [measured, replace(predicted, versions=current_versions())]
-    assert every_trial() == []
+    assert best_records(GEMM) == [measured, replace(predicted, versions=current_versions())]
+    assert every_trial(GEMM) == []
 
 
 @pytest.mark.parametrize("threshold", ["-1", "nan"])
@@ -201,11 +202,11 @@ def test_a_threshold_is_a_percentage(verify, threshold):
 @pytest.mark.gpu
 def test_a_real_card_renews_a_sound_winner_and_retunes_a_slow_one():
     blocktune.search(["16,1024,1024", "32,1024,1024"], trials=2)
-    sound, slow = best_records()
+    sound, slow = best_records(GEMM)
     publish(replace(sound, versions=OLD), replace(slow, outcome=Outcome(Status.OK, slow.outcome.us / 3)))
     result = run_cli("verify", "--threshold", 50, "--json")
     assert result.returncode == 1, result.stderr
     assert verdicts(json.loads(result.stdout)) == {sound.problem.m: "ok", slow.problem.m: "slower"}
     assert run_cli("verify", "--threshold", 50, "--retune").returncode == 0
-    assert {winner.versions for winner in best_records()} == {current_versions()}
-    assert min(winner.outcome.us for winner in best_records()) > slow.outcome.us / 2
+    assert {winner.versions for winner in best_records(GEMM)} == {current_versions()}
+    assert min(winner.outcome.us for winner in best_records(GEMM)) > slow.outcome.us / 2

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from helpers import H100, record, run_cli
+from helpers import H100, gemm_table, record, run_cli
 from searches import RecordedEvaluator
 from typer.testing import CliRunner
 
@@ -14,21 +14,20 @@ import blocktune
 from blocktune import Config, InputError, StoreError
 from blocktune.cli import app
 from blocktune.configs.records import PREDICTED
-from blocktune.configs.table_file import publish, read_table, table_path
+from blocktune.configs.table_file import best_records, publish, read_table, table_path
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
-from blocktune.kernels.versions import Versions
-from blocktune.kernels.vllm_gemm.config import DESIGN, INSTALLED, VllmConfig
-from blocktune.kernels.vllm_gemm.space import knob_points
-from blocktune.results.engines.importer import imported_configs
+from blocktune.kernels.vllm_gemm.config import VllmConfig, has_vllm
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, VllmProblem, _installed_version
+from blocktune.results.engines.importer import engine_space, imported_configs
 from blocktune.results.exchange.importer import import_paths
-from blocktune.results.exchange.writer import best_records
-from blocktune.results.store.trials import every_trial, stored_trials
-from blocktune.tuner.serving import ServingKernel, serving_problems, tune_serving
-from blocktune.tuner.study import Budget
+from blocktune.results.store.trials import append_trial, every_trial, stored_trials
+from blocktune.spaces.space import Space
+from blocktune.tuner.options import SearchOptions
+from blocktune.tuner.search import run_search
 
-KERNEL = ServingKernel(DESIGN, Versions("3.6.0", "design-0"))
-PROBLEM = Problem.create(2048, 7168, 2048)
+PROBLEM = VllmProblem.create(2048, 7168, 2048)
 ENTRY = {"BLOCK_SIZE_M": 32, "BLOCK_SIZE_N": 64, "BLOCK_SIZE_K": 128, "GROUP_SIZE_M": 8, "num_warps": 2}
 AMD_OPTIONS = {"kpack": 2, "matrix_instr_nonkdim": 16}
 
@@ -55,23 +54,25 @@ def exported(engine, folder):
 def bowl(best):
     """Times that grow with the distance from one point, whatever the cost model thinks."""
 
-    def time_of(knobs):
-        ours, theirs = knobs.entry(), best.entry()
+    def time_of(config):
+        ours, theirs = config.as_dict(), best.as_dict()
         apart = sum(abs(math.log2(ours[name] / theirs[name])) for name in list(theirs)[:6])
-        return 10 + apart + (knobs.extra != best.extra)
+        return 10 + apart + (config.extra != best.extra)
 
     return time_of
 
 
-def tuned(time_of, problem=PROBLEM, gpu=H100, kernel=KERNEL, **budget):
+def tuned(time_of, problem=PROBLEM, gpu=H100, trials=None):
     evaluator = RecordedEvaluator(time_of)
     evaluator.gpu = gpu
-    return tune_serving(problem, kernel, evaluator, Budget(**budget)).best.config, evaluator.tried
+    space = engine_space([problem], gpu, Space(VLLM_GEMM))
+    [result] = run_search([problem], SearchOptions(space, trials, starting_configs=imported_configs), evaluator)
+    return result.best.config, evaluator.tried
 
 
 @pytest.mark.parametrize("m", [1, 48, 4096])
 def test_the_search_finds_the_best_point_wherever_it_lies(m, monkeypatch, tmp_path):
-    points = knob_points(m, H100)
+    points = Space(VLLM_GEMM).points(replace(PROBLEM, m=m), H100).legal
     for number, best in enumerate(points[7 :: len(points) // 4]):
         monkeypatch.setenv("BLOCKTUNE_HOME", str(tmp_path / str(number)))
         winner, tried = tuned(bowl(best), replace(PROBLEM, m=m))
@@ -80,20 +81,21 @@ def test_the_search_finds_the_best_point_wherever_it_lies(m, monkeypatch, tmp_pa
 
 
 def test_a_neighbours_winner_is_tried_early():
-    needle = VllmConfig(tile_m=32, tile_n=256, tile_k=64, group_m=64, warp_m=8, stages=5)
-    publish(record(replace(PROBLEM, m=3072), needle, versions=KERNEL.versions))
-    assert tuned(lambda knobs: 1.0 if knobs == needle else 9.0, trials=2)[0] == needle
+    needle = VllmConfig(32, 256, 64, 64, 8, 5)
+    neighbour = record(replace(PROBLEM, m=3072), needle, versions=VLLM_GEMM.versions())
+    append_trial(neighbour)
+    publish(neighbour)
+    assert tuned(lambda config: 1.0 if config == needle else 9.0, trials=2)[1][1] == needle
 
 
-def test_a_search_resumes_unless_the_kernel_has_changed():
-    time_of = bowl(VllmConfig(tile_n=128))
+def test_a_search_resumes_unless_the_kernel_has_changed(monkeypatch):
+    time_of = bowl(VllmConfig(BLOCK_SIZE_N=128))
     first = tuned(time_of, trials=5)[1]
     more = tuned(time_of, trials=120)[1]
     assert (len(first), len(more), len({*first, *more})) == (5, 115, 120)
-    theirs = ServingKernel(INSTALLED, Versions("3.6.0", "vllm-0"))
-    winner, tried = tuned(time_of, kernel=theirs, trials=5)
-    assert winner == VllmConfig(tile_n=128, kernel=INSTALLED)
-    assert {knobs.kernel for knobs in tried} == {INSTALLED}
+    monkeypatch.setattr(VLLM_GEMM, "kernel_version", "design-0")
+    winner, tried = tuned(time_of, trials=5)
+    assert (winner, tried[:5]) == (VllmConfig(BLOCK_SIZE_N=128), first)
 
 
 def test_results_never_reach_our_own_kernels():
@@ -101,11 +103,11 @@ def test_results_never_reach_our_own_kernels():
     winner, _ = tuned(bowl(VllmConfig()), trials=3)
     blocktune.reload()
     assert blocktune.lookup(*PROBLEM.shape, gpu="h100") == before
-    assert best_records() == every_trial() == []
-    with pytest.raises(InputError, match="is not an axis"):
+    assert best_records(GEMM) == every_trial(GEMM) == []
+    with pytest.raises(InputError, match="expected a Config"):
         Config.from_dict(winner)
     # Nor if their table is copied among ours.
-    assert read_table(table_path(H100, "fp8", VllmConfig)) == []
+    assert read_table(gemm_table(H100, "fp8", VLLM_GEMM), GEMM) == []
 
 
 def test_an_imported_config_can_win_on_any_budget_and_its_options_spread(saved):
@@ -114,7 +116,7 @@ def test_an_imported_config_can_win_on_any_budget_and_its_options_spread(saved):
     )
     imported = VllmConfig.from_entry(ENTRY | AMD_OPTIONS | {"num_stages": 2})
     assert tuned(bowl(imported), gpu=GPUS["mi300x"], trials=1)[0] == imported
-    better = replace(imported, warp_m=4, group_m=16, tile_n=128)
+    better = replace(imported, num_warps=4, GROUP_SIZE_M=16, BLOCK_SIZE_N=128)
     assert tuned(bowl(better), gpu=GPUS["mi300x"])[0] == better
     assert imported_configs(PROBLEM, H100) == [VllmConfig.from_entry(ENTRY | {"num_stages": 3})]
 
@@ -168,9 +170,9 @@ def test_an_export_adds_to_the_file_that_is_there(saved):
     winner = VllmConfig.from_entry(ENTRY | AMD_OPTIONS | {"num_stages": 5})
     publish(record(replace(PROBLEM, m=16, out_dtype="fp16"), winner))
     publish(record(replace(PROBLEM, m=16), VllmConfig(), source=PREDICTED))
-    publish(record(PROBLEM, Config()))
+    publish(record(Problem.create(*PROBLEM.shape), Config()))
     assert exported("vllm", path.parent).stdout == f"{path}\n"
-    assert list(json.loads(path.read_text()).items()) == [("16", winner.entry()), ("4096", ENTRY)]
+    assert list(json.loads(path.read_text()).items()) == [("16", winner.as_dict()), ("4096", ENTRY)]
 
 
 @pytest.mark.parametrize(("engine", "block"), [("vllm", "[128,128]"), ("sglang", "[128, 128]")])
@@ -181,9 +183,9 @@ def test_a_prediction_displaces_no_entry_of_a_file_that_is_there(saved, engine, 
     result = exported(engine, path.parent)
     assert (path.read_bytes(), result.stdout) == (content, "")
     assert "Predicted configs left out: 2." in result.stderr
-    publish(record(PROBLEM, VllmConfig(stages=5)))
+    publish(record(PROBLEM, VllmConfig(num_stages=5)))
     exported(engine, path.parent)
-    assert json.loads(path.read_text()) == {"16": ENTRY, "2048": VllmConfig(stages=5).entry()}
+    assert json.loads(path.read_text()) == {"16": ENTRY, "2048": VllmConfig(num_stages=5).as_dict()}
 
 
 def test_predictions_join_a_file_that_has_only_our_own_entries(tmp_path):
@@ -195,7 +197,7 @@ def test_predictions_join_a_file_that_has_only_our_own_entries(tmp_path):
 
 def test_an_export_for_an_engine_fails_if_a_table_cannot_be_read(tmp_path):
     publish(record(PROBLEM, VllmConfig()), record(PROBLEM, VllmConfig(), gpu=GPUS["h200"]))
-    table_path(GPUS["h200"], "fp8", VllmConfig).write_text("entries: [")
+    table_path(PROBLEM, GPUS["h200"]).write_text("entries: [")
     with pytest.raises(StoreError, match=r"h200/fp8\.yaml cannot be read"):
         exported("vllm", tmp_path / "out")
     assert [path.name for path in (tmp_path / "out").iterdir()] == [file_name()]
@@ -221,11 +223,11 @@ def test_an_amd_gpu_has_each_engines_own_name(saved, tmp_path, name, memory_gib,
 
 
 def test_sglang_gets_no_step_that_is_shorter_than_a_block(tmp_path):
-    tuned(bowl(VllmConfig(tile_k=64)))
+    tuned(bowl(VllmConfig(BLOCK_SIZE_K=64)))
     for engine, block, tile_k in (("vllm", "[128,128]", 64), ("sglang", "[128, 128]", 128)):
         assert "-backend triton" in exported(engine, tmp_path).stderr
         assert json.loads((tmp_path / file_name(block=block)).read_text()) == {
-            "2048": VllmConfig(tile_k=tile_k).entry()
+            "2048": VllmConfig(BLOCK_SIZE_K=tile_k).as_dict()
         }
 
 
@@ -241,7 +243,7 @@ def test_sglang_gets_no_step_that_is_shorter_than_a_block(tmp_path):
 )
 def test_what_their_kernel_cannot_run_is_refused(problem, gpu, message):
     with pytest.raises(InputError, match=message):
-        serving_problems([PROBLEM, problem], GPUS[gpu])
+        VLLM_GEMM.problem_like(problem, GPUS[gpu])
 
 
 def test_import_search_and_export_with_no_such_gpu(saved, tmp_path):
@@ -249,12 +251,12 @@ def test_import_search_and_export_with_no_such_gpu(saved, tmp_path):
     assert run_cli("import", theirs).returncode == 0
     searched = run_cli("search", "--target", "vllm", "--shape", "16,7168,2048", "--gpu", "mi300x", "--trials", 2)
     assert re.search("Tuning .*vLLM's", searched.stderr)
-    trials = stored_trials(Problem.create(16, 7168, 2048, fnuz=True), GPUS["mi300x"], VllmConfig)
+    trials = stored_trials(VllmProblem.create(16, 7168, 2048, fnuz=True), GPUS["mi300x"])
     assert [(trial.outcome.status, trial.source) for trial in trials] == [("ok", PREDICTED)] * 2
     written = run_cli("export", "--format", "vllm", "-o", tmp_path / "out")
     assert "1 of these 1 configs are predicted" in written.stderr
-    [best] = best_records(VllmConfig)
-    assert json.loads((tmp_path / "out" / theirs.name).read_text()) == {"16": best.config.entry()}
+    [best] = best_records(VLLM_GEMM)
+    assert json.loads((tmp_path / "out" / theirs.name).read_text()) == {"16": best.config.as_dict()}
 
 
 # It has the parameters of vLLM's kernel, and is only compiled.
@@ -283,12 +285,15 @@ def {name}(
     ],
     ids=["known", "changed"],
 )
-def test_vllms_kernel_is_tuned_where_it_is_installed(tmp_path, monkeypatch, caplog, source, kernel, warning):
+def test_vllms_kernel_is_tuned_where_it_is_installed(tmp_path, monkeypatch, caplog, request, source, kernel, warning):
     module = tmp_path / "site/vllm/model_executor/layers/quantization/utils/fp8_utils.py"
     module.parent.mkdir(parents=True)
     module.write_text(source)
     (tmp_path / "site/vllm/__init__.py").touch()
     monkeypatch.syspath_prepend(tmp_path / "site")
+    for cached in (has_vllm, _installed_version):
+        cached.cache_clear()
+        request.addfinalizer(cached.cache_clear)
     [row] = blocktune.search("8,576,1024", target="vllm", gpu="l40s", trials=1).to_dict("records")
     assert (row["status"], row["BLOCK_SIZE_N"], row["kernel"][: len(kernel)]) == ("ok", 128, kernel)
     assert warning in caplog.text if warning else not caplog.text

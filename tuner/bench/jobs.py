@@ -4,12 +4,12 @@ import operator
 import pkgutil
 from collections.abc import Sequence
 from functools import partial
+from typing import Any, cast
 
-from blocktune._gemm.dispatch import multiply
 from blocktune.configs.lookup import reload
-from blocktune.configs.weight_layouts import pinned_layout
+from blocktune.configs.tables import pinned_layout
+from blocktune.kernels.checking import Reference
 from blocktune.kernels.errors import SearchError
-from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.cost_model import floor_us
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
@@ -17,10 +17,10 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.tuner.bench.libraries import installed_peers
 from blocktune.tuner.bench.run import OURS
 from blocktune.tuner.bench.tasks import elements_outside, task_answer, task_data
-from blocktune.tuner.bench.triton_baselines import baseline_of, mx_twin
+from blocktune.tuner.bench.triton_baselines import arranged, baseline_call, baseline_name, mx_twin
 from blocktune.tuner.workers.case import BenchmarkCase
-from blocktune.tuner.workers.jobs import rig_for
-from blocktune.tuner.workers.timing import GraphTimer, RotatingBuffers, time_interleaved
+from blocktune.tuner.workers.jobs import case_for
+from blocktune.tuner.workers.timing import GraphTimer, RotatingBuffers, time_interleaved, use_side_stream
 
 # A peer whose error is within this share of the result's norm computes our product, only with coarser sums.
 SAME_PRODUCT = 0.01
@@ -32,46 +32,51 @@ ROUNDS = 9
 Timers = dict[tuple[str, int], GraphTimer]
 
 
-def sweep_baseline(problem: Problem, points: Sequence[Config]) -> list[Config]:
+def sweep_baseline(problem: Problem, points: Sequence[Any]) -> list[Any]:
     """Fastest first."""
-    rig = rig_for(problem)
-    return sorted(points, key=lambda config: _baseline_timer(rig, config).microseconds())
+    case = case_for(problem)
+    return sorted(points, key=lambda config: _baseline_timer(case, config).microseconds())
 
 
-def contest(problem: Problem, finalists: Sequence[Config]) -> tuple[dict[str, float], dict[str, str], dict[str, str]]:
-    """Each contender's time, why those that have none are left out, and what the imprecise ones get wrong."""
+def compare(
+    function: str, problem: Problem, finalists: Sequence[Any]
+) -> tuple[dict[str, float], dict[str, str], dict[str, str]]:
+    """Returns each contender's time, why those that have none are left out, and what the imprecise ones get wrong."""
     reload()
-    rig = rig_for(problem)
-    layout = pinned_layout(problem, rig.gpu)
-    ours, sets = partial(multiply, layout=layout), rig.operand_sets(layout)
-    if wrong := rig.mismatch(sets[0], partial(ours, sets[0])):
+    case = case_for(problem)
+    layout, reference = pinned_layout(problem, case.gpu), cast(Reference, case.checker.expected["out"])
+    plain_sets = [Operands(**inputs) for inputs in case.plain_sets]
+    ours = partial(pkgutil.resolve_name(function), layout=layout)
+    sets = [operands.with_weight_layout(layout) for operands in plain_sets]
+    if wrong := case.mismatch(vars(sets[0]), partial(ours, sets[0])):
         raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
-    timers = {(OURS, 0): rig.rotation.timer(ours, sets)}
-    timers |= _baseline_timers(rig if problem.dtype == "fp8" else BenchmarkCase(mx_twin(problem), rig.gpu), finalists)
+    timers = {(OURS, 0): case.buffers.timer(ours, sets)}
+    timers |= _baseline_timers(case if problem.dtype == "fp8" else BenchmarkCase(mx_twin(problem), case.gpu), finalists)
     left_out, imprecise = {}, {}
     for name, settings in installed_peers(problem).items():
         for number, peer in enumerate(settings):
             try:
-                calls = [peer(operands) for operands in rig.plain_sets]
+                calls = [peer(operands) for operands in plain_sets]
                 result = calls[0]()
             except (RuntimeError, ValueError, AssertionError) as error:
                 left_out[name] = "refused: " + str(error).partition("\n")[0]
                 continue
-            if name != "unscaled_cublas" and (wrong := rig.reference.mismatch(result[None])):
-                if not (result - rig.reference.result).norm() <= SAME_PRODUCT * rig.reference.result.norm():
+            if name != "unscaled_cublas" and (wrong := reference.mismatch(result[None])):
+                if not (result - reference.result).norm() <= SAME_PRODUCT * reference.result.norm():
                     left_out[name] = wrong
                     continue
                 imprecise[name] = wrong
-            timers[name, number] = rig.rotation.timer(operator.call, calls)
+            timers[name, number] = case.buffers.timer(operator.call, calls)
     return _best_times(timers), left_out, imprecise
 
 
-def task_contest(
-    task: str, function: str, problem: Problem, gpu: Gpu, timed: bool, finalists: Sequence[Config]
+def compare_task(
+    task: str, function: str, problem: Problem, gpu: Gpu, timed: bool, finalists: Sequence[Any]
 ) -> tuple[dict[str, float], int]:
     """The times of a task's function and of its baseline, and the elements that the function leaves outside."""
     reload()
     ours, plain = pkgutil.resolve_name(function), partial(task_answer, task)
+    use_side_stream()
     rotation = RotatingBuffers(problem.bytes_moved, floor_us(problem, gpu), gpu)
     sets = [task_data(task, problem.shape, "cuda", seed) for seed in range(rotation.copies if timed else 1)]
     outside = elements_outside(task, ours(sets[0]), plain(sets[0]))
@@ -79,7 +84,7 @@ def task_contest(
         return {}, outside
     timers = {(OURS, 0): rotation.timer(ours, sets)}
     if finalists:
-        timers |= _baseline_timers(rig_for(mx_twin(problem)), finalists)
+        timers |= _baseline_timers(case_for(mx_twin(problem)), finalists)
     else:
         timers["torch_fp32", 0] = rotation.timer(plain, sets)
     return _best_times(timers), outside
@@ -90,17 +95,15 @@ def _best_times(timers: Timers) -> dict[str, float]:
     return {name: us for (name, _), us in slowest_first}
 
 
-def _baseline_timers(rig: BenchmarkCase, finalists: Sequence[Config]) -> Timers:
-    return {(baseline_of(config).name, rank): _baseline_timer(rig, config) for rank, config in enumerate(finalists)}
+def _baseline_timers(case: BenchmarkCase, finalists: Sequence[Any]) -> Timers:
+    return {(baseline_name(config), rank): _baseline_timer(case, config) for rank, config in enumerate(finalists)}
 
 
-def _baseline_timer(rig: BenchmarkCase, config: Config) -> GraphTimer:
-    baseline = baseline_of(config)
-
+def _baseline_timer(case: BenchmarkCase, config: Any) -> GraphTimer:
     def run(operands: Operands) -> None:
-        baseline.call(operands, config, rig.gpu).run()
+        baseline_call(operands, config, case.gpu).run()
 
-    sets = list(map(baseline.arranged, rig.plain_sets))
-    if wrong := rig.mismatch(sets[0], partial(run, sets[0])):
+    sets = [arranged(Operands(**inputs), config) for inputs in case.plain_sets]
+    if wrong := case.mismatch(vars(sets[0]), partial(run, sets[0])):
         raise SearchError(f"The baseline kernel is wrong with {config}: {wrong}.")
-    return rig.rotation.timer(run, sets)
+    return case.buffers.timer(run, sets)

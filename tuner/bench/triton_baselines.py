@@ -1,8 +1,11 @@
-"""A baseline for FP4: the portable kernel with Triton's own `tl.dot_scaled`, which expands in software on Hopper."""
+"""The Triton kernels that the benchmark tunes and times beside the libraries.
+
+For FP8 that is vLLM's design. For FP4 it is our portable kernel with `tl.dot_scaled`, which Hopper runs in software.
+"""
 
 import itertools
-from collections.abc import Callable
-from typing import Any, NamedTuple
+import math
+from dataclasses import replace
 
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.constraints import why_illegal
@@ -11,11 +14,13 @@ from blocktune.kernels.gemm.plan import Mma
 from blocktune.kernels.gemm.portable import launch as portable_launch
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.operation import combinations
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.kernels.vllm_gemm.config import VllmConfig
-from blocktune.kernels.vllm_gemm.kernel import serving_call
+from blocktune.kernels.vllm_gemm.kernel import design_call
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 
 
 def mx_twin(problem: Problem) -> Problem:
@@ -43,33 +48,34 @@ def sweep_points(problem: Problem, gpu: Gpu) -> list[Config]:
     return [config for config in points if not why_illegal(problem, config, gpu)]
 
 
-def scaled_dot_call(operands: Operands, config: Config, gpu: Gpu) -> Call:
+def tile_sweep(m: int) -> list[VllmConfig]:
+    """Lists vLLM's tiles and warps, less those that are much taller than m or whose sums overflow the registers."""
+    tiles = (VllmConfig(**point) for point in combinations({a: VLLM_GEMM.axes[a] for a in VLLM_GEMM.tiling_axes}))
+    return [t for t in tiles if t.tile[0] <= max(64, 2 * m) and math.prod(t.tile[:2]) <= 4096 * t.num_warps]
+
+
+def depth_sweep(tile: VllmConfig) -> list[VllmConfig]:
+    """Lists the values of vLLM's other knobs, around one tile."""
+    others = {axis: values for axis, values in VLLM_GEMM.axes.items() if axis not in VLLM_GEMM.tiling_axes}
+    return [replace(tile, **point) for point in combinations(others)]
+
+
+def baseline_name(config: Config | VllmConfig) -> str:
+    return "vllm_design" if isinstance(config, VllmConfig) else "dot_scaled"
+
+
+def arranged(operands: Operands, config: Config | VllmConfig) -> Operands:
+    """Gives the baseline the layout that it is fastest with. This is not timed."""
+    return operands.with_a_scale_by_column() if isinstance(config, VllmConfig) else operands
+
+
+def baseline_call(operands: Operands, config: Config | VllmConfig, gpu: Gpu) -> Call:
+    if isinstance(config, VllmConfig):
+        return design_call(operands, config)
     return portable_launch.calls(operands, config, gpu, Mma.SCALED)[0]
 
 
-def build(problem: Problem, config: Config, gpu: Gpu) -> bool:
-    """A compile worker's job. Returns whether the binary fits."""
-    call = scaled_dot_call(Operands.placeholder(problem), config, gpu)
+def build(problem: Problem, config: Config | VllmConfig, gpu: Gpu) -> bool:
+    """Runs in a compile worker, and returns whether the binary fits."""
+    call = baseline_call(arranged(Operands.placeholder(problem), config), config, gpu)
     return not why_too_large(compile_call(call, gpu), gpu)
-
-
-class Baseline(NamedTuple):
-    name: str
-    build_job: str
-    arranged: Callable[[Operands], Operands]  # once, and untimed
-    call: Callable[[Operands, Any, Gpu], Call]
-
-
-_VLLM_DESIGN = Baseline(
-    "vllm_design",
-    "blocktune.kernels.vllm_gemm.kernel:build",
-    Operands.with_a_scale_by_column,
-    lambda operands, knobs, gpu: serving_call(operands, knobs),
-)
-_DOT_SCALED = Baseline(
-    "dot_scaled", "blocktune.tuner.bench.triton_baselines:build", lambda operands: operands, scaled_dot_call
-)
-
-
-def baseline_of(config: Config) -> Baseline:
-    return _VLLM_DESIGN if isinstance(config, VllmConfig) else _DOT_SCALED

@@ -1,58 +1,56 @@
-"""What the search needs from whoever tries its configs."""
+"""What a search needs from whatever tries its configs."""
 
 import math
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future
-from typing import Protocol, cast
 
-from blocktune.configs.records import Outcome, Status
+from blocktune.configs.records import MEASURED, Outcome, Status
 from blocktune.configs.redact import without_paths
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.runtime.subprocesses import WorkerHung
 
 MAX_DETAIL = 400
-# A problem's search makes way for others, at least until these builds have ended.
+
+# A problem's search makes way for others, at least until these compiles have ended.
 Pause = Collection[Future[Outcome]]
 
 
-class Evaluator(Protocol):
+class Evaluator:
     gpu: Gpu
-    source: str
+    source = MEASURED
+    is_asynchronous = False  # Whether it works on queued trials while the search does other things.
 
-    def compiled(self, problem: Problem) -> Collection[Config]:
-        """A config for each binary that is compiled or has been asked for."""
+    def evaluate(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
+        """Checks and times a config. Whatever goes wrong is its outcome. Over `cutoff_us`, one timing is enough."""
+        raise NotImplementedError
 
-    def expect(self, problem: Problem, config: Config) -> None:
-        """Starts what can be done ahead, and returns at once."""
-
-    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
-        """Whatever goes wrong with the config is its outcome. One timing is enough if it is over `cutoff_us`."""
-
-    def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
+    def rebenchmark(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Outcome]:
         """Tries configs that have passed once, under the same conditions for all."""
+        return [self.evaluate(problem, config) for config in configs]
 
+    def compiled(self, problem: BaseProblem) -> Collection[BaseConfig]:
+        """Returns a config for each binary that is compiled or has been asked for."""
+        return ()
 
-class QueueingJudge(Evaluator, Protocol):
-    """It works ahead on the trials and races that it is told of, while the search does other things."""
+    def precompile(self, problem: BaseProblem, config: BaseConfig) -> None:
+        """Starts compiling, and returns at once."""
 
-    def compiling(self, problem: Problem, configs: Sequence[Config]) -> Pause: ...
+    def pending_compiles(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> Pause:
+        return ()
 
-    def queue_trial(self, problem: Problem, config: Config, cutoff_us: float) -> None: ...
+    def queue_trial(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float) -> None:
+        """Announces a call of `evaluate`."""
 
-    def queue_race(self, problem: Problem, configs: Sequence[Config]) -> None: ...
-
-
-def queueing(evaluator: Evaluator) -> QueueingJudge | None:
-    return cast(QueueingJudge, evaluator) if hasattr(evaluator, "queue_trial") else None
+    def queue_rebenchmark(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> None:
+        """Announces a call of `rebenchmark`."""
 
 
 def failure(error: Exception, status: Status) -> Outcome:
-    return Outcome(Status.TIMEOUT if isinstance(error, WorkerHung) else status, detail=brief(error))
+    return Outcome(Status.TIMEOUT if isinstance(error, WorkerHung) else status, detail=truncated(error))
 
 
-def brief(error: Exception) -> str:
+def truncated(error: Exception) -> str:
     """Keeps both ends of a long message, since Triton puts the cause after the source that it quotes."""
     text = without_paths(" ".join(str(error).split()))
     if len(text) > MAX_DETAIL:

@@ -5,36 +5,33 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from blocktune.configs.heuristic import untuned_space
 from blocktune.configs.tables import gpu_named
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import GpuError, InputError
-from blocktune.kernels.gemm.config import WeightLayout
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu, known_gpu
 from blocktune.kernels.runtime.subprocesses import WorkerLost
-from blocktune.kernels.vllm_gemm.config import TARGET
-from blocktune.spaces.points import buildable_points
-from blocktune.spaces.space import Space, untuned_space
+from blocktune.spaces.space import Space
 from blocktune.tuner.evaluators.base import Evaluator
 from blocktune.tuner.evaluators.gpu import GpuEvaluator
 from blocktune.tuner.evaluators.multi_gpu import Device
 from blocktune.tuner.evaluators.predicted import PredictedEvaluator
-from blocktune.tuner.samplers.candidates import space_catalog
-from blocktune.tuner.workers.pool import WorkerPool, jobs_for
+from blocktune.tuner.samplers.candidates import point_set_of
+from blocktune.tuner.workers.pool import WorkerPool
 
 Devices = str | int | Sequence[int]
 
 
-def evaluator_for(workers: WorkerPool, gpu_name: str | None, space: Space, kind: Problem) -> Evaluator:
+def evaluator_for(workers: WorkerPool, gpu_name: str | None, space: Space, kind: BaseProblem) -> Evaluator:
     """Measures on this machine's card, unless another is named or there is none."""
     with ThreadPoolExecutor(1) as waiter:
         finding = waiter.submit(workers.find_gpu, gpu_name)
         # The answer takes seconds, which is time enough to list the points for the likeliest one.
         likely = known_gpu(str(gpu_name)) or DEFAULT_GPU
-        for listed in (space, untuned_space().with_weight_layout(WeightLayout())):
-            buildable_points(listed, kind, likely)
-        # A prepared weight's layout may be settled, and then only a part of the space is needed.
-        if not kind.prepared and buildable_points(space, kind, likely).legal:
-            space_catalog(space, kind, likely)
+        untuned_space(space.op, space.op.weight_layout(kind, likely)).buildable(kind, likely)
+        # A weight's layout may be pinned, and then only a part of the space is needed.
+        if space.buildable(kind, likely).legal and not kind.shares_layout:
+            point_set_of(space, kind, likely)
         local: Gpu | None = finding.result()
     return evaluator_of(workers, (local or DEFAULT_GPU) if gpu_name is None else gpu_named(gpu_name), local)
 
@@ -65,7 +62,7 @@ def local_devices(workers: WorkerPool, devices: Devices) -> list[Device]:
 
 @contextmanager
 def chosen_devices(
-    workers: WorkerPool, space: Space, kind: Problem, gpu: str | None, devices: Devices | None, ray: str | None
+    workers: WorkerPool, space: Space, kind: BaseProblem, gpu: str | None, devices: Devices | None, ray: str | None
 ) -> Iterator[list[Device]]:
     """Among several cards, `gpu` keeps those of one model."""
     if ray is None:
@@ -76,13 +73,11 @@ def chosen_devices(
         return
     if devices is not None:
         raise InputError("ray takes all free cards of its cluster, expected no devices beside it.")
-    if workers.jobs == jobs_for(TARGET):
-        raise InputError(f"The target {TARGET} is tuned on this machine's cards, expected no ray beside it.")
     try:
         from blocktune.tuner.evaluators.ray_cluster import cluster_devices
     except ModuleNotFoundError as error:
         raise InputError(f"A Ray cluster needs the ray extra: pip install 'blocktune[ray]' ({error}).") from error
-    with cluster_devices(ray, workers.jobs) as cards:
+    with cluster_devices(ray, workers.jobs, space.op) as cards:
         yield _of_model(cards, gpu)
 
 

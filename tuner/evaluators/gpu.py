@@ -1,22 +1,20 @@
-"""Keeps the GPU worker busy: jobs that are known ahead are sent ahead, and their answers wait to be taken."""
+"""Tries configs on a local GPU. Jobs that are known ahead are sent ahead, so that the GPU stays busy."""
 
 import math
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from blocktune.configs.records import MEASURED, Outcome, Status
+from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import GpuError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.cost_model import floor_us
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.runtime.subprocesses import WorkerLost
-from blocktune.tuner.evaluators.base import brief, failure
+from blocktune.tuner.evaluators.base import Evaluator, failure, truncated
 from blocktune.tuner.workers.compile_index import compiled_before
-from blocktune.tuner.workers.pool import WorkerPool, family
+from blocktune.tuner.workers.pool import WorkerPool
 
 OPEN_SECONDS = 300.0
 # They and their answers must fit the socket's buffers, or each side would wait for the other.
@@ -26,7 +24,7 @@ MAX_SENT = 48
 @dataclass(frozen=True)
 class Job:
     name: str
-    problem: Problem
+    problem: BaseProblem
     configs: tuple[object, ...] = ()  # none if it only sets the worker up
     arguments: tuple[object, ...] = field(default=(), compare=False)
     seconds: float = field(default=OPEN_SECONDS, compare=False)
@@ -41,11 +39,11 @@ class GpuQueue:
         self._waiting: deque[Job] = deque()
         self._sent: deque[Job] = deque()
         self._answers: dict[Job, Any] = {}
-        self._opened: Problem | None = None
+        self._opened: BaseProblem | None = None
 
     def add(self, job: Job) -> None:
         self._waiting.append(job)
-        self._feed()
+        self._send_ready()
 
     def take(self, job: Job) -> Any:
         """Its answer, the outcome of a build that failed, or the error that ended it. It need not have been added."""
@@ -53,22 +51,22 @@ class GpuQueue:
             if job in self._waiting:
                 self._waiting.remove(job)
             self._waiting.appendleft(job)
-        self._feed()
+        self._send_ready()
         while job not in self._answers:
             if self._sent:
                 self._receive()
             else:
                 for build in self._waiting[0].builds:
                     build.result()
-            self._feed()
+            self._send_ready()
         return self._answers.pop(job)
 
-    def drop(self, problem: Problem) -> None:
+    def drop(self, problem: BaseProblem) -> None:
         """Forgets its answers so far and its jobs that are not yet sent, since nobody will take them."""
         self._waiting = deque(job for job in self._waiting if job.problem != problem)
         self._answers = {job: answer for job, answer in self._answers.items() if job.problem != problem}
 
-    def _feed(self) -> None:
+    def _send_ready(self) -> None:
         while self._waiting and len(self._sent) < MAX_SENT:
             job = self._waiting[0]
             if self._opened != job.problem:
@@ -107,7 +105,7 @@ class GpuQueue:
             # is blamed.
             self._replace_worker()
             self.drop(job.problem)
-            raise GpuError(f"{self._gpu_name} cannot set up {job.problem}: {brief(answer)}") from answer
+            raise GpuError(f"{self._gpu_name} cannot set up {job.problem}: {truncated(answer)}") from answer
 
     def _replace_worker(self) -> None:
         """A CUDA error is sticky, and a wrong kernel may have written anywhere, so the jobs after it run again."""
@@ -126,8 +124,10 @@ HANG_SECONDS = 20.0
 HANG_FLOORS = 2000
 
 
-class GpuEvaluator:
-    source = MEASURED
+class GpuEvaluator(Evaluator):
+    """Tries configs in one long-lived worker, which is replaced whenever a kernel may have harmed it."""
+
+    is_asynchronous = True
 
     def __init__(
         self, workers: WorkerPool, gpu: Gpu, hang_seconds: float = HANG_SECONDS, device: int | None = None
@@ -135,33 +135,33 @@ class GpuEvaluator:
         """`device` is the card's number, unless it is the current one."""
         self.gpu, self._workers, self._hang_seconds = gpu, workers, hang_seconds
         self._queue = GpuQueue(workers, gpu.name, device)
-        self._on_disk: dict[object, dict[Config, Config]] = {}
+        self._on_disk: dict[object, dict[Hashable, BaseConfig]] = {}
 
-    def compiled(self, problem: Problem) -> Collection[Config]:
-        return [*self._cached(problem).values(), *self._workers.pool.requested(problem)]
+    def compiled(self, problem: BaseProblem) -> Collection[BaseConfig]:
+        return [*self._cached(problem).values(), *self._workers.requested(problem, self.gpu)]
 
-    def compiling(self, problem: Problem, configs: Sequence[Config]) -> list[Future[Outcome]]:
+    def pending_compiles(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Future[Outcome]]:
         """The builds that they wait for. One that only reads Triton's cache is not worth a pause."""
         cached = self._cached(problem)
-        builds = (self._workers.pool.build(problem, c, self.gpu) for c in configs if c.binary not in cached)
+        builds = (self._workers.build(problem, c, self.gpu) for c in configs if c.binary not in cached)
         return [build for build in builds if not build.done()]
 
-    def expect(self, problem: Problem, config: Config) -> None:
-        self._workers.pool.build(problem, config, self.gpu)
+    def precompile(self, problem: BaseProblem, config: BaseConfig) -> None:
+        self._workers.build(problem, config, self.gpu)
 
-    def queue_trial(self, problem: Problem, config: Config, cutoff_us: float) -> None:
+    def queue_trial(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float) -> None:
         self._queue.add(self._job("evaluate", problem, [config], config, cutoff_us))
 
-    def queue_race(self, problem: Problem, configs: Sequence[Config]) -> None:
+    def queue_rebenchmark(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> None:
         self._queue.drop(problem)  # A time limit may have ended its trials within a round.
-        self._queue.add(self._job("race", problem, configs, configs))
+        self._queue.add(self._job("rebenchmark", problem, configs, configs))
 
-    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
+    def evaluate(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
         answer = self._queue.take(self._job("evaluate", problem, [config], config, cutoff_us))
         return failure(answer, Status.CRASH) if isinstance(answer, Exception) else answer
 
-    def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        outcomes = self._queue.take(self._job("race", problem, configs, configs))
+    def rebenchmark(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Outcome]:
+        outcomes = self._queue.take(self._job("rebenchmark", problem, configs, configs))
         if all_passed(outcomes):
             return outcomes
         # One of them may have harmed the others, so each is tried alone. If none fails then, the fault comes and
@@ -171,14 +171,14 @@ class GpuEvaluator:
             return [again if first.ok else first for first, again in zip(outcomes, alone, strict=True)]
         return alone
 
-    def _cached(self, problem: Problem) -> dict[Config, Config]:
+    def _cached(self, problem: BaseProblem) -> dict[Hashable, BaseConfig]:
         """By binary, as the cache was before this search."""
-        if (key := family(problem)) not in self._on_disk:
+        if (key := problem.op.specialization(problem)) not in self._on_disk:
             configs = compiled_before(self._workers.jobs, problem, self.gpu)
             self._on_disk[key] = {config.binary: config for config in configs}
         return self._on_disk[key]
 
-    def _job(self, name: str, problem: Problem, configs: Sequence[Config], *arguments: Any) -> Job:
-        patience = self._hang_seconds + HANG_FLOORS * floor_us(problem, self.gpu) / 1e6
-        builds = tuple(self._workers.pool.build(problem, config, self.gpu) for config in configs)
+    def _job(self, name: str, problem: BaseProblem, configs: Sequence[BaseConfig], *arguments: Any) -> Job:
+        patience = self._hang_seconds + HANG_FLOORS * problem.op.floor_us(problem, self.gpu) / 1e6
+        builds = tuple(self._workers.build(problem, config, self.gpu) for config in configs)
         return Job(name, problem, tuple(configs), (problem, *arguments), len(configs) * patience, builds)

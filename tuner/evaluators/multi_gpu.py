@@ -1,11 +1,11 @@
-"""Runs a search on several cards, each from a thread of this process. Only this process writes to the store."""
+"""Runs a search on several devices, each from a thread of this process. Only this process writes to the store."""
 
 import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from queue import SimpleQueue
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from blocktune.kernels.errors import GpuError
 from blocktune.tuner.evaluators.base import Evaluator
@@ -21,68 +21,46 @@ class Device(NamedTuple):
     successors: Iterable[Evaluator] = ()
 
 
-class _Dismissed(Exception):
-    """The search has ended."""
-
-
-class _UntilDismissed:
-    """A evaluator's workers are killed when a search ends early. No config may be blamed for that."""
-
-    def __init__(self, evaluator: Evaluator, dismissed: threading.Event) -> None:
-        self.gpu, self.source, self._evaluator, self._dismissed = evaluator.gpu, evaluator.source, evaluator, dismissed
-
-    def __getattr__(self, method: str) -> Callable[..., Any]:
-        theirs = getattr(self._evaluator, method)
-
-        def call(*arguments: Any) -> Any:
-            answer = None if self._dismissed.is_set() else theirs(*arguments)
-            if self._dismissed.is_set():
-                raise _Dismissed
-            return answer
-
-        return call
-
-
 def run_on_devices(
-    cards: Sequence[Device], work: Callable[[Evaluator], Iterator[T]], results: int
+    devices: Sequence[Device], work: Callable[[Evaluator], Iterator[T]], results: int
 ) -> Generator[T, None, None]:
-    """Yields as results come. A card that is lost ends the search only if it was the last of its model."""
+    """Yields as results come. A device that is lost ends the search only if it was the last of its model."""
     events: SimpleQueue[tuple[Device, T | BaseException]] = SimpleQueue()
-    dismissed = threading.Event()
+    ended = threading.Event()
 
-    def serve(card: Device) -> None:
-        evaluator, successors = card.evaluator, iter(card.successors)
+    def serve(device: Device) -> None:
+        evaluator, successors = device.evaluator, iter(device.successors)
         while True:
             try:
-                for result in work(cast(Evaluator, _UntilDismissed(evaluator, dismissed))):
-                    events.put((card, result))
+                for result in work(evaluator):
+                    events.put((device, result))
                 return
             except GpuError as error:
-                if dismissed.is_set():
+                if ended.is_set():
                     return
-                log.warning("Lost %s, whose shapes go back to be finished: %s", card.name, error)
+                log.warning("Lost %s, whose shapes go back to be finished: %s", device.name, error)
                 if (successor := next(successors, None)) is None:
                     raise
                 evaluator = successor
 
-    def report_failure(card: Device) -> None:
+    def report_failure(device: Device) -> None:
         try:
-            serve(card)
+            serve(device)
         except BaseException as error:
-            events.put((card, error))
+            events.put((device, error))
 
-    left = Counter(card.evaluator.gpu for card in cards)
-    for card in cards:
-        threading.Thread(target=report_failure, args=(card,), daemon=True).start()
+    left = Counter(device.evaluator.gpu for device in devices)
+    for device in devices:
+        threading.Thread(target=report_failure, args=(device,), daemon=True).start()
     try:
         while results:
-            card, event = events.get()
-            if isinstance(event, GpuError) and left[card.evaluator.gpu] > 1:
-                left[card.evaluator.gpu] -= 1
+            device, event = events.get()
+            if isinstance(event, GpuError) and left[device.evaluator.gpu] > 1:
+                left[device.evaluator.gpu] -= 1
             elif isinstance(event, BaseException):
                 raise event
             else:
                 results -= 1
                 yield event
     finally:
-        dismissed.set()
+        ended.set()

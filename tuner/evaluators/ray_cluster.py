@@ -12,16 +12,15 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
-from blocktune.configs.records import MEASURED, Outcome
+from blocktune.configs.records import Outcome
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import BlocktuneError, GpuError, InputError, MachineError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import Versions, current_versions
-from blocktune.tuner.evaluators.base import brief
+from blocktune.kernels.operation import Operation, Versions
+from blocktune.tuner.evaluators.base import Evaluator, truncated
 from blocktune.tuner.evaluators.gpu import GpuEvaluator
 from blocktune.tuner.evaluators.multi_gpu import Device
-from blocktune.tuner.workers.pool import WorkerPool, binary_key, core_count, family
+from blocktune.tuner.workers.pool import WorkerPool, core_count
 
 log = logging.getLogger("blocktune")
 START_SECONDS = 120.0
@@ -31,14 +30,14 @@ RESTARTS = 2
 class _Actor:
     """Runs in the actor. Its processes end with it."""
 
-    def start(self, jobs: str) -> tuple[Gpu, Versions]:
+    def start(self, jobs: str, op: Operation) -> tuple[Gpu, Versions]:
         here = ray.get_runtime_context().get_node_id()
         cards = next(node["Resources"]["GPU"] for node in ray.nodes() if node["NodeID"] == here)
         workers = WorkerPool(jobs, cores=math.ceil(core_count() / cards))
         if (gpu := workers.on_gpu("find_gpu")) is None:
             raise GpuError("torch finds no GPU there.")
         self._evaluator = GpuEvaluator(workers, gpu)
-        return gpu, current_versions()
+        return gpu, op.versions()
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Our own errors are returned, so that they arrive as they are."""
@@ -64,7 +63,7 @@ class _Connection:
         try:
             yield
         except RayError as error:
-            raise GpuError(brief(error)) from error
+            raise GpuError(truncated(error)) from error
         finally:
             with self._changed:
                 self._callers -= 1
@@ -80,25 +79,22 @@ class _Connection:
                 self._changed.wait(0.05)
 
 
-class _RemoteEvaluator:
-    source = MEASURED
-    gpu: Gpu
-
-    def __init__(self, connection: _Connection, jobs: str) -> None:
+class _RemoteEvaluator(Evaluator):
+    def __init__(self, connection: _Connection, jobs: str, op: Operation) -> None:
         """Returns at once."""
-        self._connection = connection
-        self._requested: dict[object, dict[object, Config]] = {}
+        self._connection, self._op = connection, op
+        self._requested: dict[object, dict[object, BaseConfig]] = {}
         with connection.in_use():
-            station: Any = ray.remote(num_gpus=1, num_cpus=0)(_Actor)
-            self._actor = station.remote()
+            actor_class: Any = ray.remote(num_gpus=1, num_cpus=0)(_Actor)
+            self._actor = actor_class.remote()
             connection.actors.append(self._actor)
-            self._starting = self._actor.start.remote(jobs)
+            self._starting = self._actor.start.remote(jobs, op)
 
     def ready(self) -> bool:
         try:
             with self._connection.in_use():
                 self.gpu, theirs = ray.get(self._starting, timeout=START_SECONDS)
-            if theirs != (ours := current_versions()):
+            if theirs != (ours := self._op.versions()):
                 raise GpuError(f"it has Triton and kernel {' and '.join(theirs)}, expected {' and '.join(ours)}.")
         except GpuError as error:
             self.stop()
@@ -110,21 +106,21 @@ class _RemoteEvaluator:
         with self._connection.in_use():
             ray.kill(self._actor)
 
-    def compiled(self, problem: Problem) -> Collection[Config]:
-        return self._requested.get(family(problem), {}).values()
+    def compiled(self, problem: BaseProblem) -> Collection[BaseConfig]:
+        return self._requested.get(problem.op.specialization(problem), {}).values()
 
-    def expect(self, problem: Problem, config: Config) -> None:
-        requested, key = self._requested.setdefault(family(problem), {}), binary_key(problem, config)
+    def precompile(self, problem: BaseProblem, config: BaseConfig) -> None:
+        requested, key = self._requested.setdefault(problem.op.specialization(problem), {}), config.binary
         if key not in requested:
             requested[key] = config
             with self._connection.in_use():
-                self._actor.call.remote("expect", problem, config)
+                self._actor.call.remote("precompile", problem, config)
 
-    def evaluate(self, problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
+    def evaluate(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
         return self._call("evaluate", problem, config, cutoff_us)
 
-    def race(self, problem: Problem, configs: Sequence[Config]) -> list[Outcome]:
-        return self._call("race", problem, configs)
+    def rebenchmark(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Outcome]:
+        return self._call("rebenchmark", problem, configs)
 
     def _call(self, method: str, *arguments: Any) -> Any:
         with self._connection.in_use():
@@ -137,8 +133,8 @@ class _RemoteEvaluator:
 class _Reserve:
     """Replaces lost workers. Ray picks the card, so a new worker on another model is kept for that model's loss."""
 
-    def __init__(self, hire: Callable[[], _RemoteEvaluator]) -> None:
-        self._hire, self._lock = hire, threading.Lock()
+    def __init__(self, start: Callable[[], _RemoteEvaluator]) -> None:
+        self._start, self._lock = start, threading.Lock()
         self._spares: dict[Gpu, list[_RemoteEvaluator]] = defaultdict(list)
 
     def successors(self, evaluator: _RemoteEvaluator) -> Iterator[_RemoteEvaluator]:
@@ -146,7 +142,7 @@ class _Reserve:
             evaluator.stop()
             with self._lock:
                 while not self._spares[evaluator.gpu]:
-                    if not (new := self._hire()).ready():
+                    if not (new := self._start()).ready():
                         return
                     self._spares[new.gpu].append(new)
                 evaluator = self._spares[evaluator.gpu].pop()
@@ -154,7 +150,7 @@ class _Reserve:
 
 
 @contextmanager
-def cluster_devices(address: str, jobs: str) -> Iterator[list[Device]]:
+def cluster_devices(address: str, jobs: str, op: Operation) -> Iterator[list[Device]]:
     """Every GPU that is free. A program that has joined a cluster already keeps that connection."""
     with ExitStack() as ending:
         if not ray.is_initialized():
@@ -163,11 +159,11 @@ def cluster_devices(address: str, jobs: str) -> Iterator[list[Device]]:
         connection = _Connection()
         ending.callback(connection.end)
 
-        hired = [_RemoteEvaluator(connection, jobs) for _ in range(int(ray.available_resources().get("GPU", 0)))]
-        evaluators = [evaluator for evaluator in hired if evaluator.ready()]
+        started = [_RemoteEvaluator(connection, jobs, op) for _ in range(int(ray.available_resources().get("GPU", 0)))]
+        evaluators = [evaluator for evaluator in started if evaluator.ready()]
         if not evaluators:
             raise GpuError(f"The Ray cluster at {address} has no free GPU with a working blocktune.")
-        reserve = _Reserve(partial(_RemoteEvaluator, connection, jobs))
+        reserve = _Reserve(partial(_RemoteEvaluator, connection, jobs, op))
         yield [
             Device(f"worker {number}", evaluator, reserve.successors(evaluator))
             for number, evaluator in enumerate(evaluators)

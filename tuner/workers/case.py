@@ -1,34 +1,88 @@
-"""One problem's tensors on the GPU: the reference, and enough copies of the operands to keep L2 cold."""
+"""One problem's tensors on the GPU, and the check and timing of configs on them."""
 
-from collections.abc import Callable
+import math
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import torch
 
-from blocktune.kernels.gemm.config import WeightLayout
-from blocktune.kernels.gemm.cost_model import floor_us
-from blocktune.kernels.gemm.inputs import Operands, random_operands
-from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.reference import Reference
-from blocktune.kernels.gpus import Gpu
-from blocktune.tuner.workers.timing import RotatingBuffers
+from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
+from blocktune.kernels.gpus import INTERPRETER, Gpu
+from blocktune.kernels.operation import Inputs
+from blocktune.kernels.runtime.launch_cache import CachedLaunch
+from blocktune.tuner.workers.timing import RotatingBuffers, time_interleaved, use_side_stream
 
 
 class BenchmarkCase:
-    def __init__(self, problem: Problem, gpu: Gpu) -> None:
-        self.gpu = gpu
-        self.rotation = RotatingBuffers(problem.bytes_moved, floor_us(problem, gpu), gpu)
-        operands = random_operands(problem, "cuda")
-        self.reference = Reference.from_operands(operands)
-        self.plain_sets = [operands, *(operands.clone() for _ in range(self.rotation.copies - 1))]
-        self._sets: dict[WeightLayout, list[Operands]] = {}
+    """Holds the reference, and enough copies of the inputs to keep L2 cold."""
 
-    def operand_sets(self, layout: WeightLayout) -> list[Operands]:
-        if layout not in self._sets:
-            self._sets[layout] = [operands.with_weight_layout(layout) for operands in self.plain_sets]
+    def __init__(self, problem: BaseProblem, gpu: Gpu, device: str = "cuda") -> None:
+        self.gpu, self._op = gpu, problem.op
+        if device == "cuda":
+            use_side_stream()
+        torch.manual_seed(0)
+        inputs = self._op.make_inputs(problem, device)
+        self.checker = self._op.checker(inputs)
+        size = self._op.bytes_moved(problem) or sum(tensor.nbytes for tensor in _tensors(inputs))
+        self.buffers = RotatingBuffers(size, self._op.floor_us(problem, gpu), gpu)
+        self.plain_sets = [inputs, *(self._op.copy_inputs(inputs) for _ in range(self.buffers.copies - 1))]
+        self._sets: dict[Hashable, list[Inputs]] = {}
+
+    def input_sets(self, config: BaseConfig) -> list[Inputs]:
+        if (layout := config.weight_layout) not in self._sets:
+            self._sets[layout] = [self._op.prepare(inputs, config) for inputs in self.plain_sets]
         return self._sets[layout]
 
-    def mismatch(self, operands: Operands, run: Callable[[], object]) -> str | None:
-        """What `run` leaves wrong in this set's output, which starts as NaN so that an unwritten element shows."""
-        operands.out.fill_(torch.nan)
+    def mismatch(self, inputs: Inputs, run: Callable[[], object]) -> str | None:
+        """Resets this set's outputs, and describes what `run` leaves wrong in them."""
+        self.checker.reset(inputs)
         run()
-        return self.reference.mismatch(operands.out)
+        return self.checker.mismatch(inputs)
+
+    def evaluate(self, configs: Sequence[BaseConfig], rounds: int, cutoff_us: float = math.inf) -> list[Outcome]:
+        """Times distinct configs in turns. Each is checked when launched, and again when its graph is replayed."""
+        timers, faults = {}, {}
+        for config in configs:
+            sets, run = self.input_sets(config), self._launcher(config)
+            faults[config] = self.mismatch(sets[0], partial(run, sets[0]))
+            if faults[config] is None:
+                timers[config] = self.buffers.timer(run, sets)
+        times = time_interleaved(timers, rounds, cutoff_us, back_to_back=True)
+        for config, timer in timers.items():
+            faults[config] = self.mismatch(self.input_sets(config)[-1], timer.replay)
+        return [
+            Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
+            for config, fault in faults.items()
+        ]
+
+    def _launcher(self, config: BaseConfig) -> Callable[[Inputs], None]:
+        """As in `gemm`, only the first call works the launch out. The copies of the inputs differ in nothing else."""
+        cached = None
+
+        def run(inputs: Inputs) -> None:
+            nonlocal cached
+            if cached:
+                cached.run([tensor.data_ptr() for tensor in _tensors(inputs)])
+            else:
+                launches = [call.run() for call in self._op.calls(inputs, config, self.gpu)]
+                cached = CachedLaunch.from_launches(launches, _tensors(inputs))
+
+        return run
+
+
+def interpreted_mismatch(problem: BaseProblem, config: BaseConfig) -> str | None:
+    """Runs in the interpreter's process, and describes what the config gets wrong there."""
+    torch.manual_seed(0)
+    op = problem.op
+    checker = op.checker(inputs := op.make_inputs(problem, "cpu"))
+    checker.reset(inputs := op.prepare(inputs, config))
+    with warnings.catch_warnings(action="ignore"):  # numpy's, about NaN and overflow, which a GPU does not give.
+        for call in op.calls(inputs, config, INTERPRETER):
+            call.run()
+    return checker.mismatch(inputs)
+
+
+def _tensors(inputs: Inputs) -> list[torch.Tensor]:
+    return [value for value in inputs.values() if isinstance(value, torch.Tensor)]

@@ -7,15 +7,11 @@ import contextlib
 import json
 from pathlib import Path
 
-from blocktune.configs.paths import digest
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem, digest
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.versions import current_versions
-from blocktune.tuner.workers.pool import family
 
 
-def note_compiled(jobs: str, problem: Problem, config: Config, gpu: Gpu) -> None:
+def note_compiled(jobs: str, problem: BaseProblem, config: BaseConfig, gpu: Gpu) -> None:
     """A file for each binary, so that any number of processes can add theirs, and none is listed twice."""
     path = _folder(jobs, problem, gpu) / digest(config.binary)
     with contextlib.suppress(OSError):
@@ -24,15 +20,16 @@ def note_compiled(jobs: str, problem: Problem, config: Config, gpu: Gpu) -> None
             path.write_text(json.dumps(config.as_dict()), encoding="utf-8")
 
 
-def compiled_before(jobs: str, problem: Problem, gpu: Gpu) -> list[Config]:
+def compiled_before(jobs: str, problem: BaseProblem, gpu: Gpu) -> list[BaseConfig]:
     configs = []
     for path in _folder(jobs, problem, gpu).glob("*"):
         with contextlib.suppress(OSError, ValueError):
-            configs.append(Config.from_dict(json.loads(path.read_bytes())))
+            configs.append(problem.op.parse_config(json.loads(path.read_bytes())))
     return configs
 
 
-def _folder(jobs: str, problem: Problem, gpu: Gpu) -> Path:
+def _folder(jobs: str, problem: BaseProblem, gpu: Gpu) -> Path:
     from triton import knobs  # Imported late, as for the versions.
 
-    return Path(knobs.cache.dir, "blocktune", digest((jobs, family(problem), gpu.arch, current_versions())))
+    key = jobs, problem.op.specialization(problem), gpu.arch, problem.op.versions()
+    return Path(knobs.cache.dir, "blocktune", digest(key))

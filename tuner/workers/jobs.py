@@ -1,53 +1,53 @@
-"""What the worker processes do for a search. Compile workers run `build`; the GPU worker runs the rest."""
+"""What the worker processes do for a search. Compile workers run `build`, and the GPU worker runs the rest."""
 
 import gc
+import importlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 import torch
 from triton.compiler import CompiledKernel
 from triton.runtime.cache import triton_key
 
 from blocktune.configs.records import Outcome, Status
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import TooLargeError
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.inputs import Operands
-from blocktune.kernels.gemm.launch import launch
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GIB, Gpu, gpu_at
-from blocktune.kernels.runtime.aot import compile_config, spilled_bytes
-from blocktune.kernels.runtime.call import Bound
-from blocktune.kernels.runtime.launch_cache import CachedLaunch
+from blocktune.kernels.operation import operation_named
+from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.tuner.workers.case import BenchmarkCase
-from blocktune.tuner.workers.compile_index import note_compiled
-from blocktune.tuner.workers.timing import time_interleaved
 
-TRIAL_ROUNDS, RACE_ROUNDS = 3, 5
-# Those of all open problems stay on the GPU, while they take at most this share of its free memory.
-MAX_RIGS, RIGS_SHARE = 32, 0.25
-Launcher = Callable[..., Sequence[Bound | None] | None]  # of operands, a config and a GPU
-_rigs: dict[Problem, BenchmarkCase] = {}
+TRIAL_ROUNDS, FINAL_ROUNDS = 3, 5
+# The tensors of all open problems stay on the GPU, while they take at most this share of its free memory.
+MAX_CASES, MEMORY_SHARE = 32, 0.25
+# The inputs in fp32, the reference, its tolerance and a difference take up to this many times the inputs' bytes.
+CHECK_FACTOR = 12
+
+_cases: dict[BaseProblem, BenchmarkCase] = {}
 
 
 def warm_up() -> None:
+    for module in operation_named().worker_modules:
+        importlib.import_module(module)
     triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
     gc.freeze()  # Or each worker's collector would go through all of torch, and copy its pages.
 
 
-def build(problem: Problem, config: Config, gpu: Gpu, find_spills: bool) -> Outcome:
-    kernel = compile_config(problem, config, gpu)
-    note_compiled(__name__, problem, config, gpu)
-    return fit(kernel, gpu, find_spills)
+def compile_config(problem: BaseProblem, config: BaseConfig, gpu: Gpu) -> list[CompiledKernel]:
+    op = problem.op
+    return [
+        compile_call(call, gpu) for call in op.calls(op.prepare(op.make_inputs(problem, "meta"), config), config, gpu)
+    ]
 
 
-def fit(kernel: CompiledKernel, gpu: Gpu, find_spills: bool) -> Outcome:
-    """Whether the binary fits the chip. With `find_spills`, the detail of one that does says whether it spills."""
-    if excess := why_too_large(kernel, gpu):
+def build(problem: BaseProblem, config: BaseConfig, gpu: Gpu, find_spills: bool) -> Outcome:
+    """Compiles the config, and says whether it fits the GPU. With `find_spills`, the detail says whether it spills."""
+    kernels = compile_config(problem, config, gpu)
+    if excess := next(filter(None, (why_too_large(kernel, gpu) for kernel in kernels)), None):
         return Outcome(Status.INVALID, detail=excess)
-    spilled = find_spills and spilled_bytes(kernel)
+    spilled = find_spills and spilled_bytes(kernels[-1])
     return Outcome(Status.OK, detail=f"it spills {spilled} bytes of registers" if spilled else "")
 
 
@@ -64,69 +64,31 @@ def use_gpu(device: int) -> Gpu:
     return gpu_at(device)
 
 
-def open_problem(problem: Problem) -> None:
-    rig_for(problem)
+def open_problem(problem: BaseProblem) -> None:
+    case_for(problem)
 
 
-def rig_for(problem: Problem) -> BenchmarkCase:
-    if (rig := _rigs.pop(problem, None)) is None:
-        room = RIGS_SHARE * _free_bytes() - problem.bytes_to_check
-        while _rigs and (len(_rigs) >= MAX_RIGS or torch.cuda.memory_allocated() > room):
-            del _rigs[next(iter(_rigs))]
+def case_for(problem: BaseProblem) -> BenchmarkCase:
+    if (case := _cases.pop(problem, None)) is None:
+        room = MEMORY_SHARE * _free_bytes() - CHECK_FACTOR * problem.op.bytes_moved(problem)
+        while _cases and (len(_cases) >= MAX_CASES or torch.cuda.memory_allocated() > room):
+            del _cases[next(iter(_cases))]
         if torch.cuda.memory_reserved() > room:
             torch.cuda.empty_cache()
         with _within_memory(problem):
-            rig = BenchmarkCase(problem, gpu_at(torch.cuda.current_device()))
-    _rigs[problem] = rig  # The one that was used last is dropped last.
-    return rig
+            case = BenchmarkCase(problem, gpu_at(torch.cuda.current_device()))
+    _cases[problem] = case  # The one that was used last is dropped last.
+    return case
 
 
-def evaluate(problem: Problem, config: Config, cutoff_us: float = math.inf) -> Outcome:
-    return race(problem, [config], TRIAL_ROUNDS, launch, cutoff_us)[0]
-
-
-def race(
-    problem: Problem,
-    configs: Sequence[Config],
-    rounds: int = RACE_ROUNDS,
-    launcher: Launcher = launch,
-    cutoff_us: float = math.inf,
-) -> list[Outcome]:
+def evaluate(problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
     with _within_memory(problem):
-        return _checked_times(rig_for(problem), configs, rounds, launcher, cutoff_us)
+        return case_for(problem).evaluate([config], TRIAL_ROUNDS, cutoff_us)[0]
 
 
-def _checked_times(
-    rig: BenchmarkCase, configs: Sequence[Config], rounds: int, launcher: Launcher, cutoff_us: float
-) -> list[Outcome]:
-    """The configs are distinct. Each is checked when called, and again when its timed graph is replayed."""
-    timers, faults = {}, {}
-    for config in configs:
-        sets, run = rig.operand_sets(config.weight_layout), _repeating(partial(launcher, config=config, gpu=rig.gpu))
-        faults[config] = rig.mismatch(sets[0], partial(run, sets[0]))
-        if faults[config] is None:
-            timers[config] = rig.rotation.timer(run, sets)
-    times = time_interleaved(timers, rounds, cutoff_us, back_to_back=True)
-    for config, timer in timers.items():
-        faults[config] = rig.mismatch(rig.operand_sets(config.weight_layout)[-1], timer.replay)
-    return [
-        Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
-        for config, fault in faults.items()
-    ]
-
-
-def _repeating(launcher: Launcher) -> Callable[[Operands], None]:
-    """As in `gemm`, only the first call works the launch out. The copies of the operands differ in nothing else."""
-    shortcut = None
-
-    def run(operands: Operands) -> None:
-        nonlocal shortcut
-        if shortcut:
-            shortcut.run(operands.addresses)
-        else:
-            shortcut = CachedLaunch.from_launches(launcher(operands) or (), operands.tensors)
-
-    return run
+def rebenchmark(problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Outcome]:
+    with _within_memory(problem):
+        return case_for(problem).evaluate(configs, FINAL_ROUNDS)
 
 
 def _free_bytes() -> int:
@@ -134,7 +96,7 @@ def _free_bytes() -> int:
 
 
 @contextmanager
-def _within_memory(problem: Problem) -> Iterator[None]:
+def _within_memory(problem: BaseProblem) -> Iterator[None]:
     """A lack of memory ends the search, since no config is to blame for it."""
     try:
         yield

@@ -1,22 +1,25 @@
-"""Compiles on all CPU cores, in processes that need no GPU."""
+"""The worker processes of one run: one for each core that compiles with no GPU, and one that holds the GPU."""
 
 import copy
+from collections import defaultdict
+from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from queue import SimpleQueue
 from typing import Any, Self
 
 from blocktune.configs.records import Outcome, Status
-from blocktune.kernels.errors import GpuError, InputError
-from blocktune.kernels.formats import ceil_div
-from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
+from blocktune.kernels.errors import GpuError
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.runtime.subprocesses import ForkServer, Worker, WorkerLost
-from blocktune.kernels.vllm_gemm.config import INSTALLED, TARGET, VllmConfig
 from blocktune.tuner.evaluators.base import failure
+from blocktune.tuner.workers.compile_index import note_compiled
 
 COMPILE_SECONDS = 180.0
+JOBS = "blocktune.tuner.workers.jobs"
+# The reference needs true fp32 products, whatever the caller has set. Workers need no CPU threads of their own.
+_ENVIRONMENT = {"TORCH_ALLOW_TF32_CUBLAS_OVERRIDE": "0", "TRITON_INTERPRET": "0", "OMP_NUM_THREADS": "1"}
 
 
 @cache
@@ -27,30 +30,34 @@ def core_count() -> int:
     return joblib.cpu_count()
 
 
-class CompilePool:
-    def __init__(self, fork_server: ForkServer, jobs: str, cores: int | None = None) -> None:
-        self._jobs, self._cores = jobs, cores or core_count()
+class WorkerPool:
+    def __init__(self, jobs: str | None = None, cores: int | None = None) -> None:
+        """Returns at once. `jobs` names the module whose functions the workers run."""
+        self.jobs = jobs or JOBS
+        self._fork_server = ForkServer(f"{self.jobs}:warm_up", _ENVIRONMENT)
+        self.gpu_worker = Worker(self._fork_server)
+        self._cores = cores or core_count()
         self._threads = ThreadPoolExecutor(self._cores)
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         for _ in range(self._cores):
-            self._idle.put(Worker(fork_server))
-        self._builds: dict[object, Future[Outcome]] = {}
-        self._requested: dict[object, list[Config]] = {}
+            self._idle.put(Worker(self._fork_server))
+        # By architecture and specialization, then by binary: the first config that asked for it, and its compile.
+        self._builds: dict[Hashable, dict[Hashable, tuple[BaseConfig, Future[Outcome]]]] = defaultdict(dict)
 
     def submit(self, job: str, *arguments: Any) -> Future[Any]:
+        """Runs a job, named as "module:function", on one of the compile workers."""
         return self._threads.submit(self._run, job, *arguments)
 
-    def build(self, problem: Problem, config: Config, gpu: Gpu, find_spills: bool = False) -> Future[Outcome]:
-        """Each binary is built once."""
-        key = binary_key(problem, config)
-        if key not in self._builds:
-            self._requested.setdefault(family(problem), []).append(config)
-            self._builds[key] = self._threads.submit(self._build, problem, config, gpu, find_spills)
-        return self._builds[key]
+    def build(self, problem: BaseProblem, config: BaseConfig, gpu: Gpu, find_spills: bool = False) -> Future[Outcome]:
+        """Compiles the config, unless one with the same binary has been asked for."""
+        builds = self._builds[gpu.arch, problem.op.specialization(problem)]
+        if (binary := config.binary) not in builds:
+            builds[binary] = config, self._threads.submit(self._build, problem, config, gpu, find_spills)
+        return builds[binary][1]
 
-    def requested(self, problem: Problem) -> list[Config]:
-        """A config for each binary."""
-        return list(self._requested.get(family(problem), ()))
+    def requested(self, problem: BaseProblem, gpu: Gpu) -> list[BaseConfig]:
+        """Returns a config for each binary that has been asked for."""
+        return [config for config, _ in list(self._builds[gpu.arch, problem.op.specialization(problem)].values())]
 
     def renew(self) -> None:
         """Waits for the jobs under way, and has the next ones start in new processes."""
@@ -58,71 +65,14 @@ class CompilePool:
             worker.stop()
             self._idle.put(worker)
 
-    def close(self) -> None:
-        """Compiles under way end when the fork_server closes."""
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
-    def _build(self, *arguments: Any) -> Outcome:
-        try:
-            return self._run(f"{self._jobs}:build", *arguments)
-        except (RuntimeError, WorkerLost) as error:
-            return failure(error, Status.COMPILE_ERROR)
-
-    def _run(self, job: str, *arguments: Any) -> Any:
-        worker = self._idle.get()
-        try:
-            return worker.run(job, *arguments, timeout=COMPILE_SECONDS)
-        finally:
-            self._idle.put(worker)
-
-
-def binary_key(problem: Problem, config: Config) -> object:
-    return family(problem), config.binary, _further_specialization(problem, config)
-
-
-def family(problem: Problem) -> object:
-    """Problems that share binaries. Triton specializes on which sizes and strides are 1 or divide by 16."""
-    sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
-    return problem.kind, problem.batch > 1, _classes(sizes)
-
-
-def _further_specialization(problem: Problem, config: Config) -> object:
-    """vLLM's own kernel is also specialized on m, and on the strides of the scales."""
-    installed = isinstance(config, VllmConfig) and config.kernel == INSTALLED
-    return _classes([problem.m, ceil_div(problem.k, problem.group_k)] if installed else [])
-
-
-def _classes(sizes: list[int]) -> object:
-    return tuple((size == 1, size % 16 == 0) for size in sizes)
-
-
-# The reference needs true fp32 products, whatever the caller has set. Workers need no CPU threads of their own.
-_ENVIRONMENT = {"TORCH_ALLOW_TF32_CUBLAS_OVERRIDE": "0", "TRITON_INTERPRET": "0", "OMP_NUM_THREADS": "1"}
-_JOBS = "blocktune.tuner.workers.jobs"
-
-
-def jobs_for(target: str | None) -> str:
-    if target not in (None, TARGET):
-        raise InputError(f"target is {target!r}, expected {TARGET}, whose results serve SGLang too.")
-    return "blocktune.kernels.vllm_gemm.installed" if target else _JOBS
-
-
-class WorkerPool:
-    def __init__(self, jobs: str = _JOBS, cores: int | None = None) -> None:
-        """Returns at once. `jobs` names the module whose functions the workers run."""
-        self.jobs = jobs
-        self._fork_server = ForkServer(f"{jobs}:warm_up", _ENVIRONMENT)
-        self.pool = CompilePool(self._fork_server, jobs, cores)
-        self.gpu_worker = Worker(self._fork_server)
-
     def with_own_gpu_worker(self) -> Self:
-        """For a further card. It shares the pool, and ends with this workers."""
+        """Returns a pool for a further GPU, which shares the compile workers and ends with this one."""
         twin = copy.copy(self)
         twin.gpu_worker = Worker(self._fork_server)
         return twin
 
-    def on_gpu(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
-        return self.gpu_worker.run(f"{self.jobs}:{job}", *arguments, timeout=timeout)
+    def on_gpu(self, job: str, *arguments: Any) -> Any:
+        return self.gpu_worker.run(f"{self.jobs}:{job}", *arguments)
 
     def find_gpu(self, wanted: str | None) -> Gpu | None:
         """Returns this machine's GPU. An unsupported one is an error only if no other is named."""
@@ -137,6 +87,21 @@ class WorkerPool:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.pool.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
         self.gpu_worker.stop()
         self._fork_server.close()
+
+    def _build(self, problem: BaseProblem, config: BaseConfig, gpu: Gpu, find_spills: bool) -> Outcome:
+        try:
+            outcome = self._run(f"{self.jobs}:build", problem, config, gpu, find_spills)
+        except (RuntimeError, WorkerLost) as error:
+            return failure(error, Status.COMPILE_ERROR)
+        note_compiled(self.jobs, problem, config, gpu)
+        return outcome
+
+    def _run(self, job: str, *arguments: Any) -> Any:
+        worker = self._idle.get()
+        try:
+            return worker.run(job, *arguments, timeout=COMPILE_SECONDS)
+        finally:
+            self._idle.put(worker)

@@ -54,16 +54,15 @@ class GraphTimer:
 
 
 class RotatingBuffers:
-    """How many copies of a call's operands take turns, so that each call finds L2 cold. Make it before them."""
+    """How many copies of a call's operands take turns, so that each call finds L2 cold."""
 
     def __init__(self, bytes_moved: int, floor_us: float, gpu: Gpu) -> None:
-        _use_side_stream()
-        self._launches = min(max(round(GRAPH_US / floor_us), MIN_LAUNCHES), MAX_LAUNCHES)
+        self._launches = min(max(round(GRAPH_US / (floor_us or 1)), MIN_LAUNCHES), MAX_LAUNCHES)
         cold_bytes = int(COLD_TRAFFIC * gpu.l2_mib * MIB)
-        wanted = math.ceil(cold_bytes / bytes_moved)
+        wanted = math.ceil(cold_bytes / max(bytes_moved, 1))
         self.copies = min(wanted, self._launches)
         # With too few launches to overflow L2, each has its own operands, and L2 is emptied before the graph.
-        self._flush = _ballast(cold_bytes) if wanted > self._launches else None
+        self._flush = _flush_buffer(cold_bytes) if wanted > self._launches else None
 
     def timer(self, run: Callable[[T], object], copies: Sequence[T]) -> GraphTimer:
         """`run` has been called before, so that it is compiled."""
@@ -109,12 +108,12 @@ def _rested(timer: GraphTimer, rest: float) -> float:
 
 
 @cache
-def _ballast(size: int) -> torch.Tensor:
+def _flush_buffer(size: int) -> torch.Tensor:
     return torch.zeros(size // 4, device="cuda")
 
 
 @cache
-def _use_side_stream() -> None:
+def use_side_stream() -> None:
     """The default stream cannot be captured."""
     torch.cuda.set_stream(torch.cuda.Stream())
 

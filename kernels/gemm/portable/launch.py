@@ -9,13 +9,13 @@ from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_scrat
 from blocktune.kernels.gemm.plan import PANEL_BYTES, Mma, mma_of, portable_step, tile_count
 from blocktune.kernels.gemm.portable.kernel import How, Side, portable_gemm
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.runtime.call import Call, constants
+from blocktune.kernels.runtime.call import DirectCall, constants
 from blocktune.kernels.tensors import packing, torch_dtype
 
 _ORDERS = {"r": "rows", "c": "columns", "p": "panels"}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) -> list[Call]:
+def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) -> list[DirectCall]:
     """`mma` is for a baseline that wants another than the GPU's own."""
     problem, out = operands.problem, operands.out
     mma, step = mma or mma_of(problem, gpu), portable_step(problem, config)
@@ -60,7 +60,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) 
         *map(constants, (a_side, b_side, how)),
     )
     grid = tile_count(problem, config), config.split_k
-    return [Call(portable_gemm, grid, arguments, _options(config, gpu), (partials,), counters)]
+    return [DirectCall(portable_gemm, grid, arguments, _options(config, gpu), (partials,), counters)]
 
 
 def side_of(format: Format, tile: int, order: str, group_rows: int, fragments: bool = False) -> Side:

@@ -20,7 +20,7 @@ from blocktune.kernels.gemm.specialized.repack import repack
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, reciprocal
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.layouts import with_rows_aligned
-from blocktune.kernels.runtime.call import Call, constants
+from blocktune.kernels.runtime.call import DirectCall, constants
 
 MAX_DESCRIPTORS = 6
 # A pass that turns columns to rows needs tall tiles. The others are short, so that a few rows still fill the GPU.
@@ -28,7 +28,7 @@ REPACK_TILES = {"c": (64, 128), "r": (8, 256)}
 _REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False) -> list[Call]:
+def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False) -> list[DirectCall]:
     problem, out = operands.problem, operands.out
     stored, scales, passes = [operands.a, operands.b], (operands.a_scale, operands.b_scale), []
     tiling = tiling_of(problem.kind, config, gpu)
@@ -59,7 +59,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         "launch_pdl": config.dependent_launch,
     }
     temporaries = () if config.reduction_strategy == "atomic" else (partials,)  # Those start as zeros.
-    return [*passes, Call(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
+    return [*passes, DirectCall(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +82,7 @@ def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
     return blocks, Work(x_rows, y_rows, steps, *counts, *map(reciprocal, divisors))
 
 
-def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, Call]:
+def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, DirectCall]:
     problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[side]
     format, order, rows, k = (problem.a, problem.b)[side], problem.layout[side], problem.shape[side], problem.k
     source = typed((operands.a, operands.b)[side][0], format.element, gpu)
@@ -96,7 +96,7 @@ def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tupl
         *(constants(side_of(format, tile_rows, order, 1)), tile_k, interleave),
     )
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
-    return target, Call(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
+    return target, DirectCall(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
 
 
 def _scale_arguments(scale: torch.Tensor | None, side: Side) -> tuple[torch.Tensor | None, int, int]:

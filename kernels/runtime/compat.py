@@ -1,0 +1,33 @@
+"""The releases of Triton that blocktune knows, and what it does differently on some of them."""
+
+from functools import cache
+from typing import Any
+
+# The kernels' GPU tests pass at both ends of this range, and the shipped configs are as good there.
+TESTED_TRITONS = ("3.6", "3.7", "3.8", "3.9")
+
+
+@cache
+def triton_version() -> str:
+    import triton  # Imported late: commands that need no version start without it.
+
+    return triton.__version__
+
+
+def is_tested(version: str) -> bool:
+    return ".".join(version.split(".")[:2]) in TESTED_TRITONS
+
+
+def start_interpreter() -> None:
+    """Imports Triton's interpreter. That of 3.6 takes a loop bound with int() of an array, which numpy 2.4 refuses."""
+    import torch  # noqa: F401 (imported here so that forked workers need not)
+    from triton.runtime import interpreter
+
+    patch_tensor = interpreter._patch_lang_tensor
+
+    def patch_tensor_and_index(tensor: Any, scope: Any) -> None:
+        patch_tensor(tensor, scope)
+        scope.set_attr(tensor, "__index__", lambda self: int(self.handle.data.item()))
+
+    if triton_version().startswith("3.6."):
+        interpreter._patch_lang_tensor = patch_tensor_and_index
