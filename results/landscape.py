@@ -3,7 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import field, make_dataclass
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from blocktune.configs.tables import gpu_named
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
-from blocktune.kernels.operation import operation_named
+from blocktune.kernels.operation import Operation, operation_named
 from blocktune.results.exchange.reader import microseconds, typed_cell
 from blocktune.results.exchange.writer import GPU_COLUMNS, OPERATION_COLUMNS, RESULT_COLUMNS, SHARING_COLUMNS
 from blocktune.spaces.text_file import read_text
@@ -107,6 +108,13 @@ def _us(cells: dict[str, str]) -> float:
     return (status is Status.OK and microseconds("us", cells["us"])) or math.inf
 
 
+def _takes_any(op: Operation, axis: str, values: Iterable[str]) -> bool:
+    for value in values:
+        with suppress(InputError):
+            return bool(op.parse_config({axis: value}))
+    return False
+
+
 def _configs(origins: dict[Cells, str]) -> dict[Cells, BaseConfig]:
     """A column that is no axis of ours becomes one, unless it holds fractions, as a further result would."""
     columns: dict[str, set[str]] = defaultdict(set)
@@ -119,7 +127,7 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, BaseConfig]:
     ours = {
         name: example
         for name, example in op.example_config.items()
-        if name in columns and (not isinstance(example, str) or set(texts[name].values()) & set(op.axis_models[name]))
+        if name in columns and (not isinstance(example, str) or _takes_any(op, name, texts[name].values()))
     }
     others = {
         name: "other_" + re.sub(r"[^a-z0-9]", "_", name)

@@ -12,7 +12,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.runtime.cuda_driver import current_stream
-from blocktune.kernels.runtime.workspace import _zeros, arrival_counters
+from blocktune.kernels.runtime.workspace import arrival_counters, zeroed_counters
 from blocktune.kernels.tensors import as_bytes, column_major, packing, torch_dtype
 
 # Given a shape and a format, makes an operand's values or its scales.
@@ -116,5 +116,7 @@ def split_scratch(problem: Problem, config: Config, gpu: Gpu, device: torch.devi
         return None, None
     allocate = torch.zeros if config.reduction_strategy == "atomic" else torch.empty
     count = scratch_slots(problem, config, gpu) * config.tile_m * config.tile_n
-    counters = arrival_counters(device, current_stream(device.index)) if device.type == "cuda" else _zeros(device)
+    counters = (
+        arrival_counters(device, current_stream(device.index)) if device.type == "cuda" else zeroed_counters(device)
+    )
     return allocate(count, dtype=torch.float32, device=device), counters

@@ -14,12 +14,12 @@ _counters: dict[tuple[torch.device, int, bool], tuple[int, torch.Tensor]] = {}
 _reserves: dict[torch.device, list[torch.Tensor]] = {}
 
 
-def _zeros(device: torch.device) -> torch.Tensor:
+def zeroed_counters(device: torch.device) -> torch.Tensor:
     return torch.zeros(COUNTERS, dtype=torch.int32, device=device)
 
 
 def arrival_counters(
-    device: torch.device, stream: int, zeros: Callable[[torch.device], torch.Tensor] = _zeros
+    device: torch.device, stream: int, zeros: Callable[[torch.device], torch.Tensor] = zeroed_counters
 ) -> torch.Tensor:
     capture = capture_id(stream)
     key = device, stream, capture > 0

@@ -22,6 +22,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operation import Versions
 from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.config_file import EngineFile
 from blocktune.results.engines.importer import store_files
 from blocktune.results.exchange import importer as sharing
@@ -90,7 +91,8 @@ def test_the_commands_carry_a_store_to_an_unknown_cards_lookup(theirs, tmp_path)
 
 
 def test_a_store_comes_whole_or_file_by_file_with_its_engines_part(tmp_path, home, monkeypatch):
-    ours, engines = record(PROBLEM, Config()), record(PROBLEM, VllmConfig(), versions=Versions("3.6.0", "design-1"))
+    ours = record(PROBLEM, Config())
+    engines = record(VLLM_GEMM.parse_problem(PROBLEM.as_dict()), VllmConfig(), versions=Versions("3.6.0", "design-1"))
     for trial in (ours, engines):
         append_trial(trial)
     publish(ours, engines)

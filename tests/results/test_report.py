@@ -138,7 +138,7 @@ def test_the_roof_is_that_of_the_card_and_the_dtype():
     # The data sheet's dense TFLOP/s and TB/s.
     assert roofs[H100.name, "fp8"] == pytest.approx({"flopsPerUs": 1979e6, "bytesPerUs": 3.35e6}, rel=0.1)
     assert roofs[H100.name, "bf16xmxfp4"]["flopsPerUs"] == pytest.approx(989e6, rel=0.1)
-    assert roofs["Unheard of", "fp8"] is None
+    assert roofs["Unheard of", "fp8"] == roofs[H100.name, "fp8"]
 
 
 def test_an_empty_store_gives_a_page_that_says_so(tmp_path):

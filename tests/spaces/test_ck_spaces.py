@@ -11,6 +11,7 @@ from helpers import H100, idle_axes, legal_values
 
 from blocktune import Config, InputError
 from blocktune.kernels.cost_model import axis_columns
+from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.constraints import why_unbuildable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.regions import verdicts
@@ -63,7 +64,7 @@ def test_a_ck_file_maps_to_our_knobs(ck_space):
     assert (values["scheduler"], values["blocks_per_sm"]) == (["cooperative"], [1])
     assert values["warp_tile_n"] == [0, 128], "the built-in values, not the file's AMD instructions"
     assert "default" in values["epilogue"]
-    assert [problem.group_n for problem in ck_space.problems([PROBLEM])] == [1, 128]
+    assert [problem.group_n for problem in problems_in(ck_space.given, [PROBLEM])] == [1, 128]
 
 
 def test_axes_with_no_knob_are_reported_and_add_no_points(ck_space):
@@ -81,7 +82,7 @@ def test_ck_pipelines_and_schedulers():
     assert values_of({"pipeline": "mem"})["pipeline"] == ["pointer"]
     assert values_of({"pipeline": "compv4", "tile_m": 64})["stages"][0] == 3
     assert values_of({"pipeline": ["compv4", "mem"], "tile_m": 64})["stages"][0] == 2
-    assert Space.create({"pipeline": "comp_async"}) == Space.create({"pipeline": "compv4"})
+    assert values_of({"pipeline": "comp_async", "tile_m": 64}) == values_of({"pipeline": "compv4", "tile_m": 64})
     prepared = Problem.create(*PROBLEM.shape, prepared=True)
     assert values_of({"pipeline": "preshufflev2", "tile_m": 64}, prepared)["preshuffle"] == [True]
     assert values_of({"pipeline": "specialized", "scheduler": "interwave"})["scheduler"] == ["pingpong"]

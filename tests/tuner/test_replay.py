@@ -17,8 +17,8 @@ from blocktune.configs import prior as prior_module
 from blocktune.configs.heuristic import untuned_config
 from blocktune.configs.prior import Predictor, Prior
 from blocktune.configs.records import PREDICTED
-from blocktune.kernels.cost_model import CostModel
 from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.operation import Versions
@@ -40,7 +40,7 @@ def recorded():
 
 
 def modelled(problem, configs, factor=lambda config: 1):
-    times = CostModel(configs, problem.kind, H100).microseconds(problem)
+    times = GEMM.cost_model(configs, problem.kind, H100).microseconds(problem)
     return {config: float(us) * factor(config) for config, us in zip(configs, times, strict=True)}
 
 
