@@ -78,7 +78,14 @@ def bench(
     }
     if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
         by_group["all"] = comparisons
-    (_print_json if as_json else _print_tables)(evaluator.gpu.name, comparisons, by_group, bool(task))
+    if as_json:
+        _print_json(evaluator.gpu.name, comparisons, by_group, bool(task))
+    else:
+        print(f"{evaluator.gpu.name}, Triton {operation_named().versions().triton}; µs")
+        # FP8 and FP4 have different baselines, which together are too many for one table.
+        for is_fp8 in (True, False):
+            if some := [comparison for comparison in comparisons if (comparison.problem.dtype == "fp8") == is_fp8]:
+                _print_tables(some, {name: g for name, g in by_group.items() if g and g[0] in some}, bool(task))
     if any(comparison.outside for comparison in comparisons):
         note("Some elements are outside the task's tolerance.")
         raise Exit(1)
@@ -137,9 +144,7 @@ def _print_json(
     )
 
 
-def _print_tables(
-    gpu: str, comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
-) -> None:
+def _print_tables(comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool) -> None:
     from blocktune.tuner.bench.run import OURS, geometric_means
 
     names = sorted(geometric_means(comparisons), key=lambda name: (name != OURS, name))
@@ -154,7 +159,7 @@ def _print_tables(
         ratios = {name: "" if name == OURS else f" ({mean['speedup']:.2f}x)" for name, mean in means.items()}
         return [group, *(f"{means[name]['us']:.1f}{ratios[name]}" if name in means else "-" for name in names)]
 
-    print(f"{gpu}, Triton {operation_named().versions().triton}; µs\n")
+    print()
     print_table(["m,n,k", *names, *["elements outside"] * checked], map(shape_cells, comparisons))
     print("\nGeometric means, and our speed over each:\n")
     print_table(["set", *names], map(mean_cells, groups))

@@ -1,29 +1,53 @@
 """Tables and the progress bar. Results go to standard output, all else to standard error."""
 
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
-from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
-from rich.table import Column, Table
 
 from blocktune.kernels.base_types import BaseProblem
 
-UNBOUNDED_WIDTH = 10_000
+MAX_WIDTH = 100
 # Shapes that are open together end together, so the pace is taken over many of them.
 PACE_SECONDS = 3600
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
-    """Numbers stand to the right; `left` are the columns of text. A table in a pipe is never wrapped."""
-    columns = (
-        Column(header, justify="left" if at in left else "right", overflow="fold") for at, header in enumerate(headers)
-    )
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for row in rows:
-        table.add_row(*row)
-    Console(width=None if Console().is_terminal else UNBOUNDED_WIDTH, markup=False, highlight=False).print(table)
+    """Prints a table that fits the output's width. Cells wrap at spaces only, so no figure or name is cut.
+
+    The columns in `left` are aligned to the left. A row's cells beyond the headers are printed on lines below it.
+    """
+    body = list(rows)
+    columns = [[header, *(row[at] for row in body)] for at, header in enumerate(headers)]
+    widths = [max(map(len, column)) for column in columns]
+    longest_words = [max(len(word) for cell in column for word in cell.split()) for column in columns]
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - _width()):
+        if shrinkable := [at for at, width in enumerate(widths) if width > longest_words[at]]:
+            widths[max(shrinkable, key=widths.__getitem__)] -= 1
+    line = "  ".join(f"{{:{'<' if at in left else '>'}{width}}}" for at, width in enumerate(widths))
+    for row in (headers, ["-" * width for width in widths], *body):
+        for parts in zip_longest(*map(_wrapped, row, widths), fillvalue=""):
+            print(line.format(*parts).rstrip())
+        for detail in row[len(headers) :]:
+            print_wrapped(detail, indent="    ")
+
+
+def print_wrapped(text: str, indent: str = "") -> None:
+    for line in _wrapped(text, _width() - len(indent)):
+        print(indent + line)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False)
+
+
+def _width() -> int:
+    return min(MAX_WIDTH, shutil.get_terminal_size().columns) if sys.stdout.isatty() else MAX_WIDTH
 
 
 def note(text: str) -> None:

@@ -29,7 +29,7 @@ def import_(
     if merged:
         _print_merged(merged)
     if benchmark_times is not None:
-        print(f"New contests of blocktune bench: {benchmark_times}.")
+        print(f"New results of blocktune bench: {benchmark_times}.")
     if files:
         rows = ([f.device, f.engine, str(f.n), str(f.k), str(len(entries))] for f, entries in files.items())
         print_table(("device", "engine", "n", "k", "configs"), rows, left=(0, 1))
@@ -43,15 +43,15 @@ def _print_merged(merged: "Merged") -> None:
                 str(loser.problem),
                 loser.gpu.name,
                 "yours" if was_ours else "imported",
-                str(loser.config),
                 f"{loser.outcome.us:g}" if loser.outcome.us else "-",
                 loser.source,
-                reason,
+                str(loser.config),
+                f"It lost because {reason}.",
             ]
             for loser, was_ours, reason in merged.losses
         )
-        print("These winners gave way, and are kept as trials:")
-        print_table(("problem", "gpu", "whose", "config", "µs", "source", "why"), rows, left=(0, 1, 2, 3, 5, 6))
+        print("These winners lost to another result, and are kept as trials:")
+        print_table(("problem and config", "gpu", "whose", "µs", "source"), rows, left=(0, 1, 2, 4))
     print(f"New trials: {merged.trials}. New winners: {len(merged.winners)}.")
     if merged.winners:
         note(f"Stored in {home()}. blocktune verify checks the winners on this machine.")

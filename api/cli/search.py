@@ -124,11 +124,11 @@ def _print_results(results: Sequence["SearchResult"]) -> None:
             "{:.2f}x": [tuned.speedup],
         }
         figures = ["-" if value is None else form.format(value) for form, values in forms.items() for value in values]
-        return [str(tuned.best.problem), str(tuned.best.config), *figures, trials, tuned.best.source]
+        return [str(tuned.best.problem), *figures, trials, tuned.best.source, str(tuned.best.config)]
 
-    headers = "problem", "best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
+    headers = "problem and best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
     for gpu in dict.fromkeys(tuned.best.gpu for tuned in results):
-        print_table(headers, (cells(tuned) for tuned in results if tuned.best.gpu == gpu), left=(0, 1, 7))
+        print_table(headers, (cells(tuned) for tuned in results if tuned.best.gpu == gpu), left=(0, 6))
         if results[0].best.source == PREDICTED:
             note(f"There is no {gpu.name} here: configs are compiled for it, and times are predicted.")
         for tuned in results:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Any
 
-from blocktune.cli.display import print_table
+from blocktune.cli.display import print_table, print_wrapped
 from blocktune.cli.options import Dtype, GpuName, Json, Shape, SpaceFile, with_problem_flags
 from blocktune.configs.tables import gpu_named
 from blocktune.kernels.gemm.aliases import problems_in
@@ -59,10 +59,12 @@ def space(
         return [axis, ", ".join(map(str, values[axis])), ", ".join(f"{at:.2g}" for at in coordinates[axis])]
 
     named = " and ".join(map(str, problems))
-    print(f"{named} on {card.name}: {len(legal)} legal points, {points.rejected.total()} rejected\n")
+    print_wrapped(f"{named} on {card.name}: {len(legal)} legal points, {points.rejected.total()} rejected")
+    print()
     if legal:
         print_table(("axis", "legal values", "normalized"), map(cells, dict.fromkeys([*AXES, *idle])), left=(0, 1, 2))
         print()
     if rejected:
         print_table(("rejected", "because"), ([str(count), reason] for reason, count in rejected.items()), left=(1,))
-    print(*advice, sep="\n")
+    for sentence in advice:
+        print_wrapped(sentence)

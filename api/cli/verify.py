@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from blocktune._problems import find_operation
-from blocktune.cli.display import note, print_table, search_progress
+from blocktune.cli.display import note, print_table, print_wrapped, search_progress
 from blocktune.cli.options import Json
 from blocktune.configs.paths import home, stored_operations
 from blocktune.configs.records import MEASURED, PREDICTED, Record
@@ -85,11 +85,11 @@ def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
         print(json.dumps({"timed": timed, "counts": totals, "entries": list(map(_fields, findings))}, indent=2))
         return
     if listed := [finding for finding in findings if finding.failed or finding.verdict is Verdict.UNCHECKED]:
-        headers = "problem", "card", "verdict", "stored µs", "now µs", "what happened"
-        print_table(headers, map(_cells, listed), left=(0, 1, 2, 5))
+        print_table(("problem", "gpu", "verdict", "stored µs", "now µs"), map(_cells, listed), left=(0, 1, 2))
     if findings:
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-        print(f"Winners: {verdicts}. Renewed: {sum(f.renewed for f in findings)}.{' Nothing was timed.' * (not timed)}")
+        renewed = sum(finding.renewed for finding in findings)
+        print_wrapped(f"Winners: {verdicts}. Renewed: {renewed}.{' Nothing was timed.' * (not timed)}")
     if guesses := sum(f.entry.source == PREDICTED for f in findings if f.entry and not f.retuned):
         note(f"Predicted winners among them: {guesses}. They stay so until blocktune search has run on their card.")
 
@@ -97,15 +97,15 @@ def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
 def _cells(finding: "Finding") -> list[str]:
     entry, retuned = finding.entry, finding.retuned
     slowdown = entry and finding.us and f"{finding.us / entry.outcome.cost - 1:.0%} slower"
-    events = [(finding.detail or slowdown or "not reached").rstrip("."), *["withdrawn"] * finding.withdrawn]
+    events = [(finding.detail or slowdown or "not reached").rstrip(".") + "; withdrawn" * finding.withdrawn]
     if retuned:
         us = retuned.outcome.us
-        events.append(f"tuned again: {retuned.config}" + (f", {us:.1f} µs {retuned.source}" if us else ""))
+        events += ["tuned again" + (f", {us:.1f} µs {retuned.source}:" if us else ":"), str(retuned.config)]
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
     card = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
     target = " (--target vllm)" * (finding.op is VLLM_GEMM)
-    return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, "; ".join(events)]
+    return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, *events]
 
 
 def _fields(finding: "Finding") -> dict[str, Any]:

@@ -32,6 +32,8 @@ def test_a_search_for_an_absent_gpu_predicts_stores_resumes_and_is_found(tmp_pat
     table = output_of("search", *problem, "--trials", 2)
     assert all(word in table for word in ("best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "predicted"))
     assert "\x1b" not in table
+    assert max(map(len, table.splitlines())) <= 100
+    assert " ".join(table.split()).endswith(output_of("lookup", *problem).splitlines()[1])
 
     output_of("search", *problem, "--trials", 3)
     output_of("export", "--format", "csv", "--all-trials", "-o", tmp_path / "new folder" / "trials.csv")

@@ -31,12 +31,12 @@ CONTEST = BenchmarkRecord(
 def bench(monkeypatch):
     """Runs the command with a stand-in for the card, on which the given contests take place."""
 
-    def run(contests, *arguments):
+    def run(contests, *arguments, output=("--json",)):
         monkeypatch.setattr("blocktune.tuner.workers.pool.WorkerPool", nullcontext)
         monkeypatch.setattr("blocktune.tuner.evaluators.devices.evaluator_for", lambda *_: Mock(GpuEvaluator, gpu=H100))
         for name in ("bench_gemm", "bench_task"):
             monkeypatch.setattr(f"blocktune.tuner.bench.run.{name}", lambda *_: contests)
-        return CliRunner().invoke(app, ["bench", "--no-tune", "--json", *arguments], catch_exceptions=False)
+        return CliRunner().invoke(app, ["bench", "--no-tune", *output, *arguments], catch_exceptions=False)
 
     return run
 
@@ -80,6 +80,21 @@ def test_a_task_stores_only_the_times_of_right_answers(bench):
         task,
     )
     assert [(contest.task, contest.us) for contest in every_benchmark()] == [(task, TIMES)]
+
+
+def test_the_tables_of_every_baseline_fit_100_columns(bench):
+    fp8 = dict.fromkeys(("blocktune", "cublas", "deepgemm", "unscaled_cublas", "vllm_design"), 12345.6)
+    fp4 = dict.fromkeys(("blocktune", "dense_cublas", "dot_scaled", "humming"), 23456.7)
+    comparisons = [
+        Comparison(Problem.create(3000, 51200, 25600), fp8),
+        Comparison(Problem.create(3000, 51200, 25600, "bf16xnvfp4", prepared=True), fp4),
+    ]
+    text = bench(
+        comparisons, "--shape", "3000,51200,25600", "--dtype", "fp8", "--dtype", "bf16xnvfp4", output=()
+    ).stdout
+    assert max(map(len, text.splitlines())) <= 100
+    # Each time is in its shape's row, and again as the mean of its set.
+    assert (text.count("12345.6"), text.count("23456.7")) == (2 * len(fp8), 2 * len(fp4))
 
 
 def test_bench_prints_what_it_cannot_store(bench, home):

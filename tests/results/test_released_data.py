@@ -94,7 +94,7 @@ def test_the_engines_get_the_same_files(released_home, tmp_path, engine):
 def test_a_home_imports_whole(quiet):
     text = output_of("import", RELEASE / "home")
     assert "New trials: 22. New winners: 8." in text
-    assert "New contests of blocktune bench: 1." in text
+    assert "New results of blocktune bench: 1." in text
     assert "AMD_Instinct_MI300X" in text
     require_export("all.csv")
 

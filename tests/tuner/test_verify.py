@@ -105,7 +105,7 @@ def test_retuning_replaces_slow_wrong_and_illegal_entries(verify):
     status, text = verify("--retune", faults={15: "wrong"})
     assert status == 0
     assert text.count("tuned again") == 3
-    assert all(words in text for words in ("72% slower", "withdrawn", "cannot run"))
+    assert all(words in " ".join(text.split()) for words in ("72% slower", "withdrawn", "cannot run"))
     status, report = verify("--json", faults={15: "wrong"})
     assert (status, verdicts(report)) == (0, dict.fromkeys([13, 14, 15, 16], "ok"))
     assert {(found(m).source, found(m).stale) for m in (13, 14, 15, 16)} == {("measured", False)}
