@@ -85,7 +85,7 @@ def asked_problems(
     for name, value in (others | {"task": task, "tp": tp} | settings).items():
         if value is not None:
             raise InputError(f"{name} is given beside a torch module, expected only m, since its layers say the rest.")
-    problems = blocktune.nn.workloads.held_problems(module, m)
+    problems = blocktune.nn.conversion.held_problems(module, m)
     if wrong := {problem.dtype for problem in problems if dtype not in (None, problem.dtype)}:
         raise InputError(f"dtype is {dtype!r}, expected none, since the model has layers of {min(wrong)}.")
     return problems
@@ -94,5 +94,5 @@ def asked_problems(
 def follow_tables(*sources: Any) -> None:
     """A search may choose another layout for a weight, and its configs serve only a weight that has it."""
     if (module := module_among(*sources)) is not None:
-        for layer in blocktune.nn.workloads.converted_layers(module):
+        for layer in blocktune.nn.conversion.converted_layers(module):
             layer._follow_tables()

@@ -1,4 +1,4 @@
-"""`warmup`."""
+"""Compiles and loads kernels ahead of time, so that a server's first calls do not wait for the compiler."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,8 +17,8 @@ from blocktune.kernels.gpus import Gpu, gpu_at, local_gpu
 from blocktune.kernels.quantization.launch import empty_result, quantize_call
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
+from blocktune.nn.conversion import converted_layers
 from blocktune.nn.weights import has_tensor_scale
-from blocktune.nn.workloads import converted_layers
 from blocktune.spaces.workloads.huggingface import TokenCounts
 from blocktune.spaces.workloads.request import ShapeSources
 from blocktune.tuner.workers.pool import WorkerPool
@@ -26,7 +26,7 @@ from blocktune.tuner.workers.pool import WorkerPool
 
 @dataclass(frozen=True)
 class Step:
-    """Quantizing a bf16 input and multiplying it. Tensor scales that stay on the GPU take binaries of their own."""
+    """The launches that quantize a bf16 input and multiply it. Tensor scales on the GPU need other binaries."""
 
     problem: Problem
     config: Config
@@ -43,13 +43,9 @@ class Step:
 
 
 def warmup(
-    shapes: ShapeSources | torch.nn.Module,
-    dtype: str | None = None,
-    *,
-    m: TokenCounts | None = None,
-    gpu: str | None = None,
-    **problem: Any,
-) -> int:
+    shapes: ShapeSources | torch.nn.Module, dtype: str | None = None,
+    *, m: TokenCounts | None = None, gpu: str | None = None, **problem: Any,
+) -> int:  # fmt: skip
     """Compiles, on all cores, what these shapes will launch, or a converted model at each token count in `m`.
 
     The binaries go to Triton's cache, and are loaded if the GPU is here. Returns their number. It tunes nothing.
@@ -57,8 +53,8 @@ def warmup(
     """
     problems = asked_problems(shapes, dtype, None, m=m, **problem)
     module = module_among(shapes)
-    places = set() if module is None else {layer._values.device for layer in converted_layers(module)}
-    indices = sorted(place.index for place in places if place.type == "cuda")
+    devices = set() if module is None else {layer._values.device for layer in converted_layers(module)}
+    indices = sorted(device.index for device in devices if device.type == "cuda")
     target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
     steps = _shape_steps(problems, target) if module is None else _layer_steps(problems, module, target)
     binaries = _compiled(sorted(steps, key=lambda step: step.problem.bytes_moved), target)
@@ -76,7 +72,7 @@ def _shape_steps(problems: list[Problem], gpu: Gpu) -> Iterator[Step]:
 
 
 def _layer_steps(problems: list[Problem], model: torch.nn.Module, gpu: Gpu) -> Iterator[Step]:
-    """With the layouts that the weights have, which the tables may no longer give."""
+    """Yields a model's steps for the layouts that its weights have, which the tables may no longer give."""
     weights = dict.fromkeys((layer._problem, layer.weight.layout) for layer in converted_layers(model))
     for problem in problems:
         for weight, layout in weights:
@@ -85,7 +81,7 @@ def _layer_steps(problems: list[Problem], model: torch.nn.Module, gpu: Gpu) -> I
 
 
 def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
-    """Steps that are likely to share a binary go to one worker, so that it is not compiled twice at once."""
+    """Compiles the steps. Those likely to share a binary go to one worker, so that it is not compiled twice."""
     alike: dict[object, list[Step]] = {}
     for step in steps:
         alike.setdefault((step.problem.kind, step.config.binary, step.tensor_scales), []).append(step)
@@ -95,7 +91,7 @@ def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
 
 
 def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
-    """Runs in a worker. Gives each binary's hash, with the first step that needs it."""
+    """Compiles in a worker, and returns each binary's hash with the first step that needs it."""
     binaries: dict[str, Step] = {}
     for step in steps:
         for call in step.calls(Operands.placeholder(step.problem), gpu):
@@ -104,7 +100,7 @@ def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
 
 
 def _load(steps: set[Step], index: int) -> None:
-    """A binary is handed to the driver only when it first runs."""
+    """Runs each step once, since a binary is loaded into the driver only when it first runs."""
     with torch.cuda.device(index):
         for step in steps:
             for call in step.calls(random_operands(step.problem, torch.device("cuda", index)), gpu_at(index)):

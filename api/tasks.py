@@ -1,4 +1,4 @@
-"""The GPU MODE leaderboard tasks. Each takes its leaderboard's tuple as it comes, and returns the output."""
+"""Solves the GPU MODE leaderboard tasks. Each function takes its leaderboard's input tuple, and returns the output."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,24 +11,23 @@ from blocktune.configs.lookup import choose
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.quantize_prologue import can_ready, multiply_in_two_launches
+from blocktune.kernels.gemm.quantize_prologue import can_use_prologue, multiply_in_two_launches
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
 from blocktune.kernels.tensors import as_bytes, require_shape
 
 
 def fp8_mm(data: Sequence[Any]) -> torch.Tensor:
-    """(a, b, a_scale, b_scale, c): column-major e4m3fnuz operands and fp32 scales. Fills the bf16 c[m, n]."""
+    """Fills the bf16 c[m, n] of (a, b, a_scale, b_scale, c): column-major e4m3fnuz operands and fp32 scales."""
     a, b, a_scale, b_scale, c = _unpacked(data, "a", "b", "a_scale", "b_scale", "c")
     # FP8 tensor cores sum too coarsely for this task's tolerance.
     return gemm(a, b, a_scale, b_scale, out=c, exact=True)
 
 
 def nvfp4_gemm(data: Sequence[Any]) -> torch.Tensor:
-    """(a, b, sfa, sfb, sfa_permuted, sfb_permuted, c), with the batch last. Fills the fp16 c[m, n, l]."""
-    a, b, sfa, sfb, sfa_permuted, sfb_permuted, c = _unpacked(
-        data, "a", "b", "sfa", "sfb", "sfa_permuted", "sfb_permuted", "c"
-    )
+    """Fills the fp16 c[m, n, l] of (a, b, sfa, sfb, sfa_permuted, sfb_permuted, c), whose batch l comes last."""
+    names = "a", "b", "sfa", "sfb", "sfa_permuted", "sfb_permuted", "c"
+    a, b, sfa, sfb, sfa_permuted, sfb_permuted, c = _unpacked(data, *names)
     a, b = _batch_first("a", a), _batch_first("b", b)
     a_scale, b_scale = _nvfp4_scales("sfa", sfa, sfa_permuted, a), _nvfp4_scales("sfb", sfb, sfb_permuted, b)
     gemm(a, b, a_scale, b_scale, dtype="nvfp4", out=_batch_first("c", c))
@@ -36,11 +35,11 @@ def nvfp4_gemm(data: Sequence[Any]) -> torch.Tensor:
 
 
 def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
-    """(A, B, B_q, B_shuffle, B_scale_sh): quantizes the bf16 A[m, k] to MXFP4, and returns bf16 [m, n]."""
+    """Takes (A, B, B_q, B_shuffle, B_scale_sh), quantizes the bf16 A[m, k] to MXFP4, and returns bf16 [m, n]."""
     a, _, b, b_shuffled, b_scale_shuffled = _unpacked(data, "A", "B", "B_q", "B_shuffle", "B_scale_sh")
     b = from_aiter_weights(_tensor("B_shuffle", b_shuffled, 2)) if b is None else _tensor("B_q", b, 2)
     a, shuffled, groups = _tensor("A", a, 2), _tensor("B_scale_sh", b_scale_shuffled, 2), ceil_div(2 * b.shape[1], 32)
-    if a.is_cuda and not torch.compiler.is_compiling() and can_ready(a, b, shuffled):
+    if a.is_cuda and not torch.compiler.is_compiling() and can_use_prologue(a, b, shuffled):
         gpu = gpu_at(a.device.index)
         problem = Problem.create(len(a), len(b), a.shape[1], "mxfp4")
         config = choose(problem, gpu).config
@@ -53,7 +52,7 @@ def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
 
 
 def _nvfp4_scales(name: str, plain: object, permuted: object, values: torch.Tensor) -> torch.Tensor:
-    """Plain scales need no copy. The leaderboard may leave them on the CPU, beside permuted ones on the GPU."""
+    """Returns the plain scales, which need no copy, or else the permuted ones: plain ones may be on the CPU."""
     if plain is None and permuted is None:
         raise InputError(f"{name} and {name}_permuted are both None, expected at least one of them.")
     if permuted is None or (isinstance(plain, torch.Tensor) and plain.device == values.device):

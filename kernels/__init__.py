@@ -1,1 +1,1 @@
-"""Formats, problems, configs, GPUs, the kernels and the rules that say which configs they take."""
+"""The kernels and the operations built on them, with their number formats, GPU data and launch code."""

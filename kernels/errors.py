@@ -1,4 +1,4 @@
-"""The exceptions that blocktune raises on purpose. Each message is one sentence meant for the user."""
+"""The exceptions that blocktune raises, and common argument checks. Each message is one sentence for the user."""
 
 import operator
 import re
@@ -7,10 +7,12 @@ from collections.abc import Collection
 from typing import Any
 
 MAX_MESSAGE = 1500  # characters
+MAX_SIZE = 2**30  # Rows, columns and tile numbers are 32-bit in the kernels; offsets are 64-bit.
+MAX_VALUE = 4096  # The largest value of a numeric axis.
 
 
 class BlocktuneError(Exception):
-    """Base of all the others."""
+    """The base class of all of blocktune's exceptions."""
 
     def __str__(self) -> str:
         return bounded(super().__str__())
@@ -45,7 +47,7 @@ class GpuError(BlocktuneError, RuntimeError):
 
 
 def bounded(message: str) -> str:
-    """Makes a message that quotes a user's input safe to print: short, and with its control characters spelled out."""
+    """Makes a message that quotes a user's input safe to print: truncates it, and escapes control characters."""
     message = re.sub(r"[\0-\b\v-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], message)
     # The start says where the fault is, and the end what was expected.
     kept = (MAX_MESSAGE - len(" ... ")) // 2
@@ -53,7 +55,7 @@ def bounded(message: str) -> str:
 
 
 def is_among(value: object, choices: Collection[object]) -> bool:
-    """Types are compared too, since True == 1 and 128.0 == 128."""
+    """Tests membership by type as well as by value, since True == 1 and 128.0 == 128."""
     return any(type(value) is type(choice) and value == choice for choice in choices)
 
 
@@ -62,21 +64,14 @@ def require_choice(name: str, value: object, choices: Collection[object]) -> Non
         raise InputError(f"{name} is {value!r}, expected one of {', '.join(map(str, choices))}.")
 
 
-# Rows, columns and tile numbers are 32-bit in the kernels; offsets are 64-bit.
-MAX_SIZE = 2**30
-
-
 def checked_size(name: str, value: Any, least: int = 0) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= MAX_SIZE:
         raise InputError(f"{name} is {value!r}, expected a whole number from {least} to {MAX_SIZE}.")
     return operator.index(value)
 
 
-MAX_VALUE = 4096
-
-
 def check_like(axis: str, value: object, model: tuple[object, ...] | bool | int) -> None:
-    """`model` is the axis's choices, or a default that shows its kind. A number may be 0 only if its default is."""
+    """Checks an axis's value against its choices, or against a default's type. 0 is valid only if the default is."""
     if isinstance(model, tuple):
         valid, expected = is_among(value, model), f"one of {', '.join(map(str, model))}"
     elif isinstance(model, bool):

@@ -1,4 +1,4 @@
-"""Number formats, as data: what an element is, what scales it, and which pairs `gemm` multiplies."""
+"""Describes the number formats: element types, their block scales, and the pairs that `gemm` multiplies."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ FP32 = Element("fp32", 32, "float32", 3.4e38)
 
 @dataclass(frozen=True)
 class Format:
-    """One operand: its elements, and the scale that `group_k` of them share along k."""
+    """An operand's format: its element type, and the type of the scale that `group_k` elements along k share."""
 
     name: str
     element: Element
@@ -37,8 +37,17 @@ class Format:
 
     @property
     def free_groups(self) -> bool:
-        """fp32 scales may cover any group, or be left out; the microscaling standards fix theirs."""
+        """Whether scales may have any group size, or be left out. The microscaling formats fix theirs."""
         return self.element.bits == 8 and self.scale in (FP32, None)
+
+    @property
+    def packing(self) -> int:
+        """The number of elements in each stored value."""
+        return 2 if self.element.bits == 4 else 1
+
+    @property
+    def fnuz_variant(self) -> "Format | None":
+        return FORMATS.get(f"{self.name}_fnuz")
 
 
 FORMATS = {
@@ -58,7 +67,7 @@ UNSCALED_BF16 = Format("bf16", BF16)
 
 @dataclass(frozen=True)
 class Dtype:
-    """The pair of formats behind a `dtype` name, and its defaults."""
+    """The formats of A and B that a `dtype` name stands for, and its default settings."""
 
     a: Format
     b: Format
@@ -85,12 +94,8 @@ def dtype_named(name: str) -> Dtype:
     return DTYPES[name]
 
 
-def fnuz_twin(format: Format) -> Format | None:
-    return FORMATS.get(f"{format.name}_fnuz")
-
-
 def out_dtype_name(out_dtype: object) -> str:
-    """Our name for an output type, given that name or the torch dtype."""
+    """Returns "bf16" or "fp16", given that name or the torch dtype."""
     torch_names = {element.torch_name: name for name, element in OUT_DTYPES.items()}
     text = str(out_dtype).removeprefix("torch.")
     name = torch_names.get(text, text)

@@ -1,4 +1,4 @@
-"""GPUs as data: what an architecture can do, and how large a card is."""
+"""Describes GPUs: the features of each architecture, and the size and speed of each known model."""
 
 import re
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
 class Rates(NamedTuple):
-    """What one SM achieves in a microsecond."""
+    """The throughput of one SM, per microsecond."""
 
     mma_flops: float  # on 16-bit operands, with fp32 sums
     memory_bytes: float
@@ -86,7 +86,7 @@ class Gpu:
         return next(own, self.chip.rates)
 
     def is_like(self, other: "Gpu") -> bool:
-        """Whether one's configs suit the other."""
+        """Tells whether configs that were tuned for one GPU suit the other."""
         return (self.arch, self.sms) == (other.arch, other.sms)
 
 

@@ -1,4 +1,4 @@
-"""Layouts of weights and scales, each as a pair: there and back. All take a batch in leading dimensions."""
+"""Converts weights and scales to and from the memory layouts that kernels want. Leading dimensions are a batch."""
 
 import torch
 import torch.nn.functional as F
@@ -13,7 +13,7 @@ _FRAGMENT_BITS = ((6, 7, 8, 15), (3, 4, 5, 12), (0, 1, 2, 9), (13, 10, 11, 14))
 
 
 def to_panels(values: torch.Tensor, width: int = PANEL_BYTES) -> torch.Tensor:
-    """Our weights: [n, bytes] as [⌈bytes / 128⌉, n, 128], so that the rows of any tile are one run of memory."""
+    """Reorders [n, bytes] as [⌈bytes / width⌉, n, width], so that the rows of any tile are contiguous."""
     return _padded(values, 1, width).unflatten(-1, (-1, width)).transpose(-3, -2).contiguous().view(values.dtype)
 
 
@@ -22,7 +22,7 @@ def from_panels(panels: torch.Tensor, row_bytes: int) -> torch.Tensor:
 
 
 def to_fragments(panels: torch.Tensor) -> torch.Tensor:
-    """Our FP4 weights: each 16 bytes of a row as four words, one for each thread of a quad."""
+    """Reorders the bits of each 16 bytes of FP4 into four words, one for each thread of an MMA quad."""
     if panels.is_meta:  # torch takes seconds to load its arithmetic for such tensors.
         return panels
     # [..., i, c]: byte 4i + c goes to word c, and its two values to that word's two halves.
@@ -46,16 +46,16 @@ def from_fragments(fragments: torch.Tensor) -> torch.Tensor:
 
 
 def with_rows_aligned(scales: torch.Tensor) -> torch.Tensor:
-    """The same one-byte scales, with each row starting at a multiple of four bytes. Copied only if it does not."""
+    """Returns one-byte scales with each row at a multiple of four bytes, copying them only if needed."""
     if scales.stride(-1) == 1 and scales.stride(-2) % 4 == 0 and scales.data_ptr() % 4 == 0:
         return scales
     columns = scales.shape[-1]
-    room = scales.new_empty((*scales.shape[:-1], columns + -columns % 4), dtype=torch.uint8)
-    return room[..., :columns].copy_(scales.view(torch.uint8)).view(scales.dtype)
+    padded = scales.new_empty((*scales.shape[:-1], columns + -columns % 4), dtype=torch.uint8)
+    return padded[..., :columns].copy_(scales.view(torch.uint8)).view(scales.dtype)
 
 
 def to_blocked_scales(scales: torch.Tensor) -> torch.Tensor:
-    """cuBLAS's and Blackwell's scales: [rows, columns] as a flat run of 128 × 4 blocks."""
+    """Converts [rows, columns] scales to the layout of cuBLAS and Blackwell: a flat run of 128 × 4 blocks."""
     padded = _padded(scales, 128, 4)
     *batch, rows, columns = padded.shape
     blocks = padded.reshape(*batch, rows // 128, 4, 32, columns // 4, 4)
@@ -71,7 +71,7 @@ def from_blocked_scales(blocked: torch.Tensor, rows: int, columns: int) -> torch
 
 
 def to_aiter_weights(values: torch.Tensor) -> torch.Tensor:
-    """AITER's weights: [n, bytes], reordered within that shape in blocks of 16 rows by 16 bytes."""
+    """Shuffles [n, bytes] weights as AITER does, in blocks of 16 rows by 16 bytes. The shape stays."""
     *batch, n, row_bytes = _aiter_weight_shape(values)
     blocks = values.view(torch.uint8).reshape(*batch, n // 16, 16, row_bytes // 16, 16)
     return _permuted(blocks, (0, 2, 1, 3)).reshape(values.shape).view(values.dtype)
@@ -84,7 +84,7 @@ def from_aiter_weights(shuffled: torch.Tensor) -> torch.Tensor:
 
 
 def to_aiter_scales(scales: torch.Tensor) -> torch.Tensor:
-    """AITER's scales: [rows, columns] padded to multiples of 256 and 8, reordered within that shape."""
+    """Pads [rows, columns] scales to multiples of 256 and 8, and shuffles them as AITER does."""
     padded = _padded(scales, 256, 8)
     *batch, rows, columns = padded.shape
     blocks = padded.reshape(*batch, rows // 32, 2, 16, columns // 8, 2, 4)

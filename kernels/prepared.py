@@ -1,4 +1,4 @@
-"""A weight and its scales, laid out once for the kernel."""
+"""Holds a weight that has been converted once to the memory layout that the kernel reads."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,14 +9,14 @@ from blocktune.kernels.formats import DTYPES, E2M1, ceil_div
 from blocktune.kernels.gemm.config import WeightLayout
 from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K
 from blocktune.kernels.layouts import from_fragments, from_panels, to_fragments, to_panels
-from blocktune.kernels.tensors import as_bytes, column_major
+from blocktune.kernels.tensors import as_bytes, column_major, row_major
 
 LAYOUT_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
 class PreparedWeight:
-    """What `prepare` returns. `shape` is the plain weight's."""
+    """A weight and its scales in a kernel's layout, as `prepare` returns them. `shape` is the plain weight's."""
 
     values: torch.Tensor
     scale: torch.Tensor | None
@@ -33,21 +33,15 @@ class PreparedWeight:
         if layout.fragments and format.element == E2M1 and b_scale is not None:
             scale = to_panels(b_scale, FRAGMENT_PANEL_K // format.group_k)
             return cls(to_fragments(to_panels(b)), scale, dtype, tuple(b.shape), WeightLayout(fragments=True))
-        values = to_panels(b) if layout.preshuffle else as_bytes(b).contiguous().view(b.dtype)
+        values = to_panels(b) if layout.preshuffle else row_major(b)
         if b_scale is not None:
-            b_scale = (
-                column_major(b_scale)
-                if layout.b_preshuffle_quant
-                else as_bytes(b_scale).contiguous().view(b_scale.dtype)
-            )
+            b_scale = column_major(b_scale) if layout.b_preshuffle_quant else row_major(b_scale)
         return cls(values, b_scale, dtype, tuple(b.shape), layout._replace(fragments=False))
 
     def __getstate__(self) -> dict[str, Any]:
-        """One-byte types go as bytes, since plain pickle cannot bring torch's float8 tensors back."""
+        """Stores one-byte types as uint8, since plain pickle cannot restore torch's float8 tensors."""
         tensors = {name: value for name, value in vars(self).items() if isinstance(value, torch.Tensor)}
-        stored = {
-            name: (as_bytes(tensor), str(tensor.dtype).removeprefix("torch.")) for name, tensor in tensors.items()
-        }
+        stored = {name: (as_bytes(value), str(value.dtype).removeprefix("torch.")) for name, value in tensors.items()}
         return vars(self) | dict.fromkeys(tensors) | {"layout": tuple(self.layout), "tensors": stored}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -55,7 +49,7 @@ class PreparedWeight:
         vars(self).update(state | tensors | {"layout": WeightLayout(*state["layout"])})
 
     def plain(self) -> tuple[torch.Tensor, torch.Tensor | None]:
-        """The weight and scales that this was prepared from."""
+        """Returns the weight and the scales that this was prepared from."""
         row_bytes = self.shape[-1]
         if self.layout.fragments and self.scale is not None:
             groups = ceil_div(2 * row_bytes, DTYPES[self.dtype].b.group_k)

@@ -1,11 +1,11 @@
-"""Our formats as torch tensors, and the checks on tensors that users pass."""
+"""Maps the number formats to torch dtypes, and checks the tensors that users pass."""
 
 from collections.abc import Sequence
 
 import torch
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E2M1, E8M0, Element, Format
+from blocktune.kernels.formats import E2M1, E8M0, Element
 
 
 def torch_dtype(element: Element) -> torch.dtype:
@@ -13,18 +13,17 @@ def torch_dtype(element: Element) -> torch.dtype:
 
 
 def stored_dtype(element: Element) -> torch.dtype:
-    """The type that we hand out. Few torch operations take its FP4 and e8m0 types, so those are plain bytes."""
+    """Returns the dtype that users get. Few torch operations take its FP4 and e8m0 types, so those are uint8."""
     return torch.uint8 if element in (E2M1, E8M0) else torch_dtype(element)
 
 
-def packing(format: Format) -> int:
-    """Elements in each stored value."""
-    return 2 if format.element.bits == 4 else 1
-
-
 def as_bytes(tensor: torch.Tensor) -> torch.Tensor:
-    """One-byte types as uint8, which every operation takes. Wider types stay as they are."""
+    """Views a one-byte type as uint8, which every torch operation takes. Wider types stay as they are."""
     return tensor.view(torch.uint8) if tensor.element_size() == 1 else tensor
+
+
+def row_major(tensor: torch.Tensor) -> torch.Tensor:
+    return as_bytes(tensor).contiguous().view(tensor.dtype)
 
 
 def column_major(tensor: torch.Tensor) -> torch.Tensor:
@@ -32,7 +31,7 @@ def column_major(tensor: torch.Tensor) -> torch.Tensor:
 
 
 def require_matrix(name: str, tensor: object, dtypes: Sequence[torch.dtype] = (), purpose: str = "") -> torch.Tensor:
-    """A matrix, or a batch of them, of one of these types if any are given."""
+    """Returns the tensor if it is a matrix or a batch of them, and has one of `dtypes` if any are given."""
     if not isinstance(tensor, torch.Tensor):
         raise InputError(f"{name} is {'None' if tensor is None else type(tensor).__name__}, expected a torch.Tensor.")
     if dtypes and tensor.dtype not in dtypes:

@@ -1,1 +1,1 @@
-"""`gemm`, `prepare` and `quantize`, from the public function down to the launch."""
+"""Implements `gemm`, `prepare` and `quantize`, from the public functions down to the launch."""

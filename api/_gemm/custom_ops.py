@@ -22,14 +22,7 @@ from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtyp
 from blocktune.kernels.gemm.arguments import checked_alpha, require_out, require_own_scales
 from blocktune.kernels.gemm.config import AXES, Config, WeightLayout
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.quantization.launch import (
-    checked_format,
-    checked_tensor_scale,
-    empty_result,
-    needs_range_check,
-    quantize_unchecked,
-)
-from blocktune.kernels.quantization.nvfp4_range import require_nvfp4_range
+from blocktune.kernels.quantization import launch as quantizer
 from blocktune.kernels.runtime.workspace import forget_counters, reserve_counters
 from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
 
@@ -41,7 +34,7 @@ def gemm_op(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
     alpha: float, b_shape: list[int], settings: str,
 ) -> Tensor:  # fmt: skip
-    """`b_shape` is the plain weight's."""
+    """Runs `gemm` as an operator. `b_shape` is the plain weight's shape, and `settings` a Python literal."""
     types, dtype, out_dtype, exact, config, prepared = _parsed(settings)
     left, right, left_scale, right_scale = map(_typed, (a, b, a_scale, b_scale), types)
     if prepared:
@@ -71,7 +64,7 @@ def traced_gemm(
     dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
     exact: bool,
 ) -> Tensor:  # fmt: skip
-    """Checks only what the result's shape and type depend on, and what the operator cannot see."""
+    """Calls the operator under `torch.compile`. It checks only what the operator cannot, or needs for its shape."""
     prepared = None
     if isinstance(b, PreparedWeight):
         require_own_scales(b_scale)
@@ -94,7 +87,7 @@ def traced_gemm(
     alpha = _as_traced(alpha)
     factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
     stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
-    result = gemm_op(*stored, *factors, list(b_shape), _spelled(settings))
+    result = gemm_op(*stored, *factors, list(b_shape), _literal(settings))
     return result if out is None else out.copy_(result)
 
 
@@ -102,9 +95,9 @@ def traced_gemm(
 def quantize_op(
     x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
 ) -> tuple[Tensor, Tensor]:
-    values, scales = quantize_unchecked(x, fmt, (group[0], group[1]), tensor_scale)
+    values, scales = quantizer.quantize_unchecked(x, fmt, (group[0], group[1]), tensor_scale)
     if check_range:
-        require_nvfp4_range(x, checked_tensor_scale(tensor_scale, FORMATS[fmt], x))
+        quantizer.require_nvfp4_range(x, quantizer.checked_tensor_scale(tensor_scale, FORMATS[fmt], x))
     return as_bytes(values), as_bytes(scales).contiguous()
 
 
@@ -112,24 +105,23 @@ def quantize_op(
 def _quantize_result(
     x: Tensor, fmt: str, group: list[int], tensor_scale: Tensor | None, check_range: bool
 ) -> tuple[Tensor, Tensor]:
-    return empty_result(x, replace(FORMATS[fmt], group_k=group[1]), group[0])
+    return quantizer.empty_result(x, replace(FORMATS[fmt], group_k=group[1]), group[0])
 
 
 def traced_quantize(
     x: Tensor, fmt: str, group: tuple[int, int] | None, tensor_scale: float | Tensor | None
 ) -> tuple[Tensor, Tensor]:
-    format, group_rows = checked_format(x, fmt, group)
+    format, group_rows = quantizer.checked_format(x, fmt, group)
     assert format.scale is not None
-    whole = _as_traced(tensor_scale)
-    whole = whole.detach() if isinstance(whole, Tensor) else checked_tensor_scale(whole, format, x)
-    values, scales = quantize_op(
-        x.detach(), fmt, [group_rows, format.group_k], whole, needs_range_check(x, fmt, tensor_scale)
-    )
+    scale = _as_traced(tensor_scale)
+    scale = scale.detach() if isinstance(scale, Tensor) else quantizer.checked_tensor_scale(scale, format, x)
+    check_range = quantizer.needs_range_check(x, fmt, tensor_scale)
+    values, scales = quantize_op(x.detach(), fmt, [group_rows, format.group_k], scale, check_range)
     return values.view(stored_dtype(format.element)), scales.view(stored_dtype(format.scale))
 
 
 def _as_traced(number: object) -> object:
-    """The compiler holds a numpy number as an array."""
+    """Turns a numpy number, which the compiler holds as an array, into a tensor."""
     return torch.as_tensor(number) if isinstance(number, np.ndarray) else number
 
 
@@ -145,10 +137,10 @@ def _axes(config: Config | Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
     return tuple(config.items())
 
 
-def _spelled(value: object) -> str:
-    """Like `repr`. The compiler may hold a whole number as a symbol, and `index` makes it take the value."""
+def _literal(value: object) -> str:
+    """Works like `repr`. The compiler may hold an integer as a symbol, and `index` makes it take the value."""
     if isinstance(value, tuple):
-        return "(" + "".join([_spelled(item) + "," for item in value]) + ")"
+        return "(" + "".join([_literal(item) + "," for item in value]) + ")"
     if value is not None and not isinstance(value, (str, int)):
         raise InputError(f"a setting is {value!r}, expected a name, a whole number, true or false.")
     return repr(operator.index(value) if type(value) is int else value)

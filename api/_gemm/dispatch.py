@@ -16,15 +16,15 @@ from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import can_address, launch
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
-from blocktune.kernels.runtime.call import Bound
+from blocktune.kernels.runtime.call import LaunchRecord
 from blocktune.kernels.runtime.interpreter import interpret
 
 log = logging.getLogger("blocktune")
 _reported: set[Hashable] = set()
 
 
-def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[Bound | None]:
-    """Fills `operands.out`. The weight's layout is what it is, whatever the config says."""
+def multiply(operands: Operands, layout: WeightLayout, config: Config | None = None) -> list[LaunchRecord | None]:
+    """Fills `operands.out`, and returns the launches. The weight's actual layout overrides the config's."""
     problem, device = operands.problem, operands.out.device
     config = config and config.with_weight_layout(layout)
     if problem.is_empty:
@@ -58,11 +58,10 @@ def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:
 
 
 def _reporting(problem: Problem, choice: Choice) -> Config:
-    """Once for each weight, since a server meets thousands of values of m."""
+    """Returns the config, and warns if it is untuned: once for each weight, since a server sees many values of m."""
     weight = problem.kind, problem.weight
     if (choice.source != MEASURED or choice.stale) and weight not in _reported:
         _reported.add(weight)
-        log.warning(
-            "%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, search_command(problem)
-        )
+        remedy = search_command(problem)
+        log.warning("%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, remedy)
     return choice.config

@@ -1,4 +1,4 @@
-"""`gemm` on real tensors, whether a caller or the operator runs it."""
+"""Runs `gemm` on real tensors, for an eager caller or for the torch operator."""
 
 import os
 from collections.abc import Mapping
@@ -14,11 +14,11 @@ from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.kernels.gemm.arguments import checked_operands, require_assignable
 from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.runtime.launch_cache import CachedLaunch, describe, remember
+from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
 
-# By all that the checks and the lookup depend on: a shortcut, and the shape, type and device of the result.
-_known: dict[tuple[object, ...], Any] = {}
-on_reload(_known.clear)
+# Maps all that the checks and the lookup depend on to a cached launch, and the shape, type and device of the result.
+_launch_cache: dict[tuple[object, ...], Any] = {}
+on_reload(_launch_cache.clear)
 
 
 def eager_gemm(
@@ -26,7 +26,7 @@ def eager_gemm(
     dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
     exact: bool,
 ) -> Tensor:  # fmt: skip
-    """A call that is like an earlier one goes straight to the driver."""
+    """Checks, looks up and launches. A call with the signature of an earlier one goes straight to the driver."""
     if not (config is None or type(config) is Config):
         config = Config.from_dict(config)  # A mapping has no hash.
     factors = (alpha, None) if isinstance(alpha, Tensor) else (None, alpha)
@@ -35,20 +35,20 @@ def eager_gemm(
     else:
         tensors, weight = (a, b, a_scale, b_scale, factors[0]), None
     try:
-        forms, addresses = describe(*tensors, out)
-        environment = os.environ.get(HOME_VARIABLE), os.environ.get(RECORD_VARIABLE)
-        key = (*forms, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), environment)
-        known = _known.get(key)
+        signature, addresses = signature_of(*tensors, out)
+        env = os.environ.get(HOME_VARIABLE), os.environ.get(RECORD_VARIABLE)
+        key = (*signature, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), env)
+        hit = _launch_cache.get(key)
     except (AttributeError, TypeError, RuntimeError):  # The checks say which argument is to blame.
-        key, known = (), None
-    if known:
-        shortcut, shape, result_type, device = known
+        key, hit = (), None
+    if hit:
+        cached, shape, result_type, device = hit
         if out is None:
             out = torch.empty(shape, dtype=result_type, device=device)
             addresses.append(out.data_ptr())
         else:
             require_assignable(out)
-        shortcut.run(addresses)
+        cached.run(addresses)
         return out
 
     operands = checked_operands(
@@ -59,6 +59,6 @@ def eager_gemm(
     result = operands.out if a.dim() == 3 else operands.out[0]
     if out is not None:
         result = out if result.data_ptr() == out.data_ptr() else out.copy_(result)
-    if key and launches and (shortcut := CachedLaunch.from_launches(launches, (*tensors, result))):
-        remember(_known, key, (shortcut, result.shape, result.dtype, result.device))
+    if key and launches and (cached := CachedLaunch.from_launches(launches, (*tensors, result))):
+        add_to_cache(_launch_cache, key, (cached, result.shape, result.dtype, result.device))
     return result

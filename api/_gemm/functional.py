@@ -1,4 +1,4 @@
-"""`gemm`, `prepare` and `quantize`."""
+"""The public functions that multiply, lay out and quantize block-scaled tensors."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,22 +20,14 @@ from blocktune.kernels.tensors import as_bytes, require_one_device
 
 
 def gemm(
-    a: torch.Tensor,
-    b: torch.Tensor | PreparedWeight,
-    a_scale: torch.Tensor | None,
-    b_scale: torch.Tensor | None,
-    *,
-    dtype: str = "fp8",
-    out: torch.Tensor | None = None,
-    out_dtype: torch.dtype | str | None = None,
-    alpha: float | torch.Tensor | None = None,
-    config: Config | Mapping[str, Any] | None = None,
-    exact: bool = False,
-) -> torch.Tensor:
-    """out[m, n] = alpha · A[m, k] · B[n, k]ᵀ, each operand times its scales. All may have a batch dimension first.
+    a: torch.Tensor, b: torch.Tensor | PreparedWeight, a_scale: torch.Tensor | None, b_scale: torch.Tensor | None,
+    *, dtype: str = "fp8", out: torch.Tensor | None = None, out_dtype: torch.dtype | str | None = None,
+    alpha: float | torch.Tensor | None = None, config: Config | Mapping[str, Any] | None = None, exact: bool = False,
+) -> torch.Tensor:  # fmt: skip
+    """Computes out[m, n] = alpha · A[m, k] · B[n, k]ᵀ, each operand times its scales. A batch may come first.
 
-    Scales are [⌈rows / group⌉, ⌈k / group_k⌉] with any strides, or None for an unscaled operand. The config is the
-    one that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
+    Scales are [⌈rows / group⌉, ⌈k / group_k⌉] with any strides, or None for an unscaled operand. The config is the one
+    that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
     """
     require_no_gradient(a=a, b=b, a_scale=a_scale, b_scale=b_scale, alpha=alpha)
     # An eager call skips the operator, since torch's dispatcher would only add to the host's time.

@@ -128,7 +128,7 @@ def _common_block(layers: "Mapping[str, Linear]") -> list[int]:
 
 
 def _divides(side: int, size: int) -> bool:
-    """When it dequantizes, transformers takes the blocks of a weight to be of one size, whatever the config says."""
+    """Tells whether all blocks are equally large, as transformers assumes when it dequantizes."""
     return size <= side or size % side == 0
 
 
@@ -155,7 +155,7 @@ def _saved_names(model: Any, state: Mapping[str, Any]) -> dict[str, str]:
 
 @contextmanager
 def _attribute(owner: object, name: str, value: object) -> Iterator[None]:
-    """Sets an attribute for a while."""
+    """Sets an attribute for the duration of a `with` block."""
     before = {name: vars(owner)[name]} if name in vars(owner) else {}
     vars(owner)[name] = value
     try:

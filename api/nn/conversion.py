@@ -1,19 +1,22 @@
-"""`convert`."""
+"""Replaces a model's linear layers with block-scaled ones, and lists the problems that it then sends to `gemm`."""
 
 import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from torch import nn
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import dtype_named
+from blocktune.kernels.gemm.problem import Problem
 from blocktune.nn.linear import Linear
 from blocktune.nn.weight_readers import layers_with_read_weights
 from blocktune.nn.weights import SCALE_NAME, is_fp8_linear, is_linear
+from blocktune.spaces.workloads.huggingface import TokenCounts, parse_token_counts
 from blocktune.spaces.workloads.quant_config import Exclusions
 
 # A rounding error there picks another token or another expert.
@@ -23,7 +26,7 @@ _LORA = re.compile(r"(^|\.)lora_", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Conversion:
-    """Modules by name. `left_alone` has the reason for each one that holds a matrix and was not converted."""
+    """What `convert` did, by module name. `left_alone` has the reason for each matrix that was not converted."""
 
     converted: tuple[str, ...]
     left_alone: dict[str, str]
@@ -59,7 +62,8 @@ def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] =
         elif not is_linear(module):
             if not any(tensor.dim() > 1 for tensor in module.parameters(recurse=False)):
                 continue
-            reason = _what_it_is(module)
+            kind = type(module).__name__
+            reason = "its experts are fused into one tensor" if "Experts" in kind else f"{kind} is not a linear layer"
         elif owners[id(module.weight)] > 1:
             reason = "it shares its weight with another module"
         else:
@@ -107,7 +111,7 @@ def _skipped(model: nn.Module, skip: object) -> Exclusions:
 
 
 def _unquantized(model: nn.Module) -> set[str]:
-    """A config's names are relative to the outermost module that has it, which may lie in a wrapper."""
+    """Returns what a quantization_config excludes. Its names are relative to the outermost module that has it."""
     found, seen = set(), set()
     for prefix, module in model.named_modules():
         quantization = getattr(vars(module).get("config"), "quantization_config", None)
@@ -119,7 +123,7 @@ def _unquantized(model: nn.Module) -> set[str]:
 
 
 def _adapters(model: nn.Module) -> set[str]:
-    """PEFT's wrappers hold a `base_layer` beside small matrices. LoRA's variants, such as DoRA, read its weight."""
+    """Returns the modules of PEFT adapters. That includes `base_layer` for variants that read it, such as DoRA."""
     found = {name for name, _ in model.named_modules() if _LORA.search(name)}
     for prefix, module in model.named_modules():
         if "base_layer" in module._modules:
@@ -145,15 +149,8 @@ def _kept_in_fp32(model: nn.Module) -> set[str]:
     }
 
 
-def _what_it_is(module: nn.Module) -> str:
-    kind = type(module).__name__
-    if "Experts" in kind:
-        return "its experts are fused into one tensor"
-    return f"{kind} is not a linear layer"
-
-
 def _why_not_plain(module: nn.Module) -> str | None:
-    """What a swap would drop or break."""
+    """Returns what replacing the layer would drop or break, or None."""
     if not is_fp8_linear(module) and type(module).forward is not nn.Linear.forward:
         return f"{type(module).__name__} has a forward of its own"
     if module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module):
@@ -165,7 +162,7 @@ def _why_not_plain(module: nn.Module) -> str | None:
 
 
 def _swap(model: nn.Module, names: list[str], dtype: str) -> str | None:
-    """None, or why the weight does not suit."""
+    """Replaces the layer under all its names. Returns None, or the reason why its weight does not suit."""
     try:
         layer = Linear.from_linear(model.get_submodule(names[0]), dtype)
     except InputError as error:
@@ -173,3 +170,22 @@ def _swap(model: nn.Module, names: list[str], dtype: str) -> str | None:
     for name in names:
         model.set_submodule(name, layer)
     return None
+
+
+def problems(model: nn.Module, m: TokenCounts | None = None) -> list[dict[str, Any]]:
+    """Lists each distinct weight of a converted model at each token count in `m`, as the keywords of `lookup`."""
+    return [problem.as_dict() for problem in held_problems(model, m)]
+
+
+def held_problems(model: nn.Module, m: TokenCounts | None) -> list[Problem]:
+    weights, token_counts = dict.fromkeys(layer._problem for layer in converted_layers(model)), parse_token_counts(m)
+    return [replace(weight, m=tokens) for weight in weights for tokens in token_counts]
+
+
+def converted_layers(model: object) -> list[Linear]:
+    if not isinstance(model, nn.Module):
+        raise InputError(f"model is {type(model).__name__}, expected a torch.nn.Module.")
+    layers = [module for module in model.modules() if isinstance(module, Linear)]
+    if not layers:
+        raise InputError("model has no blocktune.nn.Linear, expected one that blocktune.nn.convert has converted.")
+    return layers

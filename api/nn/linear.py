@@ -1,4 +1,4 @@
-"""`Linear`."""
+"""A linear layer for inference that holds its weight in a block-scaled format."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -10,7 +10,7 @@ from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gemm.arguments import checked_weight, require_clear_groups, require_no_gradient
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.prepared import PreparedWeight
-from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape
+from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape, row_major
 from blocktune.nn.checkpoints import wrap_save_pretrained
 from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight, row_scales_of
 
@@ -34,9 +34,9 @@ class Linear(torch.nn.Module):
         self, in_features: int, out_features: int, bias: bool = True,
         *, dtype: str = "fp8", device: torch.device | str | None = None,
     ) -> None:  # fmt: skip
-        """The weight is random, as torch's is, until `load_state_dict` replaces it."""
+        """Makes a layer with a random weight, as torch does, for `load_state_dict` to replace."""
         n, k = checked_size("out_features", out_features, least=1), checked_size("in_features", in_features, least=1)
-        self._start(torch.nn.Linear(k, n, bias, device, torch.bfloat16), dtype)
+        self._init_from(torch.nn.Linear(k, n, bias, device, torch.bfloat16), dtype)
 
     @classmethod
     def from_linear(cls, linear: torch.nn.Module, dtype: str = "fp8") -> Self:
@@ -44,14 +44,14 @@ class Linear(torch.nn.Module):
         if not is_linear(linear):
             raise InputError(f"linear is {type(linear).__name__}, expected a torch.nn.Linear or a block-FP8 layer.")
         layer = cls.__new__(cls)
-        layer._start(linear, dtype)
+        layer._init_from(linear, dtype)
         return layer
 
-    def _start(self, linear: torch.nn.Module, dtype: str) -> None:
+    def _init_from(self, linear: torch.nn.Module, dtype: str) -> None:
         super().__init__()
         values, scale, tensor_scale = plain_weight(linear, dtype)
         self.dtype, self.training = dtype, linear.training
-        self._hold(PreparedWeight.from_plain(values, scale, dtype, tuned_layout(values, scale, dtype)))
+        self._set_weight(PreparedWeight.from_plain(values, scale, dtype, tuned_layout(values, scale, dtype)))
         self.register_buffer("weight_tensor_scale", tensor_scale)
         bias = getattr(linear, "bias", None)
         self.register_parameter("bias", None if bias is None else torch.nn.Parameter(bias.detach().clone(), False))
@@ -61,7 +61,7 @@ class Linear(torch.nn.Module):
         super().__setstate__(state)
         wrap_save_pretrained()
 
-    def _hold(self, weight: PreparedWeight) -> None:
+    def _set_weight(self, weight: PreparedWeight) -> None:
         checked = checked_weight(weight, None, self.dtype)
         assert weight.scale is not None
         self.out_features, self.in_features = checked.rows, checked.k
@@ -116,10 +116,10 @@ class Linear(torch.nn.Module):
         values, scale = self.weight.plain()
         weight = PreparedWeight.from_plain(values, scale, self.dtype, tuned_layout(values, scale, self.dtype))
         if weight.layout != self.weight.layout:
-            self._hold(weight)
+            self._set_weight(weight)
 
     def _apply(self, fn: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
-        """All of `.to()`, `.half()` and their like come here. Only the bias may change its type."""
+        """Handles `.to()`, `.half()` and their like. Every tensor may move, but only the bias may change type."""
 
         def keeping_type(tensor: torch.Tensor) -> torch.Tensor:
             wanted = fn(tensor.new_empty(0))
@@ -130,7 +130,7 @@ class Linear(torch.nn.Module):
     def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
         for name, tensor in zip(("weight", SCALE_NAME), self.weight.plain(), strict=True):
             assert tensor is not None
-            destination[prefix + name] = as_bytes(tensor).contiguous().view(tensor.dtype)
+            destination[prefix + name] = row_major(tensor)
         super()._save_to_state_dict(destination, prefix, keep_vars)
 
     def _load_from_state_dict(
@@ -165,7 +165,7 @@ class Linear(torch.nn.Module):
         return scale
 
     def _load(self, given: dict[str, Any], assign: bool | None) -> None:
-        """A weight and its scales may come from two shards, and take effect together."""
+        """Loads a weight and its scales. They may come from two shards, and take effect together."""
         old, parts = self.weight, (self._partly_loaded or {}) | given
         if len(parts) == 1:
             [(key, part)] = parts.items()
@@ -179,9 +179,9 @@ class Linear(torch.nn.Module):
         new = PreparedWeight.from_plain(values, scale, self.dtype, old.layout)
         assert new.scale is not None
         held = self._values, self._scale
-        self._hold(new)
+        self._set_weight(new)
         if not assign:
             # Where they fit, the new bytes go into the old memory, which a captured graph goes on reading.
-            for name, room in zip(("_values", "_scale"), held, strict=True):
+            for name, buffer in zip(("_values", "_scale"), held, strict=True):
                 loaded = getattr(self, name)
-                setattr(self, name, room.copy_(loaded) if room.shape == loaded.shape else loaded.clone())
+                setattr(self, name, buffer.copy_(loaded) if buffer.shape == loaded.shape else loaded.clone())

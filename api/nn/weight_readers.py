@@ -1,7 +1,7 @@
 """Finds the layers whose `.weight` a model's own code uses, since a converted layer has no such tensor to give.
 
-It reads bytecode, which needs neither the source nor an input to run the model on. A branch that is never taken
-counts too, so a doubt leaves a layer alone.
+It reads bytecode, which needs neither the source nor an input to run the model on. A branch that is never taken counts
+too, so an uncertain layer is left unconverted.
 """
 
 import dis

@@ -1,4 +1,4 @@
-"""A layer's plain weight: quantized here, or taken from a block-FP8 checkpoint."""
+"""Gets a layer's block-scaled weight, by quantizing it or by taking it from a block-FP8 checkpoint."""
 
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -7,10 +7,9 @@ import torch
 
 from blocktune._gemm.functional import quantize
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, ceil_div, dtype_named, fnuz_twin
-from blocktune.kernels.gemm.arguments import Side, checked_weight, require_clear_groups
-from blocktune.kernels.quantization.launch import FLOATS
-from blocktune.kernels.quantization.nvfp4_range import MAX_AMAX
+from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, ceil_div, dtype_named
+from blocktune.kernels.gemm.arguments import CheckedOperand, checked_weight, require_clear_groups
+from blocktune.kernels.quantization.launch import FLOATS, MAX_AMAX
 from blocktune.kernels.quantization.reference import decode, dequantize
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, torch_dtype
 
@@ -27,13 +26,8 @@ class PlainWeight(NamedTuple):
 
 
 def has_tensor_scale(format: Format) -> bool:
-    """e4m3 scales reach too few powers of two to do without one."""
+    """Tells whether the format needs a scale for the whole tensor, as the narrow range of e4m3 scales does."""
     return format.scale == E4M3
-
-
-def tensor_scale_of(x: torch.Tensor) -> torch.Tensor:
-    """Puts the largest group's scale at the top of its range. A NaN or an infinity spoils only its own group."""
-    return x.abs().nan_to_num(0.0, 0.0).amax().float() / MAX_AMAX
 
 
 def row_scales_of(x: torch.Tensor) -> torch.Tensor:
@@ -57,7 +51,7 @@ def is_linear(module: object) -> bool:
 
 
 def is_fp8_linear(module: object) -> bool:
-    """Each library has a class of its own for these. One that builds on that class, or on another layer, does more."""
+    """Recognizes any library's plain block-FP8 layer. A subclass of one does more, and does not count."""
     weight, scale = getattr(module, "weight", None), getattr(module, SCALE_NAME, None)
     return (
         type(module).__base__ in (torch.nn.Module, torch.nn.Linear)
@@ -69,7 +63,7 @@ def is_fp8_linear(module: object) -> bool:
 
 
 def plain_weight(module: torch.nn.Module, dtype: str) -> PlainWeight:
-    """Of a linear layer, with which it shares no memory."""
+    """Returns a linear layer's weight in this dtype, sharing no memory with the layer."""
     pair, weight = dtype_named(dtype), cast(torch.Tensor, module.weight)
     if torch.nn.parameter.is_lazy(weight) or weight.numel() == 0:
         raise InputError("weight has no elements, expected a layer that is ready to run.")
@@ -80,7 +74,7 @@ def plain_weight(module: torch.nn.Module, dtype: str) -> PlainWeight:
         scale = fp32_scales(stored)
         checked = checked_weight(weight, scale, format.name.removesuffix("_fnuz"))
         _require_stated_block(module, checked)
-        if format in (pair.b, fnuz_twin(pair.b)):
+        if format in (pair.b, pair.b.fnuz_variant):
             return PlainWeight(weight.clone(), scale.clone())
         same_groups = scale.shape == (checked.rows, ceil_div(checked.k, pair.b.group_k))
         if (format.element, E8M0) == (pair.b.element, pair.b.scale) and stored.dtype in _E8M0_TYPES and same_groups:
@@ -90,12 +84,13 @@ def plain_weight(module: torch.nn.Module, dtype: str) -> PlainWeight:
     elif hasattr(module, SCALE_NAME):
         raise InputError(f"weight is {weight.dtype} beside a {SCALE_NAME}, expected a plain block-FP8 layer.")
     require_matrix("weight", weight, FLOATS, "quantizing")
-    whole = tensor_scale_of(weight) if has_tensor_scale(pair.b) else None
-    return PlainWeight(*quantize(weight, pair.b.name, (pair.group_n, pair.b.group_k), whole), whole)
+    # The tensor scale puts the largest group's scale at the top of its range. A NaN spoils only its own group.
+    global_scale = weight.abs().nan_to_num(0.0, 0.0).amax().float() / MAX_AMAX if has_tensor_scale(pair.b) else None
+    return PlainWeight(*quantize(weight, pair.b.name, (pair.group_n, pair.b.group_k), global_scale), global_scale)
 
 
-def _require_stated_block(module: torch.nn.Module, weight: Side) -> None:
-    """The scales' shape can fit several block sizes, so the one that the layer states must be the one that is read."""
+def _require_stated_block(module: torch.nn.Module, weight: CheckedOperand) -> None:
+    """Checks that the block size inferred from the scales' shape is the one that the layer states, if any."""
     block = getattr(module, "block_size", None) or getattr(module, "weight_block_size", None)
     if not isinstance(block, tuple | list) or len(block) != 2:
         require_clear_groups(SCALE_NAME, weight, may_be_transposed=True)

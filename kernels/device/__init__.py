@@ -1,1 +1,1 @@
-"""Code that runs on the GPU. `versions.py` says which of it is hashed into every result."""
+"""Device functions that any kernel may use: number conversions and inline PTX."""

@@ -1,4 +1,4 @@
-"""Small floats to and from wide ones by their bits, so that each code is right on any chip and in the interpreter."""
+"""Converts between narrow and wide floats by bit operations, which are exact on any GPU and in the interpreter."""
 
 import triton
 import triton.language as tl
@@ -6,7 +6,7 @@ import triton.language as tl
 
 @triton.jit
 def decode(stored, ELEMENT: tl.constexpr):
-    """An 8-bit float as fp16, which holds each of them exactly. `stored` is its bytes, or a type that the chip has."""
+    """Converts 8-bit floats to fp16, which holds them all exactly. `stored` is uint8, or a native FP8 type."""
     if stored.dtype != tl.uint8:
         return stored.to(tl.float16)
     else:
@@ -33,7 +33,7 @@ def _nan_where(condition, values):
 
 @triton.jit
 def unpack_e2m1(packed):
-    """[rows, k / 2] bytes as [rows, k] fp16. The low half of a byte comes first."""
+    """Converts [rows, k / 2] bytes of FP4 to [rows, k] fp16. The low nibble of a byte comes first."""
     code = packed.to(tl.uint16)
     low = ((code & 0x08) << 12 | (code & 0x07) << 9).to(tl.float16, bitcast=True)
     high = ((code & 0x80) << 8 | (code & 0x70) << 5).to(tl.float16, bitcast=True)
@@ -42,7 +42,7 @@ def unpack_e2m1(packed):
 
 @triton.jit
 def from_fragments(stored):
-    """[rows, k / 2] bytes in fragment order, as plain ones."""
+    """Undoes `layouts.to_fragments` on [rows, k / 2] bytes."""
     ROWS: tl.constexpr = stored.shape[0]
     UNITS: tl.constexpr = stored.shape[1] // 16
     low, high = stored.to(tl.uint16).reshape(ROWS, UNITS, 4, 2, 2).split()
@@ -59,16 +59,15 @@ def decode_scale(stored, SCALE: tl.constexpr):
     if SCALE == "e8m0":
         code = stored.to(tl.uint32)
         # Code 0 is 2^-127, a subnormal, and code 255 is NaN: both set the top bit of the mantissa.
-        return (code << 23 | tl.where((code == 0) | (code == 255), 1 << 22, 0).to(tl.uint32)).to(
-            tl.float32, bitcast=True
-        )
+        bits = code << 23 | tl.where((code == 0) | (code == 255), 1 << 22, 0).to(tl.uint32)
+        return bits.to(tl.float32, bitcast=True)
     else:
         return decode(stored, SCALE).to(tl.float32)
 
 
 @triton.jit
 def encode(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.constexpr):
-    """The code of |values|, which are fp32 and no NaN, rounded to nearest even and saturated."""
+    """Returns the code of |values|, rounded to nearest even and saturated. The values are fp32, and not NaN."""
     size = tl.minimum(tl.abs(values), LARGEST)
     SMALLEST_EXPONENT: tl.constexpr = 128 - BIAS
     exponent = tl.maximum(size.to(tl.int32, bitcast=True) >> 23, SMALLEST_EXPONENT)
@@ -80,7 +79,7 @@ def encode(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.
 
 @triton.jit
 def to_fp32(values):
-    """The interpreter's own conversion from bf16 is wrong for subnormals."""
+    """Widens to fp32. bf16 goes by its bits, since the interpreter's conversion is wrong for subnormals."""
     if values.dtype == tl.bfloat16:
         return (values.to(tl.uint16, bitcast=True).to(tl.uint32) << 16).to(tl.float32, bitcast=True)
     else:
@@ -89,7 +88,7 @@ def to_fp32(values):
 
 @triton.jit
 def round_to_bf16(values):
-    """The interpreter's own conversion truncates."""
+    """Rounds fp32 to bf16, to nearest even. The interpreter's own conversion truncates."""
     bits = values.to(tl.uint32, bitcast=True)
     rounded = tl.where(values == values, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16, 0x7FC0)
     return rounded.to(tl.uint16).to(tl.bfloat16, bitcast=True)

@@ -1,4 +1,4 @@
-"""Inline PTX for Gluon kernels, for what Gluon 3.6 cannot say: MMAs of any width, and barriers that one lane signals.
+"""Emits inline PTX in Gluon kernels, for what Gluon 3.6 lacks: MMAs of any width, and barriers that one lane signals.
 
 Every value here is a scalar to Triton and a register of one thread to the GPU, so threads may hold different ones.
 """
@@ -16,30 +16,29 @@ _TYPES = {*_RESULTS, "b32", "s32", "u32", "u16", "u16x2", "bf16x2", "f16x2"}
 
 
 class At(NamedTuple):
-    """An address as an operand."""
+    """A memory operand: [base + offset]."""
 
     base: Register
     offset: int = 0
 
 
 class Ptx:
-    """An operand is a register, a whole number, text, an `At`, or a sequence of registers."""
+    """Emits instructions. An operand is a register, an integer, text, an `At`, or a sequence of registers."""
 
     def __init__(self, semantic: Any) -> None:
         self._semantic = semantic
 
     def __call__(self, opcode: str, *operands: Any, result: Any = None) -> Any:
-        """An instruction's result. Unless `result` gives its type, or a list of them, that is the opcode's first."""
+        """Emits an instruction and returns its result, whose type is `result`, or else the opcode's first."""
         kind = result or _RESULTS.get(next(part for part in opcode.split(".") if part in _TYPES), gl.int32)
         several = isinstance(kind, list)
         target = "{{{results}}}" if several else "{results}"
-        results = self.block(
-            f"{opcode} {target}{', {}' * len(operands)};", *operands, results=kind if several else [kind]
-        )
+        text = f"{opcode} {target}{', {}' * len(operands)};"
+        results = self.block(text, *operands, results=kind if several else [kind])
         return results if several else results[0]
 
     def do(self, opcode: str, *operands: Any, when: Register | None = None) -> None:
-        """An instruction that has no result."""
+        """Emits an instruction that has no result, predicated on `when` if that is given."""
         text = f"{opcode} {', '.join(['{}'] * len(operands))};"
         if when is None:
             self.block(text, *operands)
@@ -49,23 +48,23 @@ class Ptx:
     def block(
         self, template: str, *operands: Any, results: Sequence[Any] = (), updates: Sequence[Register] = ()
     ) -> list[Register]:
-        """Formats the operands into a template. `{results}` are new registers of these types, or those it updates."""
+        """Emits a template. `{}` are the operands, and `{results}` new registers of these types or `updates`."""
         types = [register.dtype for register in updates] or list(results) or [gl.int32]  # Triton wants one.
         inputs = list(updates)
         constraints = [f"={_constraint(kind)}" for kind in types] + [str(at) for at in range(len(updates))]
 
-        def spelled(operand: Any) -> str:
+        def formatted(operand: Any) -> str:
             if isinstance(operand, At):
-                return f"[{spelled(operand.base)} + {operand.offset}]"
+                return f"[{formatted(operand.base)} + {operand.offset}]"
             if isinstance(operand, list | tuple):
-                return "{" + ", ".join(map(spelled, operand)) + "}"
+                return "{" + ", ".join(map(formatted, operand)) + "}"
             if not isinstance(operand, gl.tensor):
                 return str(operand)
             inputs.append(operand)
             constraints.append(_constraint(operand.dtype))
             return f"${len(constraints) - 1}"
 
-        text = template.format(*map(spelled, operands), results=", ".join(f"${at}" for at in range(len(types))))
+        text = template.format(*map(formatted, operands), results=", ".join(f"${at}" for at in range(len(types))))
         builder = self._semantic.builder
         handles, ir_types = [register.handle for register in inputs], [kind.to_ir(builder) for kind in types]
         # Not pure, so that the instructions reach ptxas in the order in which they are written.

@@ -1,6 +1,5 @@
-"""The names that a space file may use, which are CK's and ours, and what each means for our kernels."""
+"""Translates the axes of a space file, which may have Composable Kernel's (CK's) names, to those of our kernels."""
 
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,7 +12,7 @@ Grid = dict[str, tuple[Any, ...]]  # every axis with its values
 
 # These change the answer, so each of their values is another problem.
 PROBLEM_AXES = {"group_size_n": ("group_n", GROUPS_N), "group_size_k": ("group_k", GROUPS_K)}
-# No kernel here has these knobs: it always masks m and n, and its MMA's other sizes follow from `warp_tile_m`.
+# No kernel here has these parameters: it always masks m and n, and its MMA's other sizes follow from `warp_tile_m`.
 INERT_AXES = {"pad_m": True, "pad_n": True, "permute_n": True, "ck_warp_tile_n": 1, "warp_tile_k": 1}
 _RENAMED = {"k_block_per_cu": "blocks_per_sm"}
 _SCHEDULERS = {"intrawave": ("cooperative",), "interwave": ("pingpong",), "default": NAMED_VALUES["scheduler"]}
@@ -38,13 +37,14 @@ DEEP_STAGES = 3
 
 
 def grids_for(given: Axes, grid: Grid) -> list[Grid]:
-    """What becomes of one pipeline's built-in values: a grid for each name in the file that stands for it."""
+    """Applies a space file's axes to one pipeline's grid. Returns a grid for each of its names that applies."""
     ours = {_RENAMED.get(axis, axis): values for axis, values in given.items() if _RENAMED.get(axis, axis) in AXES}
     if "scheduler" in given:
-        ours["scheduler"] = _union(*(_SCHEDULERS.get(name, (name,)) for name in given["scheduler"]))
+        schedulers = (scheduler for name in given["scheduler"] for scheduler in _SCHEDULERS.get(name, (name,)))
+        ours["scheduler"] = tuple(dict.fromkeys(schedulers))
     merged = grid | ours | {"pipeline": grid["pipeline"]}
     if "warp_k" in given:  # Only the number of warps is free.
-        products = (m * k for m, k in itertools.product(merged["warp_m"], given["warp_k"]))
+        products = (m * k for m in merged["warp_m"] for k in given["warp_k"])
         merged["warp_m"] = tuple(dict.fromkeys(products))
     deep = {"stages": tuple(stages for stages in merged["stages"] if stages >= DEEP_STAGES)}
     narrowed: dict[str, Grid] = {"compv4": deep, "comp_async": deep, "preshufflev2": {"preshuffle": (True,)}}
@@ -52,10 +52,6 @@ def grids_for(given: Axes, grid: Grid) -> list[Grid]:
     if any(name not in narrowed for name in names):
         return [merged]
     return [merged | narrowed[name] for name in names if all(narrowed[name].values())]
-
-
-def _union(*groups: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(itertools.chain(*groups)))
 
 
 def problems_in(given: Axes, requested: Iterable[Problem]) -> list[Problem]:

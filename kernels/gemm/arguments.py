@@ -1,4 +1,4 @@
-"""Checks what a caller passes to `gemm` and `prepare`, and reads the problem off the tensors."""
+"""Checks what a caller passes to `gemm` and `prepare`, and infers the problem from the tensors."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,36 +7,19 @@ from numbers import Real
 import torch
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import (
-    GROUPS_K,
-    GROUPS_N,
-    OUT_DTYPES,
-    Format,
-    ceil_div,
-    dtype_named,
-    fnuz_twin,
-    out_dtype_name,
-)
+from blocktune.kernels.formats import GROUPS_K, GROUPS_N, OUT_DTYPES, Format, ceil_div, dtype_named, out_dtype_name
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
-from blocktune.kernels.tensors import (
-    as_bytes,
-    packing,
-    require_matrix,
-    require_one_device,
-    require_shape,
-    stored_dtype,
-    torch_dtype,
-)
+from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, require_shape, torch_dtype
 
 _known_problem = lru_cache(maxsize=16384)(Problem.create)
 _OUT_DTYPE_KINDS = (type(None), str, torch.dtype)
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """One checked operand. The groups are None where it has no scales."""
+class CheckedOperand:
+    """One operand with its sizes and scale groups. The groups are None if it has no scales."""
 
     values: torch.Tensor
     scale: torch.Tensor | None
@@ -48,32 +31,32 @@ class Side:
     group_k: int | None = None
 
 
-def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None = None) -> Side:
+def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None = None) -> CheckedOperand:
     pair = dtype_named(dtype)
     groups = (pair.group_n, *GROUPS_N) if pair.b.free_groups else (pair.group_n,)
     if not isinstance(b, PreparedWeight):
         values = _checked_values("b", b, pair.b, dtype)
-        return _checked_side("b", values, tuple(values.shape), b_scale, pair.b, groups, group_k)
+        return _checked_operand("b", values, tuple(values.shape), b_scale, pair.b, groups, group_k)
     if b.dtype != dtype:
         raise InputError(f"b was prepared as {b.dtype}, expected {dtype}, the dtype of this call.")
     if b.layout_version != LAYOUT_VERSION:
         raise InputError(f"b was prepared in layout version {b.layout_version}, expected {LAYOUT_VERSION}.")
     require_own_scales(b_scale)
     if b.layout.fragments:  # Its scales have no plain shape to check, and its format fixes their groups.
-        return Side(b.values, b.scale, b.shape[:-2], b.shape[-2], 2 * b.shape[-1], False, 1, pair.b.group_k)
-    return _checked_side("b", b.values, b.shape, b.scale, pair.b, groups, group_k)
+        return CheckedOperand(b.values, b.scale, b.shape[:-2], b.shape[-2], 2 * b.shape[-1], False, 1, pair.b.group_k)
+    return _checked_operand("b", b.values, b.shape, b.scale, pair.b, groups, group_k)
 
 
 def checked_operands(
     a: object, b: object, a_scale: object, b_scale: object, *,
     dtype: str, out: torch.Tensor | None, out_dtype: object, alpha: object, exact: bool,
 ) -> Operands:  # fmt: skip
-    """The result goes to a new tensor unless the kernels can write `out` as it is."""
+    """Checks `gemm`'s arguments. The output is a new tensor unless the kernels can write `out` as it is."""
     pair = dtype_named(dtype)
     values = _checked_values("a", a, pair.a, dtype)
-    left = _checked_side("a", values, tuple(values.shape), a_scale, pair.a, (1,))
+    left = _checked_operand("a", values, tuple(values.shape), a_scale, pair.a, (1,))
     weight_shape = b.shape if isinstance(b, PreparedWeight) else _checked_values("b", b, pair.b, dtype).shape
-    expected = (*left.batch, weight_shape[-2], ceil_div(left.k, packing(pair.b)))
+    expected = (*left.batch, weight_shape[-2], ceil_div(left.k, pair.b.packing))
     if tuple(weight_shape) != expected:
         raise InputError(f"b has shape {list(weight_shape)}, expected {list(expected)}, since a has k = {left.k}.")
     right = checked_weight(b, b_scale, dtype, left.group_k)
@@ -91,8 +74,8 @@ def checked_operands(
         require_assignable(require_out(out, out_shape, out_dtype))
         _require_no_overlap(out)
         out_dtype = out.dtype
-    a_bytes, a_order = _in_an_order(left.values)
-    b_bytes, b_order = _in_an_order(right.values)
+    a_bytes, a_order = _with_layout(left.values)
+    b_bytes, b_order = _with_layout(right.values)
     # Values of other types may have no hash, and are refused or rare.
     usual = type(exact) is bool and isinstance(out_dtype, _OUT_DTYPE_KINDS)
     problem = (_known_problem if usual else Problem.create)(
@@ -108,33 +91,33 @@ def checked_operands(
     def batched(tensor: torch.Tensor) -> torch.Tensor:
         return tensor if left.batch else tensor[None]
 
-    left_scale, right_scale = (None if side.scale is None else batched(as_bytes(side.scale)) for side in (left, right))
+    left_scale, right_scale = (None if each.scale is None else batched(as_bytes(each.scale)) for each in (left, right))
     alpha = checked_alpha(alpha, left.values)
     return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
 
 
-def require_clear_groups(name: str, side: Side, may_be_transposed: bool = False) -> None:
+def require_clear_groups(name: str, operand: CheckedOperand, may_be_transposed: bool = False) -> None:
     """Refuses fp32 scales whose shape gives an unusual group, and is also what a likely mistake would give."""
-    if side.scale is None or side.scale.dtype != torch.float32:
+    if operand.scale is None or operand.scale.dtype != torch.float32:
         return
-    found, columns = tuple(side.scale.shape[-2:]), side.scale.shape[-1]
-    usual = [(ceil_div(side.rows, rows), ceil_div(side.k, 128)) for rows in (128, 1)]
-    if found in usual or side.scale.numel() == 0:
+    found, columns = tuple(operand.scale.shape[-2:]), operand.scale.shape[-1]
+    usual = [(ceil_div(operand.rows, rows), ceil_div(operand.k, 128)) for rows in (128, 1)]
+    if found in usual or operand.scale.numel() == 0:
         return
     if may_be_transposed and found[::-1] in usual:
-        doubt = f"is the transpose of the usual {list(found[::-1])}"
-    elif columns > 1 and side.k % (32 * columns) == 0 and side.group_k not in (128, side.k // columns):
-        doubt = f"also fits groups of {side.k // columns} along k, which no kernel takes"
+        ambiguity = f"is the transpose of the usual {list(found[::-1])}"
+    elif columns > 1 and operand.k % (32 * columns) == 0 and operand.group_k not in (128, operand.k // columns):
+        ambiguity = f"also fits groups of {operand.k // columns} along k, which no kernel takes"
     else:
         return
     raise InputError(
-        f"{name} has shape {list(side.scale.shape)}, which {doubt}; if its groups really are "
-        f"{side.group_rows} × {side.group_k}, repeat the scales so that they describe smaller groups."
+        f"{name} has shape {list(operand.scale.shape)}, which {ambiguity}; if its groups really are "
+        f"{operand.group_rows} × {operand.group_k}, repeat the scales so that they describe smaller groups."
     )
 
 
 def require_no_gradient(**inputs: object) -> None:
-    """Only while autograd records: under no_grad or inference mode, a Parameter is a tensor like any other."""
+    """Refuses tensors that require a gradient, but only while autograd is recording."""
     if torch.is_grad_enabled():
         for name, value in inputs.items():
             if isinstance(value, torch.Tensor) and value.requires_grad:
@@ -158,7 +141,7 @@ def require_out(out: torch.Tensor, shape: tuple[int, ...], out_dtype: object) ->
 
 
 def require_assignable(out: torch.Tensor) -> None:
-    """A kernel writes behind torch's back, so torch's own guards do not see it."""
+    """Applies torch's rules for in-place writes, which torch cannot enforce on a kernel."""
     _require_constant(out)
     if out.is_inference() and not torch.is_inference_mode_enabled():
         raise InputError("out was made in inference mode, expected it to be written in that mode too.")
@@ -178,19 +161,19 @@ def _require_no_overlap(out: torch.Tensor) -> None:
 
 
 def _checked_values(name: str, values: object, format: Format, dtype: str) -> torch.Tensor:
-    elements = [format.element, (fnuz_twin(format) or format).element]
-    return require_matrix(name, values, [*map(torch_dtype, elements), stored_dtype(format.element)], f"dtype {dtype}")
+    types = [torch_dtype(format.element), torch_dtype((format.fnuz_variant or format).element)]
+    return require_matrix(name, values, types + [torch.uint8] * (format.element.bits == 4), f"dtype {dtype}")
 
 
-def _checked_side(
+def _checked_operand(
     name: str, values: torch.Tensor, shape: tuple[int, ...], scale: object,
     format: Format, row_groups: tuple[int, ...], group_k: int | None = None,
-) -> Side:  # fmt: skip
-    """Groups are powers of two, so the scales' shape tells them. Where several fit, they give the same result."""
-    batch, rows, k = shape[:-2], shape[-2], shape[-1] * packing(format)
+) -> CheckedOperand:  # fmt: skip
+    """Infers the scale groups, which are powers of two, from the scales' shape. Any that fit give one result."""
+    batch, rows, k = shape[:-2], shape[-2], shape[-1] * format.packing
     fnuz = "fnuz" in str(values.dtype)
     if scale is None and (format.scale is None or format.free_groups):
-        return Side(values, None, batch, rows, k, fnuz)
+        return CheckedOperand(values, None, batch, rows, k, fnuz)
     if format.scale is None:
         raise InputError(f"{name}_scale is given, expected None, since {name} is unscaled {format.name}.")
     types = [torch_dtype(format.scale)] + [torch.uint8] * (format.scale.bits == 8)
@@ -200,11 +183,11 @@ def _checked_side(
     group_k = next((group for group in k_groups if ceil_div(k, group) == scale.shape[-1]), k_groups[0])
     expected = (*batch, ceil_div(rows, group_rows), ceil_div(k, group_k))
     require_shape(f"{name}_scale", scale, expected, f", one scale for each {group_rows} × {group_k} of {name}")
-    return Side(values, scale, batch, rows, k, fnuz, group_rows, group_k)
+    return CheckedOperand(values, scale, batch, rows, k, fnuz, group_rows, group_k)
 
 
-def _in_an_order(values: torch.Tensor) -> tuple[torch.Tensor, str]:
-    """The stored values, and "r" or "c". They are copied only if neither dimension is contiguous."""
+def _with_layout(values: torch.Tensor) -> tuple[torch.Tensor, str]:
+    """Returns the values, and "r" or "c" for their order. They are copied only if no dimension is contiguous."""
     values = as_bytes(values)
     if values.stride(-1) == 1 or values.shape[-1] == 1:
         return values, "r"
@@ -212,7 +195,7 @@ def _in_an_order(values: torch.Tensor) -> tuple[torch.Tensor, str]:
 
 
 def checked_alpha(alpha: object, a: torch.Tensor) -> float | torch.Tensor:
-    """A tensor on the GPU stays there, so that nothing waits for it."""
+    """Returns alpha as a float, or as an fp32 tensor if it is on the GPU, so that nothing waits for it."""
     if alpha is None:
         return 1.0
     if isinstance(alpha, Real):

@@ -1,4 +1,4 @@
-"""How a problem is multiplied: one value for each axis. No axis changes the answer beyond rounding."""
+"""The GEMM's config: one value for each tuning axis. No axis changes the answer beyond rounding."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -18,7 +18,7 @@ NAMED_VALUES = {
 
 
 class WeightLayout(NamedTuple):
-    """The axes that are settled when a weight is prepared, and so cannot follow m."""
+    """The axes that are fixed when a weight is prepared, and so cannot vary with m."""
 
     preshuffle: bool = False
     b_preshuffle_quant: bool = False
@@ -27,7 +27,7 @@ class WeightLayout(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Config(BaseConfig):
-    """The axes are described in docs/spaces.md. An axis added later has a default that keeps stored configs valid."""
+    """How to run a GEMM; see docs/spaces.md. A new axis needs a default that keeps stored configs valid."""
 
     pipeline: str = "pointer"
     tile_m: int = 64
@@ -58,12 +58,14 @@ class Config(BaseConfig):
 
     @classmethod
     def from_dict(cls, values: "Config | Mapping[str, Any]") -> "Config":
-        """A config from a user or a file, with every value checked."""
+        """Makes a config from a user's or a file's values, and checks each of them."""
         values = values.as_dict() if isinstance(values, Config) else values
         if not isinstance(values, Mapping):
             raise ConfigError(f"config is {values!r}, expected a Config or a mapping of axes to values.")
         for axis, value in values.items():
-            check_axis_value(axis, value)
+            if axis not in DEFAULTS:
+                raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
+            check_like(axis, value, NAMED_VALUES.get(axis, DEFAULTS[axis]))
         return cls(**values)
 
     @property
@@ -72,12 +74,12 @@ class Config(BaseConfig):
 
     @property
     def mma_tile(self) -> tuple[int, int]:
-        """The tile as the MMA sees it: rows, then columns."""
+        """The tile's rows and columns as the MMA sees them, which `swap` exchanges."""
         return (self.tile_n, self.tile_m) if self.swap else (self.tile_m, self.tile_n)
 
     @property
-    def team(self) -> int:
-        """The warpgroups that share a tile."""
+    def tile_consumers(self) -> int:
+        """The number of consumer warpgroups that work on one tile."""
         return 1 if self.scheduler == "pingpong" else self.warps // 4
 
     @property
@@ -87,7 +89,7 @@ class Config(BaseConfig):
 
     @property
     def shares_tiles(self) -> bool:
-        """Whether several blocks may each sum a part of one tile's k."""
+        """Whether a tile's k may be split among several blocks, by split-K or stream-K."""
         return self.split_k > 1 or self.stream_k > 0
 
     @property
@@ -116,20 +118,7 @@ DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config
 AXES = tuple(DEFAULTS)
 # Axes that no rule for building a kernel reads. Only the first three can change the binary.
 LAUNCH_AXES = (
-    "split_k",
-    "stream_k",
-    "reduction_strategy",
-    "persistent",
-    "early_trigger",
-    "group_m",
-    "a_preshuffle_quant",
-    "b_preshuffle_quant",
-)
-
+    "split_k", "stream_k", "reduction_strategy",
+    "persistent", "early_trigger", "group_m", "a_preshuffle_quant", "b_preshuffle_quant",
+)  # fmt: skip
 _compiled_axes = attrgetter(*(axis for axis in AXES if axis not in LAUNCH_AXES))
-
-
-def check_axis_value(axis: object, value: object) -> None:
-    if not isinstance(axis, str) or axis not in DEFAULTS:
-        raise ConfigError(f"{axis!r} is not an axis; the axes are {', '.join(AXES)}.")
-    check_like(axis, value, NAMED_VALUES.get(axis, DEFAULTS[axis]))

@@ -1,29 +1,22 @@
-"""Which configs a kernel takes, known before compiling. Each rule returns its reason, so that rejections add up."""
+"""Decides before compiling whether a config can run a problem. Each rule returns its reason for refusing, or None."""
 
 from dataclasses import replace
 from typing import Any
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
-from blocktune.kernels.gemm.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, scratch_slots, tile_count
-from blocktune.kernels.gemm.portable import constraints as portable_rules
+from blocktune.kernels.gemm.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, tile_count, workspace_slots
+from blocktune.kernels.gemm.portable import constraints as portable
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.specialized import constraints as specialized_rules
-from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, overlaps, pieces
+from blocktune.kernels.gemm.specialized import constraints as specialized
+from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, overlaps, subtiles
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.runtime.workspace import COUNTERS
 
-SCRATCH_BYTES = 64 * MIB
+MAX_WORKSPACE_BYTES = 64 * MIB
 SPECIALIZED_AXES = (
-    "warp_tile_n",
-    "unroll",
-    "scheduler",
-    "epilogue",
-    "stream_k",
-    "reduction_strategy",
-    "persistent",
-    "early_trigger",
-)
+    "warp_tile_n", "unroll", "scheduler", "epilogue", "stream_k", "reduction_strategy", "persistent", "early_trigger",
+)  # fmt: skip
 
 
 def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
@@ -31,9 +24,9 @@ def why_illegal(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 
 def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
-    """Reasons that hold whatever the sizes and the launch axes are.
+    """Applies the rules that hold whatever the sizes and the launch axes are.
 
-    A rule reads an axis only when it needs it, since a space is counted by the axes that each verdict has read.
+    A rule must read an axis only when it needs it, since `space.verdicts` skips the axes that were not read.
     """
     if config.dependent_launch and not gpu.chip.dependent_launch:
         return "this GPU has no dependent launch"
@@ -41,12 +34,12 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "this GPU has no TMA"
     if config.fragments and config.preshuffle:
         return "a weight in fragments is in panels already"
-    kernel = specialized_rules if config.pipeline == "specialized" else portable_rules
+    kernel = specialized if config.pipeline == "specialized" else portable
     return kernel.why_unbuildable(problem, config, gpu)
 
 
 def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
-    """Reasons that depend on the sizes."""
+    """Applies the rules that depend on the problem's sizes."""
     if config.pipeline != "pointer" and not _tma_takes_sizes(problem, config, gpu):
         return "TMA needs rows that are a multiple of 16 bytes"
     if config.pipeline == "specialized" and problem.batch > 1:
@@ -60,16 +53,16 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     if config.reduction_strategy != "linear" and config.pipeline != "specialized":
         return "the portable kernel's reduction is linear"
     if config.shares_tiles:
-        slots = scratch_slots(problem, config, gpu)
-        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > SCRATCH_BYTES:
+        slots = workspace_slots(problem, config, gpu)
+        if 4 * (slots * config.tile_m * config.tile_n + COUNTERS) > MAX_WORKSPACE_BYTES:
             return "the partial sums need more than 64 MiB of scratch memory"
-        if slots * max(1, config.team) > COUNTERS:
-            return "the tiles have more parts than there are counters"
+        if slots * max(1, config.tile_consumers) > COUNTERS:
+            return "the tiles have more splits than there are counters"
     return None
 
 
 def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
-    """Reasons that a legal config is not worth a trial at these sizes."""
+    """Returns the reason why a legal config is not worth a trial at these sizes, or None."""
     if not config.early_trigger and (problem.m <= config.tile_m or problem.n <= config.tile_n):
         return "a late trigger pays only where tiles share both operands"
     if config.stream_k or config.scheduler == "pingpong":
@@ -92,7 +85,7 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
 
 
 def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
-    """The axes that have no effect here, each with the one value that stands for all."""
+    """Returns the axes that have no effect on this problem, pipeline and GPU, each with its default value."""
     amd = gpu.chip.backend == "hip"
     has_effect = {
         "warp_tile_m": amd,
@@ -109,29 +102,26 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
 
 
 def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
-    """The same for all buildable configs that run the same code."""
+    """Maps all buildable configs that run the same code to one config."""
     # Triton stacks a tile's warps along the MMA's rows, so only their number is free.
     warp_m, warp_n = (1, config.warps) if config.swap else (config.warps, 1)
     config = replace(config, warp_m=warp_m, warp_n=warp_n, **idle_axes(problem, config.pipeline, gpu))
     if config.pipeline != "specialized":
         return config
-    narrowed = pieces(problem, config) != pieces(problem, replace(config, warp_tile_n=0))
-    return replace(
-        config,
-        warp_tile_n=config.warp_tile_n if narrowed else 0,
-        unroll=SCALE_BATCH if overlaps(problem, config) else 1,
-    )
+    narrowed = subtiles(problem, config) != subtiles(problem, replace(config, warp_tile_n=0))
+    unroll = SCALE_BATCH if overlaps(problem, config) else 1
+    return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unroll)
 
 
 def canonical_sharing(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:
-    """The same for the axes that share tiles among blocks. Stream-K does its own splitting."""
+    """Maps equivalent values of the split-K and stream-K axes to one. Stream-K ignores `split_k`."""
     shared = split_k > 1 or stream_k > 0
     strategy = reduction_strategy if shared else DEFAULTS["reduction_strategy"]
     return others | {"split_k": 1 if stream_k else split_k, "stream_k": stream_k, "reduction_strategy": strategy}
 
 
 def for_interpreter(problem: Problem, layout: WeightLayout, config: Config | None) -> Config:
-    """The config itself if it is portable. Gluon does not run in the interpreter, where few large tiles are fastest."""
+    """Returns the config if it is portable, or else one with large tiles, which the interpreter runs fastest."""
     if config and config.pipeline != "specialized":
         return replace(config, dependent_launch=False)
     return Config(tile_m=16 if problem.m <= 16 else 128, tile_n=256, tile_k=256).with_weight_layout(layout)

@@ -1,20 +1,23 @@
-"""Predicts a config's time from the bytes it moves, the flops it does and the waves its tiles make over the SMs."""
+"""Predicts a GEMM config's time from its bytes, flops and waves of tiles, and describes the prediction's errors."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from blocktune.kernels.cost_model import CostModel
+from blocktune.kernels.cost_model import LEVELS, Columns, CostModel, Group
+from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import PIPELINES, Config
 from blocktune.kernels.gemm.plan import Mma, expands_in_loop, mma_element_bytes, mma_of, repacked_operands
-from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.specialized.plan import WIDEST_MMA
+from blocktune.kernels.gemm.portable.constraints import may_spill
+from blocktune.kernels.gemm.problem import MIN_TILE, Problem
+from blocktune.kernels.gemm.specialized.plan import MAX_MMA_WIDTH
 from blocktune.kernels.gpus import MIB, Gpu
 
 
 class Costs(NamedTuple):
-    """In microseconds, unless a factor. Fitted to timings on an H100; other GPUs differ by their rates alone."""
+    """A pipeline's costs in microseconds, or factors. They are fitted on an H100; other GPUs differ by their rates."""
 
     launch: float
     mma_factor: float  # on the tensor cores' peak time
@@ -25,10 +28,10 @@ class Costs(NamedTuple):
     step: float  # of each step along k: barriers and waits
     promote: float  # of 1024 sums by one warpgroup
     column_scales: float  # more for 1024 sums whose scales differ along both sides
-    tile: float  # of starting and ending a tile
+    tile: float  # of starting and finishing a tile
     store: float  # of 1024 results
     barrier: float  # of the blocks that share a tile
-    partial: float  # of parking or fetching 1024 sums
+    partial: float  # of writing or reading 1024 sums in the workspace
     stream_factor: float = 1  # on a step, when neighbouring blocks are at different places along k
     overlap_factor: float = 1  # on what a warpgroup waits for in a step, when its next MMA is running already
     fragments: float = 0  # of expanding 1024 FP4 weights in the loop, from fragments
@@ -59,9 +62,24 @@ TRANSPOSE_US = 0.02
 EXTRA_PASS_US = 2.0
 REGISTERS_PER_SM = 65536
 
+# Configs that agree in a group of axes share an error term. Each error is a standard deviation of log time.
+TILE = ("pipeline", "tile_m", "tile_n", "swap", "warps", "scheduler")
+SHARING = ("split_k", "stream_k")
+TILING = (*TILE, *SHARING)
+_MAJOR_ERRORS = {("pipeline",): 0.2, TILE: 0.06, ("pipeline", *SHARING): 0.04, TILING: 0.03}
+_TILE_SIDE_ERRORS: dict[Group, float] = {("pipeline", "swap", "tile_m"): 0.03, ("pipeline", "swap", "tile_n"): 0.03}
+_AXIS_ERRORS = {"group_m": 0.015, "a_preshuffle_quant": 0.015, "b_preshuffle_quant": 0.015}
+_AXIS_LENGTHS = {
+    **dict.fromkeys(("pipeline", "tile_m", "tile_n"), 3.0),
+    **dict.fromkeys(("tile_k", "swap", "stages"), 1.0),
+    **dict.fromkeys(("group_m", "a_preshuffle_quant"), 0.05),
+}
+# Where memory is the limit, the portable kernel is predicted to be level with the other. It has never been measured so.
+PORTABLE_PENALTY = 1.15
+
 
 def floor_us(problem: Problem, gpu: Gpu) -> float:
-    """What the tensor cores or the memory need, whichever is more."""
+    """Returns the roofline time: max(flops / MMA rate, bytes / memory bandwidth)."""
     return max(problem.flops / _mma_rate(problem, gpu), problem.bytes_moved / gpu.rates.memory_bytes) / gpu.sms
 
 
@@ -89,17 +107,16 @@ class AnalyticModel(CostModel):
         warps = axes["warp_m"] * axes["warp_n"]
         threads = warps * gpu.chip.warp_size
         registers = np.minimum(255, 64 + 2048 * self._sums / threads) * threads
-        fitting = np.minimum(
-            gpu.chip.shared_bytes / (1024 * self._stage_kib * axes["stages"]), REGISTERS_PER_SM / registers
-        )
+        shared_bytes = 1024 * self._stage_kib * axes["stages"]
+        fitting = np.minimum(gpu.chip.shared_bytes / shared_bytes, REGISTERS_PER_SM / registers)
         self._resident = np.where(self._specialized, axes["blocks_per_sm"], np.maximum(1, np.floor(fitting)))
 
         # A step's work on each unit of an SM. Warpgroups overlap one another, but each waits for its own MMA.
-        self._in_turns = axes["scheduler"] == "pingpong"
-        costs, team = self._costs, np.where(self._in_turns, 1, np.maximum(1, warps / 4))
+        self._pingpong = axes["scheduler"] == "pingpong"
+        costs, consumers = self._costs, np.where(self._pingpong, 1, np.maximum(1, warps / 4))
         rows, columns = np.where(axes["swap"], tile_n, tile_m), np.where(axes["swap"], tile_m, tile_n)
-        pieces = np.ceil(columns / np.where(axes["warp_tile_n"], axes["warp_tile_n"], WIDEST_MMA))
-        read_kib = rows / 64 * (64 * pieces * ~in_loop + columns) * tile_k * mma_bytes / 1024
+        subtiles = np.ceil(columns / np.where(axes["warp_tile_n"], axes["warp_tile_n"], MAX_MMA_WIDTH))
+        read_kib = rows / 64 * (64 * subtiles * ~in_loop + columns) * tile_k * mma_bytes / 1024
         peak = 2048 * self._sums * tile_k / _mma_rate(kind, gpu)
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
         self._convert = np.where(self._specialized, 0, _conversion_us(kind, gpu, tile_m, tile_n) * tile_k)
@@ -107,7 +124,7 @@ class AnalyticModel(CostModel):
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        waited = dots * (costs.step + promote / team) + (self._mma + self._expand) / team + self._convert
+        waited = dots * (costs.step + promote / consumers) + (self._mma + self._expand) / consumers + self._convert
         self._chain = waited * np.where((axes["unroll"] > 1) | in_loop, costs.overlap_factor, 1)
         self._promote = self._specialized * promote
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
@@ -116,21 +133,21 @@ class AnalyticModel(CostModel):
         axes, costs, gpu = self.axes, self._costs, self._gpu
         tiles = np.maximum(1, problem.batch * np.ceil(problem.m / axes["tile_m"]) * np.ceil(problem.n / axes["tile_n"]))
         tile_steps = np.maximum(1, np.ceil(problem.k / axes["tile_k"]))
-        items, steps, parts = self._busiest_sm(tiles, tile_steps)
+        items, steps, splits = self._busiest_sm(tiles, tile_steps)
         together = np.minimum(items, self._resident)
 
         load = costs.load * self._stage_kib * np.where(axes["early_trigger"], costs.scatter_factor, 1)
         busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1)
-        ending = costs.tile + costs.store * self._sums
-        transfer, levels = costs.partial * self._sums, np.ceil(np.log2(parts))
-        # Under stream-K a block has parts of two tiles, and the tree parks both.
+        epilogue = costs.tile + costs.store * self._sums
+        transfer, levels = costs.partial * self._sums, np.ceil(np.log2(splits))
+        # Under stream-K a block has splits of two tiles, and the tree writes both to the workspace.
         tree = levels * (costs.barrier + 2 * transfer) * (1 + (axes["stream_k"] > 0))
-        linear = (levels > 0) * (costs.barrier + (1 + parts) * transfer)
+        linear = (levels > 0) * (costs.barrier + (1 + splits) * transfer)
         reduction = np.where(axes["reduction_strategy"] == "tree", tree, linear)
-        # Blocks that share an SM, and warpgroups that take turns, hide one another's endings.
-        endings = (items - 1) / np.where(self._in_turns, 2, together) * (ending + reduction * (axes["split_k"] > 1))
+        # Blocks that share an SM, and pingpong warpgroups, hide one another's epilogues.
+        epilogues = (items - 1) / np.where(self._pingpong, 2, together) * (epilogue + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms)
         repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
@@ -138,10 +155,10 @@ class AnalyticModel(CostModel):
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
         passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
-        return launch + passes + ending + reduction + _slowest(steps * step + endings, l2, memory)
+        return launch + passes + epilogue + reduction + _slowest(steps * step + epilogues, l2, memory)
 
     def _busiest_sm(self, tiles: np.ndarray, tile_steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Its work items, its steps, and the parts of a tile that it shares."""
+        """Returns the busiest SM's work items, its steps along k, and the splits of a tile that it shares."""
         split_k, stream_k, blocks = self.axes["split_k"], self.axes["stream_k"], self.axes["blocks_per_sm"]
         items = np.ceil(tiles * split_k / self._gpu.sms)
         waves = tiles / (self._gpu.sms * blocks)
@@ -157,7 +174,7 @@ class AnalyticModel(CostModel):
 
 
 def _slowest(*times: np.ndarray | float) -> np.ndarray:
-    """A soft maximum, since units that are nearly as busy as the slowest also get in its way."""
+    """Returns (Σ t⁴)^¼, a soft maximum, since units that are nearly as busy as the slowest also delay it."""
     return np.sqrt(np.sqrt(sum(np.square(np.square(time)) for time in times)))
 
 
@@ -177,3 +194,67 @@ def _repack_us(problem: Problem, gpu: Gpu, swap: bool) -> float:
     repacked = repacked_operands(problem, Config(pipeline="specialized", swap=swap), gpu)
     per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.rates.memory_bytes * gpu.sms)
     return sum(EXTRA_PASS_US + rows * per_row for rows, needed in zip(problem.shape, repacked, strict=False) if needed)
+
+
+class GemmCostModel(AnalyticModel):
+    """Adds the structure of the model's errors, which the learned prior and the guided sampler rely on."""
+
+    axis_error, local_error = 0.025, 0.04
+    prior_tables: ClassVar[dict[Group, tuple[float, float]]] = {
+        ("pipeline",): (0.3, 0.02),
+        ("pipeline", "swap", "tile_m"): (0.03, 0.008),
+        ("pipeline", "swap", "tile_n"): (0.03, 0.008),
+        ("pipeline", *SHARING, "reduction_strategy"): (0.03, 0.008),
+        TILE: (0.05, 0.008),
+        (*TILE, "tile_k", "stages", "blocks_per_sm"): (0.025, 0.0),
+    }
+    # Each of these costs every lookup more than the others do.
+    level_tables: ClassVar[dict[Group, dict[str, float]]] = {
+        ("pipeline",): dict.fromkeys(("waves", "steps", "fill", "padding"), 0.02),
+        ("pipeline", "stages"): {"steps": 0.01},
+        ("pipeline", "blocks_per_sm", "scheduler"): {"waves": 0.015},
+        ("pipeline", *SHARING, "reduction_strategy"): {"waves": 0.01},
+        TILE: {"waves": 0.01, "steps": 0.01},
+    }
+
+    def __init__(self, configs: Sequence[Config], kind: Problem, gpu: Gpu) -> None:
+        super().__init__(configs, kind, gpu)
+        self._configs = configs
+        # The kernels are different code in each scope, so what is learned in one says nothing in another.
+        self.scope = f"{gpu.arch} {mma_of(kind, gpu)} {kind.a.element.bits}x{kind.b.element.bits}"
+
+    def untuned_penalties(self) -> np.ndarray:
+        portable = [np.inf if may_spill(config, self._gpu) else PORTABLE_PENALTY for config in self._configs]
+        return np.where(self._specialized, 1, portable)
+
+    def error_terms(self, varying: Sequence[str]) -> tuple[dict[Group, float], dict[Group, float]]:
+        others = {("pipeline", a): _AXIS_ERRORS.get(a, self.axis_error) for a in varying if a not in TILING}
+        return _MAJOR_ERRORS, _TILE_SIDE_ERRORS | others
+
+    def axis_length(self, axis: str) -> float:
+        return _AXIS_LENGTHS.get(axis, 0.4)
+
+    def situations(self, problem: Problem) -> list[str]:
+        """Returns the problem's classes. Those of each size overlap, so that close sizes share most of them."""
+        m, n, k = (math.log2(max(size, MIN_TILE)) for size in problem.shape)
+        sizes = {"m": m, "k": k, "outputs": m + n + math.log2(max(problem.batch, 1) / self._gpu.sms)}
+        classes = [f"{name}{shift}={int(size + shift) // 2}" for name, size in sizes.items() for shift in (0, 1)]
+        settings = problem.dtype, problem.quant, problem.group_n, problem.group_k, problem.layout
+        return ["any", "kind=" + ",".join(map(str, settings)), *classes]
+
+    def levels(self, problem: Problem) -> Columns:
+        axes = ("tile_m", "tile_n", "tile_k", "split_k")
+        tile_m, tile_n, tile_k, split_k = (self.columns[axis].astype(np.float32) for axis in axes)
+        m, n, k = (np.float32(max(size, 1)) for size in problem.shape)
+        tiles = np.ceil(m / tile_m) * np.ceil(n / tile_n)
+        waves = tiles * split_k * np.float32(max(problem.batch, 1) / self._gpu.sms)
+        levels = {
+            "waves": np.ceil(1.5 * np.log2(waves)) + 5,
+            "steps": 1.5 * np.log2(np.ceil(k / (tile_k * split_k))),
+            "fill": 6 * waves / np.ceil(waves),
+            "padding": np.ceil(3 * np.log2(tiles * tile_m * tile_n / (m * n)) - 0.1),
+        }
+        return {name: level.clip(0, LEVELS - 1).astype(np.intp) for name, level in levels.items()}
+
+    def has_same_grid(self, config: Config, first: Problem, second: Problem) -> bool:
+        return len({(ceil_div(m, config.tile_m), n, k) for m, n, k in (first.shape, second.shape)}) == 1

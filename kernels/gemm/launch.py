@@ -1,4 +1,4 @@
-"""Runs a legal config on whichever kernel it names."""
+"""Launches a legal config on the kernel that its pipeline names."""
 
 import warnings
 from dataclasses import replace
@@ -11,7 +11,7 @@ from blocktune.kernels.gemm.plan import repacked_operands
 from blocktune.kernels.gemm.portable import launch as portable_launch
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import INTERPRETER, Gpu
-from blocktune.kernels.runtime.call import Bound, DirectCall
+from blocktune.kernels.runtime.call import DirectCall, LaunchRecord
 
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
@@ -21,12 +21,12 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
     return kernel.calls(operands, config, gpu)
 
 
-def launch(operands: Operands, config: Config, gpu: Gpu) -> list[Bound | None]:
+def launch(operands: Operands, config: Config, gpu: Gpu) -> list[LaunchRecord | None]:
     return [call.run() for call in calls(operands, config, gpu)]
 
 
 def can_address(operands: Operands, config: Config, gpu: Gpu) -> bool:
-    """Whether these very tensors suit the config. A view may start or step where TMA cannot, whatever its sizes."""
+    """Tells whether the config can address these tensors. A view may have an offset or stride that TMA cannot."""
     if config.pipeline == "pointer":
         return True
     repacked = repacked_operands(operands.problem, config, gpu)

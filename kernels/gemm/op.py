@@ -9,8 +9,7 @@ from blocktune.kernels.errors import InputError, TooLargeError
 from blocktune.kernels.gemm import constraints
 from blocktune.kernels.gemm.aliases import AXIS_MODELS
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
-from blocktune.kernels.gemm.cost_model import floor_us
-from blocktune.kernels.gemm.error_model import TILING, GemmCostModel
+from blocktune.kernels.gemm.cost_model import TILING, GemmCostModel, floor_us
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.space import buildable_configs, builtin_axes
 from blocktune.kernels.gpus import GIB, Gpu
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ScaledMatmul(Operation):
-    """What our kernels and the engines' have in common: the problem, its inputs and its reference."""
+    """What our GEMM and vLLM's have in common: the problem, its inputs and its reference."""
 
     table_fields = ("dtype",)
 
@@ -43,7 +42,7 @@ class ScaledMatmul(Operation):
             )
 
     def specialization(self, problem: Problem) -> Hashable:
-        """Triton specializes on which sizes and strides are 1 or divide by 16."""
+        """Returns what Triton specializes on: which sizes and strides are 1, and which are multiples of 16."""
         sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
         return problem.kind, problem.batch > 1, size_classes(sizes)
 
@@ -91,7 +90,7 @@ class Gemm(ScaledMatmul):
         return chosen.weight_layout._replace(b_preshuffle_quant=chosen.b_preshuffle_quant and bool(problem.b.scale))
 
     def features(self, columns: Columns) -> Columns:
-        """Only the number of warps is free: `swap` decides whether it stands in warp_m or in warp_n."""
+        """Merges warp_m and warp_n into `warps`, since only their product matters."""
         others = {axis: column for axis, column in columns.items() if axis not in ("warp_m", "warp_n")}
         return others | {"warps": columns["warp_m"] * columns["warp_n"]}
 
@@ -99,7 +98,7 @@ class Gemm(ScaledMatmul):
         return GemmCostModel(configs, kind, gpu)
 
     def interpreter_case(self, problem: Problem, config: Config) -> tuple[Problem, Config] | None:
-        """Takes a shape that is just over a tile each way, with a step for each split of k and any legal tail."""
+        """Shrinks the shape to just over a tile each way, with a step for each split of k and any legal tail."""
         if config.pipeline == "specialized":  # Gluon does not run there.
             return None
         k = config.tile_k * config.split_k + (32 if config.pad_k else config.tile_k)

@@ -1,4 +1,4 @@
-"""What follows from a problem, a config and a GPU, shared by the launchers, the rules and the cost model."""
+"""Derives facts from a problem, a config and a GPU, for the launchers, the constraints and the cost model."""
 
 from enum import StrEnum
 
@@ -16,7 +16,7 @@ TMA_ALIGNMENT = 16
 
 
 class Mma(StrEnum):
-    """What the tensor cores are given."""
+    """The form in which the operands reach the tensor cores."""
 
     FP8 = "fp8"  # the elements as they are; scales multiply each partial sum
     WIDENED = "widened"  # the elements in fp16; scales multiply each partial sum
@@ -35,7 +35,7 @@ def mma_element_bytes(problem: Problem, gpu: Gpu) -> float:
 
 
 def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool, bool]:
-    """Whether A, and B, first go through a pass that makes them row-major in the type that the MMA takes."""
+    """Tells for A and for B whether an earlier pass must rewrite it row-major, in the type that the MMA takes."""
     if config.pipeline != "specialized":
         return False, False
     converted = mma_of(problem, gpu) is not Mma.FP8
@@ -45,7 +45,7 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
 
 
 def expands_in_loop(problem: Problem, config: Config) -> bool:
-    """Whether the specialized kernel takes an FP4 weight as it is. Only the MMA's rows can come from registers."""
+    """Tells whether the main loop expands the FP4 weight. Only the MMA's row operand can come from registers."""
     return problem.b.element.bits == 4 and problem.layout[1] == "r" and config.swap
 
 
@@ -58,19 +58,19 @@ def resident_blocks(config: Config, gpu: Gpu) -> int:
 
 
 def streamed_tiles(problem: Problem, config: Config, gpu: Gpu) -> int:
-    """Stream-K takes the tiles of the last `stream_k` waves, unless the last is full."""
+    """Counts the tiles that stream-K takes: those of the last `stream_k` waves, or none if the last is full."""
     waves, rest = divmod(tile_count(problem, config), resident_blocks(config, gpu))
     return rest + min(waves, config.stream_k - 1) * resident_blocks(config, gpu) if rest and config.stream_k else 0
 
 
-def scratch_slots(problem: Problem, config: Config, gpu: Gpu) -> int:
-    """The parts of tiles that may be parked in scratch memory, as fp32 sums."""
+def workspace_slots(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """Returns how many tiles of fp32 partial sums the workspace must hold."""
     if config.stream_k:
         return streamed_tiles(problem, config, gpu) + resident_blocks(config, gpu)
     return tile_count(problem, config) * config.split_k
 
 
 def portable_step(problem: Problem, config: Config) -> int:
-    """The k of one of the portable kernel's dots: within a panel, and within a group whose scale follows the dot."""
+    """Returns the k of one dot of the portable kernel. It stays within a panel, and within an fp32 scale group."""
     panel = PANEL_BYTES * 8 // problem.b.element.bits
     return min(config.tile_k, panel, problem.group_k if problem.b.free_groups else panel)

@@ -1,4 +1,4 @@
-"""What is multiplied: out[m, n] = A[m, k] · B[n, k]ᵀ, and all else that changes the answer or the operands."""
+"""The GEMM's problem: out[m, n] = A[m, k] · B[n, k]ᵀ, with every setting that changes the answer or the operands."""
 
 import math
 from collections.abc import Hashable
@@ -8,16 +8,7 @@ from typing import Any, Self
 
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import MAX_SIZE, InputError, checked_size, require_choice
-from blocktune.kernels.formats import (
-    DTYPES,
-    GROUPS_K,
-    GROUPS_N,
-    Format,
-    ceil_div,
-    dtype_named,
-    fnuz_twin,
-    out_dtype_name,
-)
+from blocktune.kernels.formats import DTYPES, GROUPS_K, GROUPS_N, Format, ceil_div, dtype_named, out_dtype_name
 from blocktune.kernels.operation import Operation, operation_named
 
 # No tile is lower, so all smaller sizes do the same work.
@@ -29,7 +20,7 @@ LAYOUTS = ("rr", "rc", "cr", "cc")
 
 @dataclass(frozen=True)
 class Problem(BaseProblem):
-    """Make one with `Problem.create`, which checks the values and fills in the dtype's own."""
+    """The sizes, formats and layouts of one GEMM. Make one with `Problem.create`."""
 
     m: int
     n: int
@@ -47,19 +38,12 @@ class Problem(BaseProblem):
 
     @classmethod
     def create(cls, m: int, n: int, k: int, dtype: str = "fp8", **settings: Any) -> "Problem":
-        """A setting that is left out, or None, takes its default."""
+        """Checks the values. A setting that is left out, or None, takes the dtype's default."""
         pair = dtype_named(dtype)
         defaults: dict[str, Any] = {
-            "batch": 1,
-            "quant": "ab",
-            "group_n": pair.group_n,
-            "group_k": pair.b.group_k,
-            "out_dtype": pair.out_dtype,
-            "fnuz": False,
-            "layout": "rr",
-            "prepared": False,
-            "exact": False,
-        }
+            "batch": 1, "quant": "ab", "group_n": pair.group_n, "group_k": pair.b.group_k, "out_dtype": pair.out_dtype,
+            "fnuz": False, "layout": "rr", "prepared": False, "exact": False,
+        }  # fmt: skip
         for name in settings:
             require_choice("a problem's setting", name, defaults)
         values = defaults | {name: value for name, value in settings.items() if value is not None}
@@ -75,7 +59,7 @@ class Problem(BaseProblem):
             "quant": QUANTS if free else ("ab",) if pair.a.scale else ("ab", "b"),
             "group_n": GROUPS_N if free else (pair.group_n,),
             "group_k": GROUPS_K if free else (pair.b.group_k,),
-            "fnuz": (False, True) if fnuz_twin(pair.b) else (False,),
+            "fnuz": (False, True) if pair.b.fnuz_variant else (False,),
             "layout": LAYOUTS,
             "prepared": (False, True),
             "exact": (False, True),
@@ -86,7 +70,7 @@ class Problem(BaseProblem):
             raise InputError(f"k is {self.k}, expected an even number, since {self.dtype} packs two values in a byte.")
 
     def _canonical(self) -> "Problem":
-        """Settings with no effect take one value, so that equal work has one key."""
+        """Resets the settings that have no effect at these sizes, so that equal work has one key."""
         pair = DTYPES[self.dtype]
         # One group is one group whatever its size, and a single row or column is in both orders. `gemm` cannot tell.
         one_group_n, one_group_k = self.n <= self.group_n, self.k <= min(self.group_k, pair.b.group_k)
@@ -109,7 +93,7 @@ class Problem(BaseProblem):
         return self._format("b", DTYPES[self.dtype].b)
 
     def _format(self, side: str, usual: Format) -> Format:
-        format = (self.fnuz and fnuz_twin(usual)) or usual
+        format = (self.fnuz and usual.fnuz_variant) or usual
         return replace(format, group_k=self.group_k, scale=format.scale if side in self.quant else None)
 
     @property
@@ -131,7 +115,7 @@ class Problem(BaseProblem):
 
     @property
     def position(self) -> list[float]:
-        """The best config follows m and n more than k, and a batch changes which kernels can run at all."""
+        """Log sizes, weighted: the best config follows m and n more than k, and a batch rules kernels out."""
         m, n, k = (math.log2(max(size, MIN_TILE)) for size in self.shape)
         return [m, n, 0.7 * k, 4 * math.log2(max(self.batch, 1))]
 
@@ -149,7 +133,7 @@ class Problem(BaseProblem):
 
     @property
     def equivalents(self) -> tuple[Self, ...]:
-        """`prepare` leaves a row-major FP8 weight as it is, unless the user has tuned it."""
+        """The prepared problem, if `prepare` leaves the weight as it is: row-major FP8 that nobody has tuned."""
         return (replace(self, prepared=True),) if self.b.free_groups and self.layout[1] == "r" else ()
 
     @property
@@ -162,7 +146,7 @@ class Problem(BaseProblem):
 
     @cached_property
     def bytes_moved(self) -> int:
-        """Each input read once and the output written once."""
+        """The memory traffic if each input is read once and the output is written once."""
         total = 2 * self.m * self.n
         for format, rows, group in ((self.a, self.m, 1), (self.b, self.n, self.group_n)):
             total += rows * self.k * format.element.bits // 8
@@ -172,7 +156,7 @@ class Problem(BaseProblem):
 
     @property
     def bytes_to_check(self) -> int:
-        """The operands, both in fp32 and squared, and the reference, its tolerance and a difference from it."""
+        """The memory for a check: the operands, fp32 and squared copies, the reference, tolerance and error."""
         return self.bytes_moved + self.batch * (8 * (self.m + self.n) * self.k + 13 * self.m * self.n)
 
     @cached_property

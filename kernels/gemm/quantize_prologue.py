@@ -1,22 +1,81 @@
-"""`mxfp4_mm` on the specialized kernel, which takes A in bf16: packing it only to expand it would cost a launch."""
+"""Runs `tasks.mxfp4_mm` in two launches: a prologue that rounds A and unshuffles B's scales, then the GEMM.
+
+A stays in bf16, as the specialized kernel takes it: packing it to FP4 only to expand it would cost another launch.
+"""
 
 import math
 
 import torch
+import triton
+import triton.language as tl
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
+from blocktune.kernels.device.convert import decode_scale, to_fp32
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.quantize_prologue_kernel import SCALES, VALUES, ready_operands
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
+from blocktune.kernels.gemm.specialized.repack import interleaved
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
+from blocktune.kernels.quantization.kernel import e2m1_scale_code
 from blocktune.kernels.runtime.call import DirectCall
 
+# Of A, and of the scales, for each program. Both hold whole groups.
+VALUES, SCALES = tl.constexpr(512), tl.constexpr(2048)
 
-def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
-    """Whether they are as the leaderboard gives them."""
+
+@triton.jit
+def rounded_to_mxfp4(groups):
+    """Quantizes [groups, 32] fp32 values to MXFP4 and dequantizes them again."""
+    bits = groups.to(tl.int32, bitcast=True)
+    amax_bits = tl.max(bits & 0x7FFFFFFF, 1, keep_dims=True)
+    scale = decode_scale(tl.where(amax_bits < 0x7F800000, e2m1_scale_code(amax_bits), 0xFF), "e8m0")
+    size = tl.minimum(tl.math.div_rn(tl.abs(groups), scale), 6.0)
+    # Added to a power of two whose last place is e2m1's, the value is rounded by the adder.
+    anchor = ((tl.maximum(size.to(tl.int32, bitcast=True) >> 23, 127) + 22) << 23).to(tl.float32, bitcast=True)
+    return ((size + anchor) - anchor) * tl.where(bits < 0, -scale, scale)
+
+
+@triton.jit(do_not_specialize=["a_programs"])
+def quantize_prologue(
+    a, rounded, count: tl.int64, b, ahead: tl.int64,
+    shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32, DEPENDENT_LAUNCH: tl.constexpr,
+):  # fmt: skip
+    """Rounds A in the first `a_programs` programs. The others unshuffle the scales, and prefetch `ahead` bytes of B.
+
+    A is contiguous, with whole groups in each row. Both layouts of the scales have this many `columns`.
+    """
+    program = tl.program_id(0).to(tl.int64)
+    if DEPENDENT_LAUNCH:
+        gdc_launch_dependents()
+        if program >= a_programs:
+            # The weights of these scales are on their way to L2 while A is rounded.
+            line = tl.minimum((program - a_programs) * SCALES * 16 + tl.arange(0, SCALES // 8) * 128, ahead - 1)
+            if (program - a_programs) * SCALES * 16 < ahead:
+                tl.inline_asm_elementwise("prefetch.global.L2 [$1];", "=r,l", [b + line], tl.int32, False, 1)
+        gdc_wait()
+    if program < a_programs:
+        first = program * VALUES + 32 * tl.arange(0, VALUES // 32)[:, None]
+        at = first + tl.arange(0, 32)[None, :]
+        values = rounded_to_mxfp4(to_fp32(tl.load(a + at, first < count, 0.0))).to(rounded.dtype.element_ty)
+        tl.store(rounded + at, interleaved(values), first < count)
+    else:
+        # AITER's layout has blocks of 32 rows by 8 columns.
+        BLOCKS: tl.constexpr = SCALES // 256
+        block = (program - a_programs) * BLOCKS + tl.arange(0, BLOCKS)
+        inside = block * 256 < scale_count
+        codes = tl.load(shuffled + block[:, None] * 256 + tl.arange(0, 256)[None, :], inside[:, None])
+        codes = codes.reshape(BLOCKS, 4, 16, 2, 2).permute(0, 4, 2, 3, 1).reshape(BLOCKS, 32, 8)
+        across = columns // 8
+        corner = (block.to(tl.int32) // across).to(tl.int64) * 32 * columns + block.to(tl.int32) % across * 8
+        within = tl.arange(0, 32)[:, None] * across * 8 + tl.arange(0, 8)[None, :]
+        tl.store(scales + tl.multiple_of(corner, 8)[:, None, None] + within, codes, inside[:, None, None])
+
+
+def can_use_prologue(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
+    """Tells whether the tensors have the types, shapes and alignment that the leaderboard gives them."""
     (m, k), (n, row_bytes) = a.shape, b.shape
     if m * n * k == 0 or k % 32 or k != 2 * row_bytes or shuffled.numel() != math.prod(aiter_scales_shape(n, k // 32)):
         return False
@@ -27,24 +86,24 @@ def can_ready(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -> bool:
     )
 
 
-def readying(
+def prologue_call(
     a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, columns: int, gpu: Gpu
 ) -> tuple[DirectCall, torch.Tensor, torch.Tensor]:
-    """The call, and what it fills: A rounded to MXFP4 and interleaved, and plain scales with padding."""
+    """Returns the call and the tensors that it fills: A rounded and interleaved, and plain scales with padding."""
     rounded = torch.empty_like(a)
     scales = torch.empty_like(shuffled).view(-1, aiter_scales_shape(1, columns)[1])
     a_programs, early = ceil_div(a.numel(), VALUES.value), gpu.chip.dependent_launch
     ahead = min(b.numel(), gpu.l2_mib * MIB // 4)
     arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, early)
     grid = (a_programs + ceil_div(scales.numel(), SCALES.value),)
-    return DirectCall(ready_operands, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
+    return DirectCall(quantize_prologue, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
 
 
 def multiply_in_two_launches(
     problem: Problem, a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, config: Config, gpu: Gpu
 ) -> torch.Tensor:
-    """The config expands the weight in its loop."""
-    first, rounded, scales = readying(a, b, shuffled, problem.k // 32, gpu)
+    """Runs the prologue and the GEMM. The config must be one that expands the weight in its main loop."""
+    first, rounded, scales = prologue_call(a, b, shuffled, problem.k // 32, gpu)
     out = a.new_empty((problem.m, problem.n))
     operands = Operands(problem, rounded[None], b[None], None, scales[None], out[None])
     with torch.cuda.device(a.device):

@@ -1,4 +1,4 @@
-"""The right answer in plain torch, and how far from it a kernel may be."""
+"""Computes the GEMM's reference result in plain torch, with a tolerance for each element."""
 
 import torch
 
@@ -13,9 +13,9 @@ FP32_SUM_ERROR = 2.0**-12
 
 
 def gemm_reference(operands: Operands) -> Reference:
-    """Multiplies in fp32. Each element's tolerance follows from its own terms, so a small wrong one cannot hide.
+    """Multiplies in fp32. An element's tolerance is SUM_ERROR · |alpha| · √(Σₖ (aₖ bₖ)²) + eps / 2 · |result|.
 
-    The weight must be plain, and torch's fp32 product must not be set to TF32.
+    So a small wrong element cannot hide. The weight must be plain, and torch's fp32 product must not be set to TF32.
     """
     problem = operands.problem
     a = dequantize(operands.a, operands.a_scale, problem.a)

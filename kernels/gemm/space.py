@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import yaml
 
@@ -13,7 +13,6 @@ from blocktune.kernels.gemm.aliases import INERT_AXES, Grid, grids_for
 from blocktune.kernels.gemm.config import AXES, DEFAULTS, LAUNCH_AXES, PIPELINES, Config
 from blocktune.kernels.gemm.constraints import canonical, canonical_sharing, idle_axes, why_unbuildable
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.regions import verdicts
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operation import MAX_POINTS, Axes, Points, combinations, require_at_most
 
@@ -60,21 +59,21 @@ def buildable_configs(kind: Problem, gpu: Gpu, overrides: Sequence[Axes]) -> Poi
 
 
 def axes_without_effect(configs: Iterable[Any], given: Axes, problem: Problem, gpu: Gpu) -> list[str]:
-    """Names the axes that are idle in the pipelines of all these configs, and those of a CK file that we lack."""
+    """Names the axes that have no effect in any of these configs' pipelines, and CK's axes that we lack."""
     idle = [idle_axes(problem, pipeline, gpu) for pipeline in {config.pipeline for config in configs}]
     ours = [axis for axis in AXES if idle and all(axis in axes for axes in idle)]
     return list(dict.fromkeys(ours + [axis.removeprefix("ck_") for axis in given if axis in INERT_AXES]))
 
 
 def _with_launch(config: Config, launch: dict[str, Any]) -> Config:
-    """Several times as fast as `replace`, which sets each field of a frozen class by a call of its own."""
+    """Does what `replace` does, several times as fast: that sets each frozen field by a call of its own."""
     point = object.__new__(Config)
     vars(point).update(vars(config), **launch)
     return point
 
 
 def _with_warps_merged(grid: Grid) -> Grid:
-    """Only the number of warps is free."""
+    """Moves all warps into warp_m, since only their number matters."""
     require_at_most(len(grid["warp_m"]) * len(grid["warp_n"]), MAX_REGIONS, "arrangements of warps")
     warps = dict.fromkeys(m * n for m in grid["warp_m"] for n in grid["warp_n"])
     return grid | {"warp_m": tuple(warps), "warp_n": (1,)}
@@ -88,3 +87,46 @@ def _launches(axes: Grid) -> list[dict[str, Any]]:
 
 def _size(axes: Grid) -> int:
     return math.prod(map(len, axes.values()))
+
+
+class _Probe:
+    """Stands in for a config, and records which axes a rule reads. An axis starts at its first value."""
+
+    def __init__(self, axes: Grid) -> None:
+        self._axes = axes
+        self._positions: dict[str, int] = {}
+
+    def __getattr__(self, axis: str) -> Any:
+        self._move(axis, 0)
+        return self._axes[axis][0]
+
+    def _move(self, axis: str, position: int) -> None:
+        self._positions[axis] = position
+        setattr(self, axis, self._axes[axis][position])
+
+    def region(self) -> Grid:
+        return self._axes | {axis: (getattr(self, axis),) for axis in self._positions}
+
+    def advance(self) -> bool:
+        """Moves the axis that was read last to its next value. Returns False when all values are used up."""
+        while self._positions:
+            axis, position = self._positions.popitem()
+            if position + 1 < len(self._axes[axis]):
+                self._move(axis, position + 1)
+                return True
+            delattr(self, axis)
+        return False
+
+
+for _name, _member in vars(Config).items():
+    if isinstance(_member, property):
+        setattr(_Probe, _name, _member)
+
+
+def verdicts(axes: Grid, rule: Callable[[Config], str | None]) -> Iterator[tuple[str | None, Grid]]:
+    """Yields each region of the grid with the rule's result there, which holds for all axes that it did not read."""
+    probe = _Probe(axes)
+    while True:
+        yield rule(cast(Config, probe)), probe.region()
+        if not probe.advance():
+            return

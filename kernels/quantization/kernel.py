@@ -1,4 +1,4 @@
-"""Quantizes x[rows, k] group by group. `quantize_torch.py` is its twin, and they agree bit for bit."""
+"""The Triton kernel that quantizes x[rows, k] group by group. It agrees bit for bit with `reference.py`."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.convert import decode, decode_scale, encode, to_fp32
 
-# So few programs are all on the GPU at once, with room beside them.
+# A grid up to this size is resident all at once, and leaves SMs free for the next kernel.
 FEW_PROGRAMS = tl.constexpr(512)
 
 
 class Target(NamedTuple):
-    """The format to quantize to, and the piece of x that one program takes: whole groups."""
+    """The format to quantize to, and the tile of x that one program takes, which holds whole groups."""
 
     BITS: tl.constexpr
     MANTISSA_BITS: tl.constexpr
@@ -35,7 +35,7 @@ def e2m1_scale_code(amax_bits):
 
 @triton.jit
 def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
-    """A group's scale as it is stored, and the number that its values are divided by."""
+    """Returns a group's scale as it is stored, and the number that its values are divided by."""
     if T.SCALE == "fp32":
         scale = tl.where(finite, tl.math.div_rn(amax, T.LARGEST), float("nan"))
         return scale, scale
@@ -56,7 +56,7 @@ def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
 
 @triton.jit(do_not_specialize=["rows"])
 def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: tl.int32, k: tl.int32, T: tl.constexpr):
-    """`values` and `scales` are contiguous."""
+    """Quantizes one tile of x into `values` and `scales`, which are contiguous."""
     GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
     tiles_k = tl.cdiv(k, T.TILE_K)
     tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
@@ -73,8 +73,8 @@ def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: t
     amax_bits = tl.max(groups.to(tl.int32, bitcast=True) & 0x7FFFFFFF, 2)
     if T.GROUP_ROWS > 1:
         amax_bits = tl.max(amax_bits, 0, keep_dims=True)
-    whole_tensor = 1.0 if tensor_scale is None else tl.load(tensor_scale)
-    scale, divisor = choose_scale(amax_bits.to(tl.float32, bitcast=True), amax_bits < 0x7F800000, whole_tensor, T)
+    global_scale = 1.0 if tensor_scale is None else tl.load(tensor_scale)
+    scale, divisor = choose_scale(amax_bits.to(tl.float32, bitcast=True), amax_bits < 0x7F800000, global_scale, T)
 
     divisor = divisor[:, :, None]
     scaled = tl.where(divisor > 0, tl.math.div_rn(groups, divisor), 0.0).reshape(T.TILE_ROWS, T.TILE_K)

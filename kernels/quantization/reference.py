@@ -1,23 +1,25 @@
-"""The quantizers in plain torch: what CPU tensors use, and what the Triton kernel must equal bit for bit."""
+"""Quantizes and dequantizes in plain torch. CPU tensors use this, and the Triton kernel must equal it bit for bit."""
 
 import torch
 import torch.nn.functional as F
 
 from blocktune.kernels.formats import E2M1, E4M3, E8M0, FP32, Element, Format
-from blocktune.kernels.tensors import as_bytes, packing, torch_dtype
+from blocktune.kernels.tensors import as_bytes, torch_dtype
+
+E2M1_MAGNITUDES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
 
 
 def quantize_in_torch(
     x: torch.Tensor, format: Format, group_rows: int, tensor_scale: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """x[rows, k] as bytes of values, and scales."""
+    """Returns the values of x[rows, k] as bytes, and the scales as [⌈rows / group_rows⌉, ⌈k / group_k⌉]."""
     rows, k = x.shape
     padded = F.pad(x.float(), (0, -k % format.group_k, 0, -rows % group_rows))
     groups = padded.unflatten(1, (-1, format.group_k)).unflatten(0, (-1, group_rows))
     scales, divisor = _choose_scale(groups.abs().amax((1, 3)), format, tensor_scale)
     divisor = divisor[:, None, :, None]
     scaled = torch.where(divisor > 0, groups / divisor, 0.0).reshape(padded.shape)
-    return _encode(scaled, format.element)[:rows, : k // packing(format)].contiguous(), scales
+    return _encode(scaled, format.element)[:rows, : k // format.packing].contiguous(), scales
 
 
 def _choose_scale(
@@ -31,9 +33,9 @@ def _choose_scale(
         scale = torch.where(finite, amax / largest, torch.nan)
         return scale, scale
     if format.scale == E4M3:
-        whole = amax.new_ones(()) if tensor_scale is None else tensor_scale
-        code = torch.where(finite, _encode(torch.where(amax > 0, amax / (largest * whole), 0.0), E4M3), 0x7F)
-        return code, decode(code, E4M3) * whole
+        global_scale = amax.new_ones(()) if tensor_scale is None else tensor_scale
+        code = torch.where(finite, _encode(torch.where(amax > 0, amax / (largest * global_scale), 0.0), E4M3), 0x7F)
+        return code, decode(code, E4M3) * global_scale
     if format.element == E2M1:
         exponent = ((amax.view(torch.int32) + 0x200000) >> 23) - 2
     else:
@@ -46,20 +48,17 @@ def _choose_scale(
 def _encode(values: torch.Tensor, element: Element) -> torch.Tensor:
     if element != E2M1:
         return as_bytes(values.clamp(-element.largest, element.largest).to(torch_dtype(element)))
-    sizes = values.new_tensor(E2M1_SIZES)
+    sizes = values.new_tensor(E2M1_MAGNITUDES)
     midpoints = (sizes[:-1] + sizes[1:]) / 2
     down, up = (torch.bucketize(values.abs(), midpoints, right=right) for right in (False, True))
     codes = (torch.where(down % 2 == 0, down, up) + 8 * values.signbit()).to(torch.uint8)
     return codes[..., 0::2] | codes[..., 1::2] << 4
 
 
-E2M1_SIZES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
-
-
 def decode(stored: torch.Tensor, element: Element) -> torch.Tensor:
-    """Stored values or scales as fp32."""
+    """Converts stored values or scales to fp32."""
     if element == E2M1:
-        table = torch.tensor([*E2M1_SIZES, *(-size for size in E2M1_SIZES)], device=stored.device)
+        table = torch.tensor([*E2M1_MAGNITUDES, *(-size for size in E2M1_MAGNITUDES)], device=stored.device)
         codes = as_bytes(stored)
         return table[torch.stack((codes & 15, codes >> 4), -1).flatten(-2).int()]
     if element == E8M0:
@@ -69,7 +68,7 @@ def decode(stored: torch.Tensor, element: Element) -> torch.Tensor:
 
 
 def dequantize(values: torch.Tensor, scales: torch.Tensor | None, format: Format, group_rows: int = 1) -> torch.Tensor:
-    """[..., rows, k] in fp32."""
+    """Returns values times scales as [..., rows, k] fp32."""
     elements = decode(values, format.element)
     if scales is None or format.scale is None:
         return elements

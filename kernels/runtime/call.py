@@ -1,4 +1,4 @@
-"""A kernel launch as data, so that one description serves both running and compiling ahead."""
+"""Describes a kernel launch as data, so that one description serves both running and compiling ahead of time."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,13 +9,13 @@ import triton.language as tl
 from triton.compiler import CompiledKernel
 
 from blocktune.kernels.runtime.cuda_driver import current_stream
-from blocktune.kernels.runtime.launcher import BoundKernel, can_bind
+from blocktune.kernels.runtime.launcher import KernelLauncher, can_launch_directly
 
 
-class Bound(NamedTuple):
-    """What it takes to launch a call again. It holds addresses, so it keeps no tensor alive."""
+class LaunchRecord(NamedTuple):
+    """What is needed to repeat a launch. It holds addresses, so it keeps no tensor alive."""
 
-    binding: BoundKernel
+    launcher: KernelLauncher
     temporaries: dict[int, int]  # the bytes at each address
     counters: int | None
 
@@ -29,7 +29,7 @@ class Call:
     arguments: tuple[object, ...]
     options: dict[str, object] = field(default_factory=dict)
 
-    def run(self) -> Bound | None:
+    def run(self) -> LaunchRecord | None:
         """Launches on the current device and stream."""
         self._call(warmup=False)
         return None
@@ -52,21 +52,22 @@ class DirectCall(Call):
     temporaries: tuple[torch.Tensor | None, ...] = ()
     counters: torch.Tensor | None = None
 
-    def run(self) -> Bound | None:
-        """Launches, and returns what it takes to launch again, unless that needs Triton's launcher."""
-        if not (bound := self.bind()):
+    def run(self) -> LaunchRecord | None:
+        """Launches, and returns a record for repeating the launch, or None if Triton's launcher had to do it."""
+        if not (record := self.prepare()):
             return super().run()
-        in_place = {address: address for address in bound.binding.addresses}
-        bound.binding.launch(current_stream(torch.cuda.current_device()), in_place)
-        return bound
+        in_place = {address: address for address in record.launcher.addresses}
+        record.launcher.launch(current_stream(torch.cuda.current_device()), in_place)
+        return record
 
-    def bind(self) -> Bound | None:
+    def prepare(self) -> LaunchRecord | None:
         on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
-        if not (on_gpu and (kernel := self.compile()) and can_bind(kernel, device := torch.cuda.current_device())):
+        kernel = self.compile() if on_gpu else None
+        if not (kernel and can_launch_directly(kernel, device := torch.cuda.current_device())):
             return None
-        sizes = {room.data_ptr(): room.untyped_storage().nbytes() for room in self.temporaries if room is not None}
+        sizes = {each.data_ptr(): each.untyped_storage().nbytes() for each in self.temporaries if each is not None}
         counters = None if self.counters is None else self.counters.data_ptr()
-        return Bound(BoundKernel(kernel, self.arguments, self.grid, device), sizes, counters)
+        return LaunchRecord(KernelLauncher(kernel, self.arguments, self.grid, device), sizes, counters)
 
     def _call(self, warmup: bool) -> CompiledKernel:
         # Promotion must be one FMA, and Triton is dropping fusion as its default.

@@ -1,4 +1,4 @@
-"""The releases of Triton that blocktune knows, and what it does differently on some of them."""
+"""Lists the releases of Triton that blocktune is tested with, and works around their differences."""
 
 from functools import cache
 from typing import Any
@@ -19,7 +19,7 @@ def is_tested(version: str) -> bool:
 
 
 def start_interpreter() -> None:
-    """Imports Triton's interpreter. That of 3.6 takes a loop bound with int() of an array, which numpy 2.4 refuses."""
+    """Imports Triton's interpreter, and patches 3.6's, whose int() of an array fails with numpy 2.4."""
     import torch  # noqa: F401 (imported here so that forked workers need not)
     from triton.runtime import interpreter
 

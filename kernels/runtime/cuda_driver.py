@@ -1,4 +1,4 @@
-"""The few calls of the GPU's driver that torch does not offer, and that cost too much through Triton's launcher."""
+"""Calls the GPU's driver through ctypes, for what torch does not offer and Triton's launcher does too slowly."""
 
 import ctypes
 from ctypes import byref, c_int, c_uint, c_uint32, c_uint64, c_void_p
@@ -24,7 +24,7 @@ _DEPENDENT = _Attribute(_DEPENDENT_LAUNCH, (1,))
 
 
 class LaunchConfig(ctypes.Structure):
-    """CUlaunchConfig."""
+    """The driver's CUlaunchConfig structure."""
 
     _fields_ = (
         ("grid", c_uint * 3),
@@ -41,8 +41,8 @@ class LaunchConfig(ctypes.Structure):
 
 
 @dataclass(frozen=True, eq=False)
-class Tiles:
-    """How TMA sees a matrix, wherever that lies. `tiles_of` makes equal ones the same, so they hash quickly."""
+class TensorMapSpec:
+    """A TMA descriptor's fields but its address. `tensor_map_spec` interns these, so they hash by identity."""
 
     shape: tuple[int, int]
     row_stride: int
@@ -51,7 +51,7 @@ class Tiles:
     swizzle: int
 
 
-tiles_of = lru_cache(maxsize=4096)(Tiles)
+tensor_map_spec = lru_cache(maxsize=4096)(TensorMapSpec)
 
 
 @cache
@@ -60,7 +60,7 @@ def cuda() -> ctypes.CDLL:
 
 
 def check(status: int) -> None:
-    """Raises what torch and Triton raise for an error of CUDA's."""
+    """Raises RuntimeError for a CUDA error code, as torch and Triton do."""
     if status:
         text = ctypes.c_char_p(b"unknown")
         cuda().cuGetErrorString(status, byref(text))
@@ -69,42 +69,42 @@ def check(status: int) -> None:
 
 @cache
 def context_of(device: int) -> c_void_p:
-    """The one that torch uses."""
+    """Returns the device's primary context, which is the one that torch uses."""
     context = c_void_p()
     check(cuda().cuDevicePrimaryCtxRetain(byref(context), device))
     return context
 
 
 @lru_cache(maxsize=16384)
-def tensor_map(address: int, tiles: Tiles) -> bytes:
-    """A TMA descriptor. It holds no reference to the memory, so it serves whichever tensor lies there."""
-    (rows, columns), row_bytes = tiles.shape, tiles.row_stride * tiles.element_bytes
+def tensor_map(address: int, spec: TensorMapSpec) -> bytes:
+    """Encodes a TMA descriptor. It holds no reference to the memory, so it serves any tensor at that address."""
+    (rows, columns), row_bytes = spec.shape, spec.row_stride * spec.element_bytes
     words = aligned_words(TENSOR_MAP_BYTES // 8)
     status = cuda().cuTensorMapEncodeTiled(
-        words, _ELEMENT_TYPES[tiles.element_bytes], 2, c_void_p(address), (c_uint64 * 2)(columns, rows),
-        (c_uint64 * 1)(row_bytes), (c_uint32 * 2)(*tiles.box[::-1]), (c_uint32 * 2)(1, 1),
-        0, tiles.swizzle, _L2_PROMOTION_128_BYTES, 0,
+        words, _ELEMENT_TYPES[spec.element_bytes], 2, c_void_p(address), (c_uint64 * 2)(columns, rows),
+        (c_uint64 * 1)(row_bytes), (c_uint32 * 2)(*spec.box[::-1]), (c_uint32 * 2)(1, 1),
+        0, spec.swizzle, _L2_PROMOTION_128_BYTES, 0,
     )  # fmt: skip
     check(status)
     # Drivers up to 13.1 may set this bit for a small tensor, and TMA can then fault past its end.
-    if _driver_version() <= 13010 and (rows - 1) * row_bytes + (columns - 1) * tiles.element_bytes + 1 < 128 * KIB:
+    if _driver_version() <= 13010 and (rows - 1) * row_bytes + (columns - 1) * spec.element_bytes + 1 < 128 * KIB:
         words[1] &= ~(1 << 21)
     return bytes(words)
 
 
 def aligned_words(count: int) -> "ctypes.Array[c_uint64]":
-    """Zeros, at an address that suits a tensor map."""
-    room = ctypes.create_string_buffer(8 * count + TENSOR_MAP_BYTES)
-    return (c_uint64 * count).from_buffer(room, -ctypes.addressof(room) % TENSOR_MAP_BYTES)
+    """Returns zeroed 64-bit words, aligned as a tensor map must be."""
+    buffer = ctypes.create_string_buffer(8 * count + TENSOR_MAP_BYTES)
+    return (c_uint64 * count).from_buffer(buffer, -ctypes.addressof(buffer) % TENSOR_MAP_BYTES)
 
 
 def current_stream(device: int) -> int:
-    """As torch's compiler asks for it: the public way builds an object, in several microseconds."""
+    """Returns the raw stream as Inductor does. The public API builds an object, in several microseconds."""
     return torch._C._cuda_getCurrentRawStream(device)
 
 
 def capture_id(stream: int) -> int:
-    """Zero unless the stream is being captured. torch says whether it is, but not into which graph."""
+    """Returns a number for the graph that the stream is being captured into, or 0. torch does not tell which."""
     if not stream:  # The default stream cannot be.
         return 0
     status, capture = c_int(), c_uint64()

@@ -22,7 +22,7 @@ def interpret(job: str, *arguments: Any) -> Any:
 
 @cache
 def _worker(owner: int) -> Worker:
-    """By process, since a forked child must not talk to its parent's worker."""
+    """Starts one worker for each process id, since a forked child must not talk to its parent's worker."""
     fork_server = ForkServer("blocktune.kernels.runtime.compat:start_interpreter", {"TRITON_INTERPRET": "1"})
     atexit.register(lambda: fork_server.close() if os.getpid() == owner else None)
     return Worker(fork_server)

@@ -1,10 +1,10 @@
-"""Repeats launches on other tensors of the same shapes, strides, types and alignment, with no more checks or plans."""
+"""Repeats launches on other tensors of the same shapes, strides, types and alignment, skipping checks and planning."""
 
 from collections.abc import Sequence
 
 import torch
 
-from blocktune.kernels.runtime.call import Bound
+from blocktune.kernels.runtime.call import LaunchRecord
 from blocktune.kernels.runtime.cuda_driver import current_stream
 from blocktune.kernels.runtime.workspace import arrival_counters
 
@@ -12,55 +12,55 @@ MAX_CACHED_LAUNCHES = 4096
 
 
 class CachedLaunch:
-    def __init__(self, launches: Sequence[Bound], addresses: list[int], device: torch.device) -> None:
-        self._bindings, self._addresses, self._device = [launch.binding for launch in launches], addresses, device
+    def __init__(self, launches: Sequence[LaunchRecord], addresses: list[int], device: torch.device) -> None:
+        self._launchers, self._addresses, self._device = [launch.launcher for launch in launches], addresses, device
         self._temporaries = [temporary for launch in launches for temporary in launch.temporaries.items()]
         self._counters = launches[-1].counters
 
     @classmethod
     def from_launches(
-        cls, launches: Sequence[Bound | None], tensors: Sequence[torch.Tensor | None]
+        cls, launches: Sequence[LaunchRecord | None], tensors: Sequence[torch.Tensor | None]
     ) -> "CachedLaunch | None":
-        """None unless they used only these tensors and their own scratch memory, and no copy that torch made."""
-        bound, given = [launch for launch in launches if launch], [tensor for tensor in tensors if tensor is not None]
-        if not bound or len(bound) < len(launches) or not all(tensor.is_cuda for tensor in given):
+        """Returns None unless the launches used only these tensors and their workspace, and no copy by torch."""
+        records, given = [launch for launch in launches if launch], [tensor for tensor in tensors if tensor is not None]
+        if not records or len(records) < len(launches) or not all(tensor.is_cuda for tensor in given):
             return None
         addresses = [tensor.data_ptr() for tensor in given]
-        scratch = {address for launch in bound for address in (*launch.temporaries, launch.counters)}
-        used = {address for launch in bound for address in launch.binding.addresses}
+        workspace = {address for launch in records for address in (*launch.temporaries, launch.counters)}
+        used = {address for launch in records for address in launch.launcher.addresses}
         # Two tensors at one address cannot be told apart.
-        if len(set(addresses)) < len(addresses) or not used <= {*addresses, *scratch}:
+        if len(set(addresses)) < len(addresses) or not used <= {*addresses, *workspace}:
             return None
-        return cls(bound, addresses, given[0].device)
+        return cls(records, addresses, given[0].device)
 
     def run(self, addresses: Sequence[int]) -> None:
-        """On the tensors at these addresses, in the order of the first ones."""
-        moved, stream, held = dict(zip(self._addresses, addresses)), current_stream(self._device.index), []  # noqa: B905
+        """Launches again on the tensors at these addresses, given in the order of the original tensors."""
+        relocated, stream, held = dict(zip(self._addresses, addresses)), current_stream(self._device.index), []  # noqa: B905
         for address, size in self._temporaries:
             held.append(torch.empty(size, dtype=torch.uint8, device=self._device))
-            moved[address] = held[-1].data_ptr()
+            relocated[address] = held[-1].data_ptr()
         if self._counters:
             held.append(arrival_counters(self._device, stream))
-            moved[self._counters] = held[-1].data_ptr()
-        for binding in self._bindings:
-            binding.launch(stream, moved)
+            relocated[self._counters] = held[-1].data_ptr()
+        for launcher in self._launchers:
+            launcher.launch(stream, relocated)
 
 
-def describe(*tensors: torch.Tensor | None) -> tuple[list[object], list[int]]:
-    """All that a check or a launch can depend on, apart from their addresses; and those."""
-    forms: list[object] = []
+def signature_of(*tensors: torch.Tensor | None) -> tuple[list[object], list[int]]:
+    """Returns a cache key with all that a check or a launch can depend on, and the tensors' addresses."""
+    signature: list[object] = []
     addresses = []
     for tensor in tensors:
         if tensor is None:
-            forms.append(None)
+            signature.append(None)
         else:
             addresses.append(address := tensor.data_ptr())
-            forms += tensor.shape, tensor.stride(), tensor.dtype, tensor.device, address % 16
-    return forms, addresses
+            signature += tensor.shape, tensor.stride(), tensor.dtype, tensor.device, address % 16
+    return signature, addresses
 
 
-def remember(known: dict[tuple[object, ...], object], key: tuple[object, ...], value: object) -> None:
-    """A full cache starts anew, which needs no lock and no bookkeeping on a hit."""
-    if len(known) >= MAX_CACHED_LAUNCHES:
-        known.clear()
-    known[key] = value
+def add_to_cache(cache: dict[tuple[object, ...], object], key: tuple[object, ...], value: object) -> None:
+    """Adds an entry. A full cache is cleared, so that a hit needs no lock and no bookkeeping."""
+    if len(cache) >= MAX_CACHED_LAUNCHES:
+        cache.clear()
+    cache[key] = value

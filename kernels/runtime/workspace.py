@@ -1,4 +1,4 @@
-"""Split-K's scratch memory, never shared between launches that may run at the same time."""
+"""Manages split-K's arrival counters, which launches that may run at the same time must never share."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,7 @@ import torch
 
 from blocktune.kernels.runtime.cuda_driver import capture_id, current_stream
 
+COUNTERS = 16384  # Each warpgroup of each split of a tile needs one arrival counter.
 RESERVED_SETS = 128
 # Kernels leave the counters at zero, so launches that follow one another on a stream share them. Graphs that were
 # captured on one stream can be replayed on several at once, so each capture gets its own, and zeroes them itself.
@@ -30,9 +31,9 @@ def arrival_counters(
 
 
 def reserve_counters(device: torch.device) -> bool:
-    """Gives the current stream or capture counters that lie in no graph's memory pool, if there are any left.
+    """Gives the current stream or capture counters outside any graph's memory pool. Returns False if none are left.
 
-    No one tells us when a graph ends, so a capture keeps its set for good.
+    Nothing reports when a graph is destroyed, so a capture keeps its set for good.
     """
     stream = current_stream(device.index)
     if device not in _reserves and not capture_id(stream):
@@ -50,9 +51,5 @@ def reserve_counters(device: torch.device) -> bool:
 
 
 def forget_counters() -> None:
-    """The next launch that needs counters zeroes new ones."""
+    """Drops all counters, so that the next launch that needs some allocates and zeroes new ones."""
     _counters.clear()
-
-
-# Arrival counters: one for each warpgroup of each part of a tile.
-COUNTERS = 16384

@@ -1,4 +1,4 @@
-"""A config of the Triton kernel that vLLM and SGLang ship: their six knobs, and any further options for Triton."""
+"""A config of the Triton kernel that vLLM and SGLang ship: their six parameters, and any further Triton options."""
 
 import json
 import reprlib
@@ -12,7 +12,7 @@ from blocktune.kernels.base_types import BaseConfig
 from blocktune.kernels.errors import ConfigError
 
 BLOCK = 128  # the rows of B, and the elements along k, that share a scale
-KNOBS = ("BLOCK_SIZE_M", "BLOCK_SIZE_N", "BLOCK_SIZE_K", "GROUP_SIZE_M", "num_warps", "num_stages")
+PARAMS = ("BLOCK_SIZE_M", "BLOCK_SIZE_N", "BLOCK_SIZE_K", "GROUP_SIZE_M", "num_warps", "num_stages")
 MAX_TILE, MAX_WARPS, MAX_NUMBER = 512, 32, 2**20
 
 
@@ -32,16 +32,16 @@ class VllmConfig(BaseConfig):
         if not isinstance(entry, dict):
             raise ConfigError(f"the config is {reprlib.repr(entry)}, expected keys such as BLOCK_SIZE_M.")
         values: dict[str, Any] = {"num_warps": 4, "num_stages": 2 if backend == "hip" else 3} | entry
-        for name in KNOBS:
+        for name in PARAMS:
             if name not in values:
                 raise ConfigError(f"{name} is missing.")
         for name, value in values.items():
             if not str(name).isidentifier() or name == "kernel":
                 raise ConfigError(f"{reprlib.repr(name)} is no option of Triton's.")
-            if type(value) not in ((int,) if name in KNOBS else (int, bool)) or not 0 <= value <= MAX_NUMBER:
+            if type(value) not in ((int,) if name in PARAMS else (int, bool)) or not 0 <= value <= MAX_NUMBER:
                 raise ConfigError(f"{name} is {reprlib.repr(value)}, expected a whole number up to {MAX_NUMBER}.")
-        knobs = {name: values.pop(name) for name in KNOBS}
-        return cls(**knobs, extra=json.dumps(values, sort_keys=True))
+        required = {name: values.pop(name) for name in PARAMS}
+        return cls(**required, extra=json.dumps(values, sort_keys=True))
 
     def why_illegal(self) -> str | None:
         # A step has one scale for each row, so a longer step gives wrong answers.
@@ -50,7 +50,7 @@ class VllmConfig(BaseConfig):
         for name, limit in limits.items():
             if entry[name].bit_count() != 1 or entry[name] > limit:
                 return f"{name} is {entry[name]}, expected a power of two up to {limit}"
-        return next((f"{name} is 0, expected 1 or more" for name in KNOBS if entry[name] == 0), None)
+        return next((f"{name} is 0, expected 1 or more" for name in PARAMS if entry[name] == 0), None)
 
     @property
     def binary(self) -> Hashable:
@@ -67,7 +67,7 @@ class VllmConfig(BaseConfig):
 
     def as_dict(self) -> dict[str, Any]:
         """Returns the entry as the engines' files have it."""
-        return {name: getattr(self, name) for name in KNOBS} | self.triton_options
+        return {name: getattr(self, name) for name in PARAMS} | self.triton_options
 
     def __str__(self) -> str:
         options = (f"{name.removeprefix('num_')}={value}" for name, value in self.triton_options.items())

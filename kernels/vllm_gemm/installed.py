@@ -29,7 +29,7 @@ def installed_version() -> tuple[str | None, str | None]:
 
 
 def installed_call(kernel: Any, operands: Operands, config: VllmConfig) -> Call:
-    """A's scales stay row-major, as the engines have them for this kernel."""
+    """Returns a call of vLLM's kernel. A's scales stay row-major, as the engines have them."""
     a, b = fp8_values(operands)
     a_scale, b_scale, out = operands.a_scale, operands.b_scale, operands.out
     assert a_scale is not None and b_scale is not None

@@ -1,13 +1,15 @@
-"""The design of the Triton kernel that vLLM and SGLang ship: masked pointer loads, and two vectors of scales in
-each step. Operands are row-major FP8 with scales for 1 × 128 and 128 × 128."""
+"""Our kernel of the design that vLLM and SGLang ship: masked pointer loads, and two vectors of scales in each step.
+
+Operands are row-major FP8, with scale groups of 1 × 128 for A and 128 × 128 for B.
+"""
 
 import torch
 import triton
 import triton.language as tl
 
-from blocktune.kernels.device.rasterization import grouped_position
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.portable.kernel import grouped_position
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.runtime.call import Call
 from blocktune.kernels.tensors import torch_dtype
@@ -15,7 +17,7 @@ from blocktune.kernels.vllm_gemm.config import VllmConfig
 
 
 def design_call(operands: Operands, config: VllmConfig) -> Call:
-    """A's scales are row-major as in the engines, or column-major, which the benchmark's baselines are fastest with."""
+    """Returns a call. A's scales may be row-major as in the engines, or column-major, which is faster in `bench`."""
     assert operands.a_scale is not None
     by_row = operands.a_scale.stride(-2) != 1
     tensors = (*fp8_values(operands), operands.a_scale, operands.b_scale, operands.out)

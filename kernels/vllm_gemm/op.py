@@ -22,7 +22,7 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operation import Axes, Inputs, Operation, Points, Versions, combinations
 from blocktune.kernels.runtime.compat import triton_version
 from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
-from blocktune.kernels.vllm_gemm.config import BLOCK, KNOBS, VllmConfig, has_vllm
+from blocktune.kernels.vllm_gemm.config import BLOCK, PARAMS, VllmConfig, has_vllm
 
 if TYPE_CHECKING:
     from blocktune.kernels.runtime.call import Call
@@ -80,7 +80,7 @@ class VllmGemm(ScaledMatmul):
         }
     )
     # What vLLM runs where it has no file. Its group is 32, and a smaller one does the same at a small m.
-    default_axes = MappingProxyType(dict(zip(KNOBS, [(64,), (128,), (128,), (32, 16, 1), (4,), (2,)], strict=True)))
+    default_axes = MappingProxyType(dict(zip(PARAMS, [(64,), (128,), (128,), (32, 16, 1), (4,), (2,)], strict=True)))
 
     def versions(self) -> Versions:
         return Versions(triton_version(), (has_vllm() and _installed_version()) or self.kernel_version)
@@ -136,7 +136,7 @@ class VllmGemm(ScaledMatmul):
         return _PointerModel(configs, kind, gpu)
 
     def interpreter_case(self, problem: Problem, config: VllmConfig) -> tuple[Problem, VllmConfig]:
-        """The interpreter has no fnuz types, and truncates to bf16 where a GPU rounds."""
+        """Shrinks the shape, and avoids what the interpreter gets wrong: fnuz types, and rounding to bf16."""
         m, n, k = config.tile
         return replace(problem, m=m + 3, n=n + 5, k=k + 32, fnuz=False, out_dtype="fp16"), VllmConfig(m, n, k)
 
@@ -165,7 +165,7 @@ def kernel_name(versions: Versions) -> str:
 
 @cache
 def _installed_version() -> str | None:
-    """Asks a child process, since importing vLLM takes this process's GPU and many seconds."""
+    """Hashes vLLM's kernel in a child process, since importing vLLM takes the GPU and many seconds."""
     with closing(ForkServer("builtins:object")) as fork_server:
         source_hash, fault = Worker(fork_server).run("blocktune.kernels.vllm_gemm.installed:installed_version")
     if fault:

@@ -101,10 +101,10 @@ def test_every_option_is_taken_when_compiled(options):
 
 
 def test_out_is_filled_when_compiled():
-    case, room = sample(5, 24, 256, out_dtype="fp16"), torch.zeros(5, 30, dtype=torch.float16)
-    compiled(lambda out: blocktune.gemm(*case.arguments, out=out[:, :24]))(room)
-    assert case.mismatch(room[:, :24]) is None
-    assert not room[:, 24:].any()
+    case, buffer = sample(5, 24, 256, out_dtype="fp16"), torch.zeros(5, 30, dtype=torch.float16)
+    compiled(lambda out: blocktune.gemm(*case.arguments, out=out[:, :24]))(buffer)
+    assert case.mismatch(buffer[:, :24]) is None
+    assert not buffer[:, 24:].any()
 
 
 @pytest.mark.parametrize(

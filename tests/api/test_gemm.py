@@ -1,4 +1,4 @@
-"""`gemm` and `prepare` as a caller meets them."""
+"""`gemm` and `prepare` from a caller's side."""
 
 import io
 import pickle
@@ -46,8 +46,8 @@ def test_split_k_ignores_what_out_held(device, held):
 def strided(tensor):
     """The same values, at an odd offset, with gaps along both dimensions."""
     stored = as_bytes(tensor)
-    room = stored.new_zeros((2 * stored.shape[0] + 1, 3 * stored.shape[1] + 1))
-    return room[1::2, 1::3].copy_(stored).view(tensor.dtype)
+    buffer = stored.new_zeros((2 * stored.shape[0] + 1, 3 * stored.shape[1] + 1))
+    return buffer[1::2, 1::3].copy_(stored).view(tensor.dtype)
 
 
 def offset(tensor):
@@ -74,10 +74,10 @@ def test_scales_that_are_transposed_or_broadcast(device):
 
 def test_nothing_outside_out_is_written(device):
     case = sample(37, 72, 256, device=device)
-    room = torch.full((100, 160), 7.0, dtype=torch.bfloat16, device=device)
-    assert case.mismatch(case.gemm(out=room[8:45, 16:88])) is None
-    room[8:45, 16:88] = 7.0
-    assert (room == 7.0).all()
+    buffer = torch.full((100, 160), 7.0, dtype=torch.bfloat16, device=device)
+    assert case.mismatch(case.gemm(out=buffer[8:45, 16:88])) is None
+    buffer[8:45, 16:88] = 7.0
+    assert (buffer == 7.0).all()
 
 
 @pytest.mark.parametrize("as_tensor", [False, True])

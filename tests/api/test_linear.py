@@ -1,4 +1,4 @@
-"""`blocktune.nn.Linear`."""
+"""The results, state dicts, casts and compilation of `blocktune.nn.Linear`."""
 
 import copy
 import io
@@ -74,12 +74,12 @@ def test_nvfp4_inputs_of_any_size_keep_their_precision_and_a_nan_stays_in_its_ro
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_the_state_is_plain_and_loads_into_any_layout(dtype):
     plain, layer, x = Linear(K, N, dtype=dtype), shuffled(dtype), torch.randn(3, K).bfloat16()
-    state, room = plain.state_dict(), layer.weight.values.data_ptr()
+    state, buffer = plain.state_dict(), layer.weight.values.data_ptr()
     assert set(state) == {"weight", "weight_scale_inv", "bias", *["weight_tensor_scale"] * ("nvfp4" in dtype)}
     file = io.BytesIO()
     torch.save(state, file)
     layer.load_state_dict(torch.load(io.BytesIO(file.getvalue())))
-    assert (layer.weight.layout.preshuffle, layer.weight.values.data_ptr()) == (True, room)
+    assert (layer.weight.layout.preshuffle, layer.weight.values.data_ptr()) == (True, buffer)
     assert_same_state(layer.state_dict(), state)
     assert all(tensor.is_contiguous() for tensor in layer.state_dict().values())
     assert torch.equal(layer(x), plain(x))

@@ -5,7 +5,7 @@ from helpers import H100
 import blocktune
 from blocktune import InputError
 from blocktune.kernels.formats import FORMATS
-from blocktune.kernels.gemm.quantize_prologue import can_ready, readying
+from blocktune.kernels.gemm.quantize_prologue import can_use_prologue, prologue_call
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.runtime.interpreter import interpret
 from blocktune.spaces.workloads.presets import TASKS
@@ -56,9 +56,9 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
     scales = torch.randint(256, (300, 11), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
     shuffled = blocktune.layouts.to_aiter_scales(scales)
     if device == "cpu":
-        rounded, plain = interpret("compile_jobs:ready_in_the_interpreter", a, shuffled, 11)
+        rounded, plain = interpret("compile_jobs:prologue_in_the_interpreter", a, shuffled, 11)
     else:
-        call, rounded, plain = readying(a.cuda(), shuffled.cuda(), shuffled.cuda(), 11, H100)
+        call, rounded, plain = prologue_call(a.cuda(), shuffled.cuda(), shuffled.cuda(), 11, H100)
         call.run()
     expected = dequantize(*blocktune.quantize(a, "mxfp4"), FORMATS["mxfp4"])
     expected = expected.view(40, 3, 4, 2, 4).permute(0, 1, 4, 2, 3).flatten(1)
@@ -68,6 +68,6 @@ def test_the_one_pass_of_mxfp4_does_what_quantizing_and_reordering_do(device):
 
 def test_only_the_leaderboards_own_tensors_take_that_pass():
     a, _, b, _, scales = task_data("mxfp4_mm", (4, 32, 128), "cpu")
-    assert can_ready(a, b, scales)
+    assert can_use_prologue(a, b, scales)
     others = [(a.float(), b, scales), (a[:0], b, scales), (a.T.contiguous().T, b, scales), (a, b, scales[:8])]
-    assert not any(can_ready(*tensors) for tensors in [*others, (a[:, :96].contiguous(), b, scales)])
+    assert not any(can_use_prologue(*tensors) for tensors in [*others, (a[:, :96].contiguous(), b, scales)])

@@ -1,4 +1,4 @@
-"""`warmup`."""
+"""After `warmup`, the calls that it was given compile nothing."""
 
 import pytest
 import torch

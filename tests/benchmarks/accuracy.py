@@ -1,6 +1,6 @@
 """How far a converted language model is from its reference, and from the unquantized model. It needs no GPU.
 
-PYTHONPATH=tests python tests/benchmarks/accuracy.py DTYPE...
+PYTHONPATH=tests/support python tests/benchmarks/accuracy.py DTYPE...
 """
 
 import sys

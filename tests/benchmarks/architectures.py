@@ -1,6 +1,6 @@
 """Converts a tiny model of every causal-LM architecture in transformers, runs it, saves it and loads it again.
 
-    PYTHONPATH=tests python tests/benchmarks/architectures.py [--kernels] [MODEL_TYPE ...]
+    PYTHONPATH=tests/support python tests/benchmarks/architectures.py [--kernels] [MODEL_TYPE ...]
 
 A model is right if its logits are those of the unconverted model with torch's product of the dequantized operands in
 each converted layer, and if the saved folder loads as the dequantized weights. torch also stands in for the kernels,

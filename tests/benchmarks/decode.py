@@ -1,7 +1,7 @@
 """A transformers Qwen3-8B with random weights, in bf16 and converted: a step of decoding, and a prefill.
 
 The step is compiled, on a static cache, and captured in one CUDA graph unless that is left to torch. The prefill is
-eager, as in `generate`. Each case compiles in a process of its own, and then they take turns on the GPU, which needs
+eager, as in `generate`. Each case compiles in a process of its own, and then they alternate on the GPU, which needs
 about 75 GiB.
 """
 

@@ -17,7 +17,7 @@ SHAPES = [(16, 7168, 2048), (16, 2112, 7168), (1024, 1536, 7168)]
 WEIGHTS, CALLS, ROUNDS = 8, 200, 15
 
 
-def contenders(shape, seed):
+def candidates(shape, seed):
     operands = random_operands(Problem.create(*shape), "cuda", seed)
     a, b = (values[0].view(torch.float8_e4m3fn) for values in (operands.a, operands.b))
     x = torch.randn(shape[0], shape[2], dtype=torch.bfloat16, device="cuda")
@@ -42,7 +42,7 @@ def main():
     logging.disable(logging.WARNING)
     print(torch.cuda.get_device_name())
     for shape in SHAPES:
-        sets = [contenders(shape, seed) for seed in range(WEIGHTS)]
+        sets = [candidates(shape, seed) for seed in range(WEIGHTS)]
         calls = {name: [each[name] for each in sets] * (CALLS // WEIGHTS) for name in sets[0]}
         laps = [{name: host_us(some) for name, some in calls.items()} for _ in range(ROUNDS)]
         medians = ", ".join(f"{name} {statistics.median(lap[name] for lap in laps):.1f}" for name in calls)

@@ -1,7 +1,7 @@
 """How close a search and `lookup` come to the best of all legal points. It needs a Hopper GPU.
 
 python tests/benchmarks/sweep.py sweep FILE    times every legal point, and writes the fastest as a landscape
-python tests/benchmarks/sweep.py compare FILE  searches in an empty home, and races the winners against that file's
+python tests/benchmarks/sweep.py compare FILE  searches in an empty home, and times the winners beside that file's
 """
 
 import csv
@@ -21,6 +21,7 @@ import blocktune
 from blocktune.configs.heuristic import untuned_config
 from blocktune.kernels.gemm import launch
 from blocktune.kernels.gemm.config import AXES, WeightLayout
+from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU as GPU
 from blocktune.kernels.runtime.launch_cache import CachedLaunch
@@ -40,7 +41,7 @@ WORKERS, BATCH, SPIN_CYCLES_EACH = 12, 256, 60_000
 # One launch is a rough timing, so all that come this near the best are timed in a graph, and the best of those again.
 NEAR, MIN_NEAR, RETIMED, KEPT, FINALISTS = 1.12, 1500, 100, 1000, 8
 ROUNDS = 15
-_rigs, _shortcuts = {}, {}
+_cases, _launches = {}, {}
 
 
 def compiled(points):
@@ -52,25 +53,31 @@ def compiled(points):
     return {problem: [config for config in configs if config not in unfit] for problem, configs in points.items()}
 
 
-def bind_all(points):
-    """A worker's share. A config that wants A's scales by column gets them for free."""
+def tensors_of(operands):
+    return [value for value in vars(operands).values() if isinstance(value, torch.Tensor)]
+
+
+def prepare_all(points):
+    """Prepares the launches of one worker's configs. One that wants A's scales by column gets them for free."""
     for problem, configs in points.items():
-        rig = BenchmarkCase(problem, GPU)
-        by_column = [operands.with_a_scale_by_column() for operands in rig.plain_sets]
-        _rigs[problem] = rig.rotation, {False: rig.plain_sets, True: by_column}
+        case = BenchmarkCase(problem, GPU)
+        by_row = [Operands(**inputs) for inputs in case.plain_sets]
+        sets = {False: by_row, True: [operands.with_a_scale_by_column() for operands in by_row]}
+        addresses = {key: [[t.data_ptr() for t in tensors_of(each)] for each in some] for key, some in sets.items()}
+        _cases[problem] = case.buffers, addresses, sets  # The sets keep the memory at those addresses alive.
         for config in configs:
-            operands = _rigs[problem][1][config.a_preshuffle_quant][0]
-            calls = launch.calls(operands, config, GPU)
-            _shortcuts[problem, config] = CachedLaunch.from_launches([call.bind() for call in calls], operands.tensors)
+            operands = sets[config.a_preshuffle_quant][0]
+            records = [call.prepare() for call in launch.calls(operands, config, GPU)]
+            _launches[problem, config] = CachedLaunch.from_launches(records, tensors_of(operands))
     torch.cuda.synchronize()
 
 
 def time_one_launch(problem, configs):
-    times, turns, sets = [], cycle(range(_rigs[problem][0].copies)), _rigs[problem][1]
+    times, copies, sets = [], cycle(range(_cases[problem][0].copies)), _cases[problem][1]
     events = [torch.cuda.Event(enable_timing=True) for _ in range(BATCH + 1)]
     for first in range(0, len(configs), BATCH):
         batch = configs[first : first + BATCH]
-        runs = [(_shortcuts[problem, c].run, sets[c.a_preshuffle_quant][next(turns)].addresses) for c in batch]
+        runs = [(_launches[problem, c].run, sets[c.a_preshuffle_quant][next(copies)]) for c in batch]
         torch.cuda._sleep(SPIN_CYCLES_EACH * len(batch))  # The launches queue up behind this.
         events[0].record()
         for (run, addresses), event in zip(runs, events[1:], strict=False):
@@ -82,11 +89,8 @@ def time_one_launch(problem, configs):
 
 
 def time_in_a_graph(problem, configs, rounds):
-    rotation, sets = _rigs[problem]
-    timers = (
-        rotation.timer(_shortcuts[problem, c].run, [each.addresses for each in sets[c.a_preshuffle_quant]])
-        for c in configs
-    )
+    buffers, addresses, _ = _cases[problem]
+    timers = (buffers.timer(_launches[problem, c].run, addresses[c.a_preshuffle_quant]) for c in configs)
     return [time_interleaved({0: timer}, rounds, back_to_back=True)[0] for timer in timers]
 
 
@@ -111,8 +115,8 @@ def sweep(path):
         return dict(sorted(times.items(), key=lambda item: item[1]))
 
     shared = {problem: shares(configs) for problem, configs in points.items()}
-    binding = [worker.submit(bind_all, {p: shared[p][at] for p in points}) for at, worker in enumerate(workers)]
-    for job in wait(binding).done:
+    jobs = [worker.submit(prepare_all, {p: shared[p][at] for p in points}) for at, worker in enumerate(workers)]
+    for job in wait(jobs).done:
         job.result()
     write(path, "wt", [["m", "n", "k", *AXES, "us"]])
     for problem, configs in points.items():
@@ -135,25 +139,25 @@ def write(path, mode, rows):
 def compare(path):
     os.environ["BLOCKTUNE_HOME"] = tempfile.mkdtemp()
     swept = {site.problem: sorted(times, key=times.get)[:FINALISTS] for site, times in read_landscapes([path]).items()}
-    rivals = {
+    methods = {
         "the prior alone": {problem: untuned_config(problem, GPU, WeightLayout()) for problem in swept},
         "lookup": {problem: blocktune.lookup(*problem.shape).config for problem in swept},
     }
     trials = blocktune.search([problem.shape for problem in swept]).trials
-    rivals["search"] = {problem: blocktune.lookup(*problem.shape).config for problem in swept}
-    entrants = {p: list(dict.fromkeys([*swept[p], *(each[p] for each in rivals.values())])) for p in swept}
-    behind = {name: [] for name in rivals}
+    methods["search"] = {problem: blocktune.lookup(*problem.shape).config for problem in swept}
+    candidates = {p: list(dict.fromkeys([*swept[p], *(each[p] for each in methods.values())])) for p in swept}
+    behind = {name: [] for name in methods}
     with WorkerPool() as workers:
-        wait([workers.build(problem, config, GPU) for problem in swept for config in entrants[problem]])
-        for (problem, configs), count in zip(entrants.items(), trials, strict=True):
-            # The second race counts, so that the sweep's winner is not also chosen by its luck there.
-            races = [workers.on_gpu("race", problem, configs, ROUNDS) for _ in range(2)]
-            first, second = (dict(zip(configs, outcomes, strict=True)) for outcomes in races)
-            best = second[min(swept[problem], key=lambda config: first[config].cost)].cost
-            for name, chosen in rivals.items():
-                behind[name].append(second[chosen[problem]].cost / best)
-            ratios = ", ".join(f"{name} {each[-1]:.3f}" for name, each in behind.items())
-            print(f"{problem}: sweep {best} µs; {ratios} in {count} trials")
+        wait([workers.build(problem, config, GPU) for problem in swept for config in candidates[problem]])
+    for (problem, configs), count in zip(candidates.items(), trials, strict=True):
+        # The second timing counts, so that the sweep's winner is not also chosen by its luck there.
+        case = BenchmarkCase(problem, GPU)
+        first, second = (dict(zip(configs, case.evaluate(configs, ROUNDS), strict=True)) for _ in range(2))
+        best = second[min(swept[problem], key=lambda config: first[config].cost)].cost
+        for name, chosen in methods.items():
+            behind[name].append(second[chosen[problem]].cost / best)
+        ratios = ", ".join(f"{name} {each[-1]:.3f}" for name, each in behind.items())
+        print(f"{problem}: sweep {best} µs; {ratios} in {count} trials")
     for name, ratios in behind.items():
         print(f"{name}: mean {statistics.geometric_mean(ratios):.3f}, worst {max(ratios):.3f}")
 

@@ -23,7 +23,7 @@ from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
 from blocktune.spaces.workloads.presets import SHAPE_SETS
-from blocktune.tuner.bench import triton_baselines as scaled_dot
+from blocktune.tuner.bench import triton_baselines
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_the_specialized_kernel_gets_from_triton_what_its_ptx_relies_on(compiler
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
 @pytest.mark.parametrize("settings", [{}, {"dtype": "nvfp4"}], ids=str)
-def test_a_binding_passes_the_parameters_that_the_binary_declares(compiler, pipeline, settings):
+def test_the_direct_launcher_passes_the_parameters_that_the_binary_declares(compiler, pipeline, settings):
     problem, config = Problem.create(77, 576, 2304, **settings), Config(pipeline=pipeline, split_k=2)
     for ours, theirs, needs_triton in compiler(problem, config, H100, job="parameter_kinds"):
         assert ours[:-2] == theirs[:-2]
@@ -173,8 +173,8 @@ def test_each_chip_gets_its_native_instruction(compiler, gpu, dtype, settings, i
 
 @pytest.mark.parametrize("dtype", ["bf16xnvfp4", "mxfp4"])
 def test_the_dot_scaled_baseline_compiles(compiler, dtype):
-    twin = scaled_dot.mx_twin(Problem.create(64, 512, 1024, dtype))
-    assert compiler(twin, scaled_dot.sweep_points(twin, H100)[-1], H100, job="scaled_dot_fits")
+    problem = triton_baselines.as_mxfp4(Problem.create(64, 512, 1024, dtype))
+    assert compiler(problem, triton_baselines.sweep_points(problem, H100)[-1], H100, job="scaled_dot_fits")
 
 
 @pytest.mark.parametrize("gpu", ["a100", "h100", "mi300x"])

@@ -54,7 +54,7 @@ ONE_OF_EACH_KIND = [
     specialized(192, 144, 12),
     specialized(80, 128, 8, swap=True, unroll=4, split_k=2),
     specialized(64, 240, 8, scheduler="pingpong", epilogue="default"),
-    specialized(64, 128, stages=9, unroll=4),  # No room for batches of scales.
+    specialized(64, 128, stages=9, unroll=4),  # No shared memory is left for batches of scales.
 ]
 FP4_KINDS = [
     specialized(16, 128, 8, swap=True, tile_k=256, split_k=2, blocks_per_sm=2),
@@ -165,7 +165,7 @@ def test_split_k_repeats_bit_for_bit_on_several_streams_at_once(config):
 @pytest.mark.parametrize("strategy", ["linear", "tree", "atomic"])
 @pytest.mark.parametrize("sharing", [{"split_k": 5}, {"stream_k": 1}, {"stream_k": 2}], ids=str)
 def test_reductions_hold_over_thousands_of_launches(strategy, sharing):
-    # Two problems take turns in the same scratch memory, so a part that is read too early is the other's.
+    # Two problems alternate in the same workspace, so a split that is read too early is the other's.
     config = specialized(128, 128, 8, reduction_strategy=strategy, **sharing)
     cases = [sample(1024, 2304, 2048, device="cuda", seed=seed) for seed in range(2)]
     firsts = [case.gemm(config) for case in cases]

@@ -15,8 +15,7 @@ from blocktune.configs.table_file import publish
 from blocktune.configs.tables import gpu_named
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.quantization.reference import quantize_in_torch
-from blocktune.kernels.runtime import launch_cache as shortcut
-from blocktune.kernels.runtime import workspace as scratch
+from blocktune.kernels.runtime import launch_cache, workspace
 from blocktune.kernels.tensors import as_bytes
 
 pytestmark = pytest.mark.gpu
@@ -25,7 +24,7 @@ SPLIT = Config(pipeline="specialized", swap=True, tile_m=48, split_k=4, dependen
 
 
 @pytest.fixture
-def long_way():
+def slow_path():
     with patch.object(eager, "multiply", wraps=eager.multiply) as multiply:
         yield multiply
 
@@ -47,24 +46,24 @@ def cases(*arguments, count=3, **settings):
     ],
     ids=str,
 )
-def test_later_calls_follow_their_own_tensors_and_give_the_bits_of_tritons_launcher(long_way, dtype, settings, config):
+def test_later_calls_follow_their_own_tensors_and_give_the_bits_of_tritons_launcher(slow_path, dtype, settings, config):
     some = cases(dtype, **settings)
     outs = [case.gemm(config, out=None) for case in some] + [case.gemm(config) for case in some]
-    assert long_way.call_count == 2
+    assert slow_path.call_count == 2
     blocktune.reload()
-    with patch("blocktune.kernels.runtime.call.can_bind", return_value=False):
+    with patch("blocktune.kernels.runtime.call.can_launch_directly", return_value=False):
         for case, out in zip(some * 2, outs, strict=True):
             assert case.mismatch(out) is None
             assert torch.equal(out, case.gemm(config))
 
 
-def test_calls_that_need_a_copy_or_zeros_take_the_long_way_each_time(long_way):
+def test_calls_that_need_a_copy_or_zeros_take_the_slow_path_each_time(slow_path):
     configs = Config(a_preshuffle_quant=True), Config(pipeline="specialized", split_k=2, reduction_strategy="atomic")
     for case in cases():
         for config in configs:
             assert case.mismatch(case.gemm(config)) is None
         assert case.mismatch(case.gemm(out=torch.empty_like(case.operands.out[0].T.contiguous()).T)) is None
-    assert long_way.call_count == 9
+    assert slow_path.call_count == 9
 
 
 def test_alpha_is_each_calls_own():
@@ -74,14 +73,14 @@ def test_alpha_is_each_calls_own():
             assert case.mismatch(case.gemm(alpha=alpha), alpha=value) is None
 
 
-def test_a_product_with_itself_teaches_nothing_about_two_tensors():
+def test_a_product_with_itself_is_not_cached_for_two_tensors():
     case = sample(64, 64, 256, device="cuda", group_n=1)
     square = blocktune.gemm(case.a, case.a, case.a_scale, case.a_scale)
     assert case.mismatch(blocktune.gemm(*case.arguments)) is None
     assert torch.equal(square, blocktune.gemm(case.a, case.a, case.a_scale, case.a_scale))
 
 
-def test_a_tensor_of_the_same_form_at_an_odd_address_is_not_given_to_tma():
+def test_a_tensor_of_the_same_signature_at_an_odd_address_is_not_given_to_tma():
     [case] = cases(count=1)
     case.gemm()
     shifted = as_bytes(case.a).new_empty(case.a.numel() + 1)[1:].view(case.a.shape).copy_(as_bytes(case.a))
@@ -116,16 +115,16 @@ def test_new_tables_and_recording_are_followed(tmp_path, monkeypatch):
 
 
 def test_the_cache_is_bounded_and_keeps_no_tensor(monkeypatch):
-    monkeypatch.setattr(shortcut, "MAX_CACHED_LAUNCHES", 4)
+    monkeypatch.setattr(launch_cache, "MAX_CACHED_LAUNCHES", 4)
     cases(count=1)[0].gemm(SPLIT)
     gc.collect()  # Or tensors that earlier work has left in cycles would count here, and go during the loop.
     before = torch.cuda.memory_allocated()
     for m in range(1, 12):
         sample(m, 328, 1024, device="cuda").gemm(SPLIT)
-    assert (len(eager._known) <= 4, torch.cuda.memory_allocated()) == (True, before)
+    assert (len(eager._launch_cache) <= 4, torch.cuda.memory_allocated()) == (True, before)
 
 
-def test_threads_share_a_shortcut():
+def test_threads_share_a_cached_launch():
     some = cases(count=8)
     expected = [case.gemm(SPLIT) for case in some]
     streams = [torch.cuda.Stream() for _ in some]
@@ -156,9 +155,9 @@ def test_quantize_follows_its_own_tensors(fmt, rows):
 
 @pytest.mark.parametrize("reserved_sets", [128, 1])
 def test_the_compilers_graphs_take_a_config_that_splits_k(monkeypatch, reserved_sets):
-    monkeypatch.setattr(scratch, "RESERVED_SETS", reserved_sets)
-    monkeypatch.setattr(scratch, "_reserves", {})
-    scratch.forget_counters()
+    monkeypatch.setattr(workspace, "RESERVED_SETS", reserved_sets)
+    monkeypatch.setattr(workspace, "_reserves", {})
+    workspace.forget_counters()
     torch.compiler.reset()
     [case] = cases(count=1)
 

@@ -48,7 +48,7 @@ def test_same_bits_tells_special_values_apart(pair):
 )
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(x=matrices())
-def test_the_kernel_and_its_torch_twin_agree_bit_for_bit(device, fmt, group_rows, tensor_scale, x):
+def test_the_kernel_and_the_torch_reference_agree_bit_for_bit(device, fmt, group_rows, tensor_scale, x):
     whole = None if tensor_scale is None else torch.tensor(tensor_scale)
     expected = quantize_in_torch(x, FORMATS[fmt], group_rows, whole)
     if device == "cpu":

@@ -10,12 +10,12 @@ from blocktune.configs.lookup import choose
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import calls
-from blocktune.kernels.gemm.quantize_prologue import readying
+from blocktune.kernels.gemm.quantize_prologue import prologue_call
 from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.launch import quantize_call
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.call import DirectCall
-from blocktune.kernels.runtime.launcher import Place, parameters
+from blocktune.kernels.runtime.launcher import AddressParameter, parameters
 from blocktune.tuner.bench.triton_baselines import build as scaled_dot_fits  # noqa: F401
 from blocktune.tuner.workers.jobs import compile_config
 
@@ -39,16 +39,20 @@ def parameter_kinds(problem, config, gpu):
     for call in calls(operands, config, gpu):
         kernel = compile_call(call, gpu)
         ours = [
-            "number" if not isinstance(value, Place) else "map" if value.tiles else "pointer"
+            "number" if not isinstance(value, AddressParameter) else "map" if value.spec else "pointer"
             for value in parameters(kernel, call.arguments)
         ]
         declared = re.findall(
             r"\.param [^,()]*_param_\d+(?:\[128\])?", kernel.asm["ptx"].split(".entry")[1].split(")")[0]
         )
         theirs = ["map" if "[128]" in line else "pointer" if ".ptr" in line else "number" for line in declared]
-        about = kernel.metadata
+        metadata = kernel.metadata
         found.append(
-            (ours, theirs, about.instrumentation_mode or about.global_scratch_size or about.profile_scratch_size)
+            (
+                ours,
+                theirs,
+                metadata.instrumentation_mode or metadata.global_scratch_size or metadata.profile_scratch_size,
+            )
         )
     return found
 
@@ -80,7 +84,7 @@ def compile_forward(model, x, gpu):
     return len(compiled)
 
 
-def ready_in_the_interpreter(a, shuffled, columns):
-    call, rounded, scales = readying(a.float(), shuffled, shuffled, columns, INTERPRETER)
+def prologue_in_the_interpreter(a, shuffled, columns):
+    call, rounded, scales = prologue_call(a.float(), shuffled, shuffled, columns, INTERPRETER)
     call.run()
     return rounded, scales

@@ -3,7 +3,7 @@
 The kernels' version is a constant, so that a comment or a new file name outdates no stored result. These digests
 show when it must change. After changing it, record them with each Triton that CI runs:
 
-    python tests/kernel_digests.py
+    python tests/support/kernel_digests.py
 """
 
 import hashlib

@@ -1,7 +1,7 @@
-"""The configs that the portable kernel can be built with."""
+"""Decides which configs the portable kernel can be built with."""
 
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.plan import Mma, mma_element_bytes, mma_of, portable_step
+from blocktune.kernels.gemm.plan import Mma, mma_of, portable_step
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 
@@ -29,8 +29,10 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "wgmma needs four warps and 64 rows for each warpgroup"
     if chip.backend == "hip" and config.stages > 3:
         return "Triton's pipeliner for AMD fails on some kernels with more than three stages"
-    if mma is Mma.SCALED and (reason := _why_no_scaled_instruction(problem, config, gpu)):
-        return reason
+    if mma is Mma.SCALED and portable_step(problem, config) < 128:
+        return "the block-scale instruction needs a tile_k of 128 or more"
+    if mma is Mma.SCALED and chip.tensor_memory_columns and (rows != 128 or columns < 32 or config.warps < 4):
+        return "this GPU's block-scale instruction needs 128 rows, 32 columns and four warps"
     if _accumulators(config, gpu, scaled=mma is Mma.SCALED) > ACCUMULATOR_REGISTERS:
         return "the accumulators do not fit the registers"
     if shared_bytes(problem, config, gpu) > chip.shared_bytes:
@@ -39,32 +41,19 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 
 def may_spill(config: Config, gpu: Gpu) -> bool:
-    """A long tile_k keeps more scales and addresses live, beside accumulators that already fill their share."""
+    """Tells whether the accumulators are at their limit while a long tile_k keeps more scales and addresses live."""
     return _accumulators(config, gpu) >= ACCUMULATOR_REGISTERS and config.tile_k > 128
 
 
 def _accumulators(config: Config, gpu: Gpu, scaled: bool = False) -> float:
-    """A thread's. Without a block-scale instruction, a partial sum or expanded operands take as many as the total."""
+    """Counts a thread's registers for sums. Without a block-scale instruction, temporaries take as many again."""
     return (1 if scaled else 2) * config.tile_m * config.tile_n / (config.warps * gpu.chip.warp_size)
 
 
-def _why_no_scaled_instruction(problem: Problem, config: Config, gpu: Gpu) -> str | None:
-    rows, columns = config.mma_tile
-    if portable_step(problem, config) < 128:
-        return "the block-scale instruction needs a tile_k of 128 or more"
-    if gpu.chip.tensor_memory_columns and (rows != 128 or columns < 32 or config.warps < 4):
-        return "this GPU's block-scale instruction needs 128 rows, 32 columns and four warps"
-    return None
-
-
 def shared_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
-    """An estimate: Triton lays this kernel's shared memory out, and the compiled size is checked again."""
+    """Estimates a block's shared memory. Triton decides the real size, which is checked again after compiling."""
     stored = (config.tile_m * problem.a.element.bits + config.tile_n * problem.b.element.bits) * config.tile_k // 8
     # gfx942 has no copy straight to shared memory, so one stage is in registers.
     buffers = max(1, config.stages - (gpu.arch == "gfx942"))
-    decoded = 0
-    if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED):
-        decoded = int(
-            (config.tile_m + config.tile_n) * portable_step(problem, config) * mma_element_bytes(problem, gpu)
-        )
-    return buffers * stored + decoded
+    decoded = 2 * (config.tile_m + config.tile_n) * portable_step(problem, config)  # 16-bit copies of one step
+    return buffers * stored + (decoded if mma_of(problem, gpu) in (Mma.WIDENED, Mma.EXPANDED) else 0)

@@ -1,7 +1,7 @@
 """The portable kernel, in plain Triton: out[m, n] = alpha · (A ∘ A's scales)[m, k] · (B ∘ B's scales)[n, k]ᵀ.
 
-A program computes one tile over one part of k. `k` counts elements; strides and columns of A and B count what is
-stored, which for FP4 is a byte of two elements. `MMA` is a value of `plan.Mma`.
+A program computes one tile over one split of k. `k` counts elements; strides and columns of A and B count stored
+values, which for FP4 are bytes of two elements. `at` is an operand's (batch, first row, rows, batch stride, stride).
 """
 
 from typing import NamedTuple
@@ -11,11 +11,10 @@ import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.convert import decode, decode_scale, from_fragments, round_to_bf16, to_fp32, unpack_e2m1
-from blocktune.kernels.device.rasterization import grouped_position, step_range
 
 
-class Side(NamedTuple):
-    """What is fixed about an operand when the kernel is compiled."""
+class OperandSpec(NamedTuple):
+    """The compile-time description of one operand."""
 
     TILE: tl.constexpr
     ELEMENT: tl.constexpr
@@ -28,80 +27,109 @@ class Side(NamedTuple):
     GROUP_K: tl.constexpr
 
 
+class KernelOptions(NamedTuple):
+    """The kernel's other compile-time constants."""
+
+    TILE_K: tl.constexpr
+    STEP: tl.constexpr  # the k of one dot
+    MMA: tl.constexpr  # a value of `plan.Mma`
+    TMA: tl.constexpr
+    PAD_K: tl.constexpr
+    SWAP: tl.constexpr
+    DEPENDENT_LAUNCH: tl.constexpr
+    INTERPRETED: tl.constexpr
+
+
 @triton.jit
-def load_values(source, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, TMA: tl.constexpr, PAD_K: tl.constexpr):
-    """[TILE, STEP / PACKING] stored values. Past k they are zero; rows past the end feed outputs that are dropped."""
+def grouped_position(tile, tile_rows, tile_columns, group):
+    """Returns a tile's row and column, walking `group` rows column by column so that tiles share operands in L2."""
+    first = tile // (group * tile_columns) * group
+    height = tl.minimum(tile_rows - first, group)
+    within = tile - first * tile_columns
+    return first + within % height, within // height
+
+
+@triton.jit
+def step_range(split, splits, steps):
+    """Returns the range of steps along k that one split takes. The splits differ by at most one step."""
+    share, extra = steps // splits, steps % splits
+    first = split * share + tl.minimum(split, extra)
+    return first, first + share + (split < extra)
+
+
+@triton.jit
+def load_values(source, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexpr, TMA: tl.constexpr, PAD_K: tl.constexpr):
+    """Loads [TILE, STEP / PACKING] stored values, with zeros past k. Rows past the end give outputs never stored."""
     batch, first_row, rows, batch_stride, stride = at
-    first = first_k // SIDE.PACKING
-    if SIDE.FRAGMENTS:  # The last 32 values are spread over all of their 16 bytes.
+    first = first_k // SPEC.PACKING
+    if SPEC.FRAGMENTS:  # The last 32 values are spread over all of their 16 bytes.
         k = (k + 31) // 32 * 32
     if TMA:
         # A descriptor sees the batch, and the panels, as more rows.
-        if SIDE.ORDER == "panels":
-            panels = tl.cdiv(k // SIDE.PACKING, SIDE.PANEL)
+        if SPEC.ORDER == "panels":
+            panels = tl.cdiv(k // SPEC.PACKING, SPEC.PANEL)
             # A step past the last panel would read the next batch: send it past the row's end instead.
-            column = tl.where(first_k < k, first % SIDE.PANEL, SIDE.PANEL)
-            return source.load([(batch * panels + first // SIDE.PANEL) * rows + first_row, column])
+            column = tl.where(first_k < k, first % SPEC.PANEL, SPEC.PANEL)
+            return source.load([(batch * panels + first // SPEC.PANEL) * rows + first_row, column])
         else:
             return source.load([batch * rows + first_row, first])
     else:
-        row = tl.minimum(first_row + tl.arange(0, SIDE.TILE), rows - 1).to(tl.int64)[:, None]
-        across = tl.arange(0, STEP // SIDE.PACKING)[None, :]
+        row = tl.minimum(first_row + tl.arange(0, SPEC.TILE), rows - 1).to(tl.int64)[:, None]
+        across = tl.arange(0, STEP // SPEC.PACKING)[None, :]
         source += batch * batch_stride
-        if SIDE.ORDER == "rows":
+        if SPEC.ORDER == "rows":
             pointers = source + row * stride + across + first
-        elif SIDE.ORDER == "columns":
+        elif SPEC.ORDER == "columns":
             pointers = source + row + (across + first) * stride
         else:
-            pointers = source + row * SIDE.PANEL + across + (first // SIDE.PANEL * stride + first % SIDE.PANEL)
+            pointers = source + row * SPEC.PANEL + across + (first // SPEC.PANEL * stride + first % SPEC.PANEL)
         if PAD_K:
-            return tl.load(
-                pointers, across + first < k // SIDE.PACKING, tl.zeros((), tl.float32).to(source.dtype.element_ty)
-            )
+            inside = across + first < k // SPEC.PACKING
+            return tl.load(pointers, inside, tl.zeros((), tl.float32).to(source.dtype.element_ty))
         else:
             return tl.load(pointers)
 
 
 @triton.jit
-def load_step_scale(scales, at, k, first_k, SIDE: tl.constexpr):
-    """The fp32 scale of each row of a step that lies within one group: a scalar if the tile shares it."""
+def load_step_scale(scales, at, k, first_k, SPEC: tl.constexpr):
+    """Loads each row's fp32 scale for a step within one group, or a scalar if the whole tile shares it."""
     pointer, row_stride, k_stride = scales
     first_row, rows = at[1], at[2]
-    if SIDE.SCALE == "none":
+    if SPEC.SCALE == "none":
         return 1.0
     else:
         row = first_row
-        if SIDE.GROUP_ROWS < SIDE.TILE:
-            row = tl.minimum(first_row + tl.arange(0, SIDE.TILE), rows - 1)
-        group = tl.minimum(first_k, k - 1) // SIDE.GROUP_K
-        return tl.load(pointer + row // SIDE.GROUP_ROWS * row_stride + group * k_stride)
+        if SPEC.GROUP_ROWS < SPEC.TILE:
+            row = tl.minimum(first_row + tl.arange(0, SPEC.TILE), rows - 1)
+        group = tl.minimum(first_k, k - 1) // SPEC.GROUP_K
+        return tl.load(pointer + row // SPEC.GROUP_ROWS * row_stride + group * k_stride)
 
 
 @triton.jit
-def load_block_scales(scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr):
-    """[TILE, STEP / GROUP_K] stored scales. Past k they repeat the last, and multiply zeros."""
+def load_block_scales(scales, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexpr):
+    """Loads [TILE, STEP / GROUP_K] stored scales. Past k they repeat the last one, and multiply zeros."""
     pointer, row_stride, k_stride = scales
-    row = tl.minimum(at[1] + tl.arange(0, SIDE.TILE), at[2] - 1)
-    group = tl.minimum(first_k // SIDE.GROUP_K + tl.arange(0, STEP // SIDE.GROUP_K), (k - 1) // SIDE.GROUP_K)
-    PANEL: tl.constexpr = SIDE.PANEL * SIDE.PACKING // SIDE.GROUP_K if SIDE.FRAGMENTS else 1
+    row = tl.minimum(at[1] + tl.arange(0, SPEC.TILE), at[2] - 1)
+    group = tl.minimum(first_k // SPEC.GROUP_K + tl.arange(0, STEP // SPEC.GROUP_K), (k - 1) // SPEC.GROUP_K)
+    PANEL: tl.constexpr = SPEC.PANEL * SPEC.PACKING // SPEC.GROUP_K if SPEC.FRAGMENTS else 1
     return tl.load(pointer + row[:, None] * row_stride + (group // PANEL * k_stride + group % PANEL)[None, :])
 
 
 @triton.jit
-def expand(stored, scales, at, k, first_k, SIDE: tl.constexpr, STEP: tl.constexpr, WIDE: tl.constexpr):
-    """[TILE, STEP] elements times their scales."""
-    if SIDE.SCALE == "none":
+def expand(stored, scales, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexpr, WIDE: tl.constexpr):
+    """Dequantizes a step's stored values to [TILE, STEP] of the type WIDE."""
+    if SPEC.SCALE == "none":
         return to_fp32(stored) if tl.float32 == WIDE else stored
     else:
-        values = unpack_e2m1(stored) if SIDE.ELEMENT == "e2m1" else decode(stored, SIDE.ELEMENT)
-        scale = decode_scale(load_block_scales(scales, at, k, first_k, SIDE, STEP), SIDE.SCALE)
-        groups = values.to(tl.float32).reshape(SIDE.TILE, STEP // SIDE.GROUP_K, SIDE.GROUP_K)
-        return (groups * scale[:, :, None]).to(WIDE).reshape(SIDE.TILE, STEP)
+        values = unpack_e2m1(stored) if SPEC.ELEMENT == "e2m1" else decode(stored, SPEC.ELEMENT)
+        scale = decode_scale(load_block_scales(scales, at, k, first_k, SPEC, STEP), SPEC.SCALE)
+        groups = values.to(tl.float32).reshape(SPEC.TILE, STEP // SPEC.GROUP_K, SPEC.GROUP_K)
+        return (groups * scale[:, :, None]).to(WIDE).reshape(SPEC.TILE, STEP)
 
 
 @triton.jit
 def scale_partial(partial, x_scale, y_scale, X: tl.constexpr, Y: tl.constexpr):
-    """Scales are multiplied together first, so that a partial sum costs one FMA an element where it can."""
+    """Scales a partial sum. The scales are multiplied together first, so that an element can cost one FMA."""
     if X.SCALE != "none" and X.GROUP_ROWS < X.TILE:
         x_scale = x_scale[:, None]
     if Y.SCALE != "none" and Y.GROUP_ROWS < Y.TILE:
@@ -110,28 +138,28 @@ def scale_partial(partial, x_scale, y_scale, X: tl.constexpr, Y: tl.constexpr):
 
 
 @triton.jit
-def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y: tl.constexpr, HOW: tl.constexpr):
-    """[X.TILE, Y.TILE] sums. X is the operand on the MMA's rows."""
+def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y: tl.constexpr, OPT: tl.constexpr):
+    """Runs the main loop, and returns [X.TILE, Y.TILE] fp32 sums. X is the operand on the MMA's rows."""
     x_source, x_scales, x_at = x_operand
     y_source, y_scales, y_at = y_operand
     total = tl.zeros((X.TILE, Y.TILE), tl.float32)
     for step in range(first_step, last_step):
-        for dot in tl.static_range(HOW.TILE_K // HOW.STEP):
-            first_k = step * HOW.TILE_K + dot * HOW.STEP
-            x = load_values(x_source, x_at, k, first_k, X, HOW.STEP, HOW.TMA, HOW.PAD_K)
-            y = load_values(y_source, y_at, k, first_k, Y, HOW.STEP, HOW.TMA, HOW.PAD_K)
+        for dot in tl.static_range(OPT.TILE_K // OPT.STEP):
+            first_k = step * OPT.TILE_K + dot * OPT.STEP
+            x = load_values(x_source, x_at, k, first_k, X, OPT.STEP, OPT.TMA, OPT.PAD_K)
+            y = load_values(y_source, y_at, k, first_k, Y, OPT.STEP, OPT.TMA, OPT.PAD_K)
             x, y = from_fragments(x) if X.FRAGMENTS else x, from_fragments(y) if Y.FRAGMENTS else y
-            if HOW.MMA == "scaled":
-                x_blocks = None if X.SCALE == "none" else load_block_scales(x_scales, x_at, k, first_k, X, HOW.STEP)
-                y_blocks = None if Y.SCALE == "none" else load_block_scales(y_scales, y_at, k, first_k, Y, HOW.STEP)
+            if OPT.MMA == "scaled":
+                x_blocks = None if X.SCALE == "none" else load_block_scales(x_scales, x_at, k, first_k, X, OPT.STEP)
+                y_blocks = None if Y.SCALE == "none" else load_block_scales(y_scales, y_at, k, first_k, Y, OPT.STEP)
                 total = tl.dot_scaled(x, x_blocks, X.ELEMENT, y.T, y_blocks, Y.ELEMENT, total)
-            elif HOW.MMA == "expanded":
+            elif OPT.MMA == "expanded":
                 # The interpreter's bf16 dot is wrong.
-                x = expand(x, x_scales, x_at, k, first_k, X, HOW.STEP, tl.float32 if HOW.INTERPRETED else tl.bfloat16)
-                y = expand(y, y_scales, y_at, k, first_k, Y, HOW.STEP, tl.float32 if HOW.INTERPRETED else tl.bfloat16)
+                x = expand(x, x_scales, x_at, k, first_k, X, OPT.STEP, tl.float32 if OPT.INTERPRETED else tl.bfloat16)
+                y = expand(y, y_scales, y_at, k, first_k, Y, OPT.STEP, tl.float32 if OPT.INTERPRETED else tl.bfloat16)
                 total = tl.dot(x, y.T, total)
             else:
-                if HOW.MMA == "widened":
+                if OPT.MMA == "widened":
                     x, y = decode(x, X.ELEMENT), decode(y, Y.ELEMENT)
                 x_scale = load_step_scale(x_scales, x_at, k, first_k, X)
                 y_scale = load_step_scale(y_scales, y_at, k, first_k, Y)
@@ -140,27 +168,14 @@ def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y:
 
 
 @triton.jit
-def store_tile(total, target, alpha, HOW: tl.constexpr):
+def store_tile(total, target, alpha, OPT: tl.constexpr):
     out, out_stride, first_m, first_n, m, n = target
     row = first_m + tl.arange(0, total.shape[0])[:, None]
     column = first_n + tl.arange(0, total.shape[1])[None, :]
     total *= alpha
-    if HOW.INTERPRETED and out.dtype.element_ty == tl.bfloat16:
+    if OPT.INTERPRETED and out.dtype.element_ty == tl.bfloat16:
         total = round_to_bf16(total)
     tl.store(out + row * out_stride + column, total.to(out.dtype.element_ty), (row < m) & (column < n))
-
-
-class How(NamedTuple):
-    """What else is fixed when the kernel is compiled."""
-
-    TILE_K: tl.constexpr
-    STEP: tl.constexpr  # the k of one dot
-    MMA: tl.constexpr
-    TMA: tl.constexpr
-    PAD_K: tl.constexpr
-    SWAP: tl.constexpr
-    DEPENDENT_LAUNCH: tl.constexpr
-    INTERPRETED: tl.constexpr
 
 
 # Strides of scales stay out of the specialization, with m and the launch axes, so that one binary serves every shape.
@@ -180,15 +195,15 @@ def portable_gemm(
     b_scale, b_scale_batch_stride: tl.int64, b_scale_row_stride: tl.int64, b_scale_k_stride: tl.int64,
     alpha: tl.float32, alpha_pointer, partials, counters,
     m: tl.int32, n: tl.int32, k: tl.int32, split_k: tl.int32, group_m: tl.int32,
-    A: tl.constexpr, B: tl.constexpr, HOW: tl.constexpr,
+    A: tl.constexpr, B: tl.constexpr, OPT: tl.constexpr,
 ):  # fmt: skip
     tiles_m, tiles_n = tl.cdiv(m, A.TILE), tl.cdiv(n, B.TILE)
-    tile, part = tl.program_id(0), tl.program_id(1)
+    tile, split = tl.program_id(0), tl.program_id(1)
     batch = tile // (tiles_m * tiles_n)
     tile_m, tile_n = grouped_position(tile % (tiles_m * tiles_n), tiles_m, tiles_n, group_m)
     first_m, first_n = tile_m * A.TILE, tile_n * B.TILE
-    first_step, last_step = step_range(part, split_k, tl.cdiv(k, HOW.TILE_K))
-    if HOW.DEPENDENT_LAUNCH:
+    first_step, last_step = step_range(split, split_k, tl.cdiv(k, OPT.TILE_K))
+    if OPT.DEPENDENT_LAUNCH:
         gdc_wait()
         gdc_launch_dependents()
 
@@ -196,25 +211,25 @@ def portable_gemm(
     b_scales = (b_scale + batch * b_scale_batch_stride, b_scale_row_stride, b_scale_k_stride)
     a_operand = (a, a_scales, (batch, first_m, m, a_batch_stride, a_stride))
     b_operand = (b, b_scales, (batch, first_n, n, b_batch_stride, b_stride))
-    if HOW.SWAP:
-        total = multiply(b_operand, a_operand, k, first_step, last_step, B, A, HOW).T
+    if OPT.SWAP:
+        total = multiply(b_operand, a_operand, k, first_step, last_step, B, A, OPT).T
     else:
-        total = multiply(a_operand, b_operand, k, first_step, last_step, A, B, HOW)
+        total = multiply(a_operand, b_operand, k, first_step, last_step, A, B, OPT)
 
     if alpha_pointer is not None:
         alpha *= tl.load(alpha_pointer)
     target = (out + batch * out_batch_stride, out_stride, first_m, first_n, m, n)
     if partials is None:
-        store_tile(total, target, alpha, HOW)
+        store_tile(total, target, alpha, OPT)
     else:
-        # The last part to arrive adds all of them in their own order, so the result never depends on timing.
+        # The last split to arrive adds all of them in their own order, so the result never depends on timing.
         within = tl.arange(0, A.TILE)[:, None] * B.TILE + tl.arange(0, B.TILE)[None, :]
-        parked = partials + tile * split_k * (A.TILE * B.TILE) + within
-        tl.store(parked + part * (A.TILE * B.TILE), total)
+        workspace = partials + tile * split_k * (A.TILE * B.TILE) + within
+        tl.store(workspace + split * (A.TILE * B.TILE), total)
         tl.debug_barrier()
         if tl.atomic_add(counters + tile, 1, sem="acq_rel") == split_k - 1:
             total = tl.zeros((A.TILE, B.TILE), tl.float32)
             for other in range(split_k):
-                total += tl.load(parked + other * (A.TILE * B.TILE), cache_modifier=".cg")
-            store_tile(total, target, alpha, HOW)
+                total += tl.load(workspace + other * (A.TILE * B.TILE), cache_modifier=".cg")
+            store_tile(total, target, alpha, OPT)
             tl.store(counters + tile, 0)

@@ -1,4 +1,4 @@
-"""The configs that the warp-specialized kernel can be built with."""
+"""Decides which configs the warp-specialized kernel can be built with."""
 
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.plan import PANEL_BYTES, expands_in_loop, mma_element_bytes, repacked_operands
@@ -14,9 +14,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "the specialized kernel needs Hopper's wgmma"
     if config.tile_m not in WIDTHS or config.tile_n not in WIDTHS:
         return "a specialized tile's sides are multiples of 16 up to 256"
-    rows = config.mma_tile[0]
-    team = config.team
-    if config.warps not in (4, 8, 12) or rows not in (64 * team, 128 * team):
+    rows, consumers = config.mma_tile[0], config.tile_consumers
+    if config.warps not in (4, 8, 12) or rows not in (64 * consumers, 128 * consumers):
         return "each of one to three warpgroups takes 64 or 128 of the MMA's rows"
     if config.scheduler == "pingpong" and config.warps != 8:
         return "the pingpong scheduler takes two warpgroups"

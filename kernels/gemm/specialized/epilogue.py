@@ -12,8 +12,8 @@ from blocktune.kernels.gemm.specialized.tma import store_box
 
 
 def _bands(ptx: Ptx, totals: list[list[Register]], factor: Register, tiling: Tiling) -> list[list[Register]]:
-    """The scaled sums of each 64 rows, across the whole tile."""
-    sums = [ptx("mul.f32", total, factor) for piece in totals for total in piece]
+    """Multiplies the totals by `factor`, and regroups them into bands of 64 rows across the whole tile."""
+    sums = [ptx("mul.f32", total, factor) for subtile in totals for total in subtile]
     return [sums[at : at + tiling.y.rows // 2] for at in range(0, len(sums), tiling.y.rows // 2)]
 
 
@@ -26,28 +26,28 @@ def _store_by_tma(
     ptx: Ptx, totals: list[list[Register]], factor: Register, corner: list[Register],
     buffers: Register, offsets: list[Register], barrier: Register, leader: Register, tiling: Tiling,
 ) -> None:  # fmt: skip
-    """A buffer takes one long box, or all the short ones. `offsets` are this lane's in a long box and a short one."""
+    """Stores through buffers that each take one long box or all short ones. `offsets` are this lane's in each."""
     long = tiling.buffer_width
     loads = [list(group) for _, group in groupby(tiling.output_boxes, lambda box: box[0] // long)]
     opcode = f"stmatrix.sync.aligned.m8n8.x4{'.trans' * tiling.swap}.shared.b16"
     for band, sums in enumerate(_bands(ptx, totals, factor, tiling)):
         x = ptx("add.s32", corner[0], 64 * band)
-        for turn, boxes in enumerate(loads, band * len(loads)):
-            if turn == 0 or turn >= tiling.buffers:
-                ptx.do("cp.async.bulk.wait_group.read", tiling.buffers - 1 if turn else 0)
+        for index, boxes in enumerate(loads, band * len(loads)):
+            if index == 0 or index >= tiling.buffers:
+                ptx.do("cp.async.bulk.wait_group.read", tiling.buffers - 1 if index else 0)
                 ptx.do("bar.sync", barrier, 128)
-            places = [turn % tiling.buffers * tiling.buffer_bytes + start % long * 128 for start, _ in boxes]
-            for place, (start, length) in zip(places, boxes, strict=True):
+            targets = [index % tiling.buffers * tiling.buffer_bytes + start % long * 128 for start, _ in boxes]
+            for target, (start, length) in zip(targets, boxes, strict=True):
                 for column in range(0, length, 16):
                     offset = offsets[length != long]
                     offset = ptx("add.s32", offset, column * 128) if tiling.swap else ptx("xor.b32", offset, 2 * column)
                     pairs = [_rounded_pair(ptx, sums, (start + column) // 2 + at, tiling) for at in range(0, 8, 2)]
-                    ptx.do(opcode, At(ptx("add.s32", buffers, offset), place), pairs)
+                    ptx.do(opcode, At(ptx("add.s32", buffers, offset), target), pairs)
             ptx.do("fence.proxy.async.shared::cta")
             ptx.do("bar.sync", barrier, 128)
-            for place, (start, length) in zip(places, boxes, strict=True):
+            for target, (start, length) in zip(targets, boxes, strict=True):
                 y = ptx("add.s32", corner[1], start)
-                store_box(ptx, At(buffers, place), length, [x, y] if tiling.swap else [y, x], leader, tiling)
+                store_box(ptx, At(buffers, target), length, [x, y] if tiling.swap else [y, x], leader, tiling)
             ptx.do("cp.async.bulk.commit_group")
 
 
@@ -56,7 +56,7 @@ def _store_directly(
     ptx: Ptx, totals: list[list[Register]], factor: Register, out: Register, row_bytes: Register,
     x_left: Register, y_left: Register, tiling: Tiling,
 ) -> None:  # fmt: skip
-    """`out` is the place of the thread's first sum, with this many rows of X and of Y from there to their ends."""
+    """Stores from registers. `out` is the thread's first element, `x_left` and `y_left` the rows from there on."""
 
     def store(value: Register, x: int, y: int) -> None:
         row, column = (y, x) if tiling.swap else (x, y)
@@ -73,7 +73,7 @@ def _store_directly(
 
 @gluon.jit
 def offset_in_box(thread, LENGTH: gl.constexpr, T: gl.constexpr):
-    """Of the 16 bytes that this lane addresses for stmatrix, in a box's first 16 columns of the tile."""
+    """Returns the swizzled offset of the 16 bytes that this lane gives stmatrix, in a box's first 16 columns."""
     lane = thread.lane
     ROW_BYTES: gl.constexpr = 128 if T.swap else 2 * LENGTH
     if T.swap:
@@ -85,7 +85,7 @@ def offset_in_box(thread, LENGTH: gl.constexpr, T: gl.constexpr):
 
 @gluon.jit
 def store_tile(totals, factor, thread, x, y, output, work, T: gl.constexpr):
-    """`x` is the warpgroup's first row."""
+    """Scales, rounds and stores a warpgroup's totals. `x` and `y` are its first rows of X and of Y."""
     if T.buffers == 0:
         out, row_stride = output
         x += 16 * thread.warp + (thread.lane >> 2)

@@ -1,8 +1,8 @@
 """The warp-specialized kernel for Hopper, in Gluon: out = alpha · (X ∘ X's scales) · (Y ∘ Y's scales)ᵀ.
 
-X is the operand on the MMA's rows: A, or B when the operands are swapped. One warp feeds tiles by TMA, and one feeds
-scales by cp.async, into rings in shared memory. One to three consumer warpgroups share each tile's rows, or
-two take whole tiles in turns.
+X is the operand on the MMA's rows: A, or B when the operands are swapped. Two producer warps fill pipelines in shared
+memory, one with tiles by TMA and one with scales by cp.async. One to three consumer warpgroups divide each tile's rows,
+in the order of their `rank`, or two alternate on whole tiles (pingpong). `T` is a `layout.Tiling`.
 """
 
 from triton.experimental import gluon
@@ -11,58 +11,51 @@ from triton.experimental.gluon.language.nvidia.hopper import mbarrier
 from triton.language.extra.cuda import gdc_wait
 
 from blocktune.kernels.device.ptx import run, run_if
+from blocktune.kernels.gemm.specialized import pipeline
 from blocktune.kernels.gemm.specialized.epilogue import store_tile
 from blocktune.kernels.gemm.specialized.mainloop_fp4 import expand_and_multiply
 from blocktune.kernels.gemm.specialized.mainloop_fp8 import multiply_and_promote
-from blocktune.kernels.gemm.specialized.pipeline import (
-    FIRST_ORDER_BARRIER,
-    arrive,
-    first_cursor,
-    meet,
-    skip,
-    sync_warpgroup,
-    this_thread,
-    wait,
-)
-from blocktune.kernels.gemm.specialized.producer import feed_scales, feed_tiles
-from blocktune.kernels.gemm.specialized.split_k import reduce_parts
+from blocktune.kernels.gemm.specialized.producer import produce_scales, produce_tiles
+from blocktune.kernels.gemm.specialized.split_k import reduce_splits
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, item_count, locate
 from blocktune.kernels.gemm.specialized.wgmma import zero_totals
 
 
 @gluon.jit
-def consume(thread, output, alpha, scratch, work, T: gl.constexpr):
-    IN_TURNS: gl.constexpr = T.consumers > T.team
-    STAGES: gl.constexpr = T.stage_ring
-    SCALES: gl.constexpr = T.scale_ring
-    member = thread.group if T.team > 1 else gl.to_tensor(0)
-    turn, cursors = thread.shared + T.turn_at, (first_cursor(), first_cursor())
-    meet(True, T)
+def consume(thread, output, alpha, workspace, work, T: gl.constexpr):
+    """Runs a consumer warpgroup: for each work item the main loop, any split-K reduction, and the epilogue."""
+    PINGPONG: gl.constexpr = T.consumers > T.tile_consumers
+    STAGES: gl.constexpr = T.tile_pipeline
+    SCALES: gl.constexpr = T.scale_pipeline
+    rank = thread.group if T.tile_consumers > 1 else gl.to_tensor(0)
+    barrier, states = thread.shared + T.pingpong_barrier_at, (pipeline.initial_state(), pipeline.initial_state())
+    pipeline.sync_after_init(True, T)
     if T.in_order:
-        run_if(member == T.team - 1, "bar.arrive", FIRST_ORDER_BARRIER, 256)
+        run_if(rank == T.tile_consumers - 1, "bar.arrive", pipeline.FIRST_ORDER_BARRIER, 256)
     gdc_wait()
     factor = alpha[0] if len(alpha) == 1 else alpha[0] * gl.load(alpha[1])
-    for item in range(thread.group if IN_TURNS else 0, item_count(work, T), T.consumers // T.team):
-        x, y, first_step, last_step, split = locate(item, work, T)
-        if IN_TURNS:
+    for item in range(thread.group if PINGPONG else 0, item_count(work, T), T.consumers // T.tile_consumers):
+        x, y, first_step, last_step, split_info = locate(item, work, T)
+        if PINGPONG:
             if item > 0:
-                _, _, their_first, their_last, _ = locate(item - 1, work, T)
-                steps = their_last - their_first
-                cursors = skip(cursors[0], steps, STAGES), skip(cursors[1], gl.cdiv(steps, T.scale_batch), SCALES)
-                # A stage's barrier tells only odd from even, so this warpgroup must not look a whole ring ahead.
-                sync_warpgroup(thread)
-                wait(turn, item - 1 & 1)
+                _, _, other_first, other_last, _ = locate(item - 1, work, T)
+                steps = other_last - other_first
+                tile_state = pipeline.skip(states[0], steps, STAGES)
+                states = tile_state, pipeline.skip(states[1], gl.cdiv(steps, T.scale_batch), SCALES)
+                # An mbarrier's phase is only a parity, so this warpgroup must not wait a whole lap of stages ahead.
+                pipeline.sync_warpgroup(thread)
+                pipeline.wait(barrier, item - 1 & 1)
         if T.x.element == "e2m1":
-            totals, cursors = expand_and_multiply(zero_totals(T), thread, member, cursors, first_step, last_step, T)
+            totals, states = expand_and_multiply(zero_totals(T), thread, rank, states, first_step, last_step, T)
         else:
-            totals, cursors = multiply_and_promote(zero_totals(T), thread, member, cursors, last_step - first_step, T)
-        if IN_TURNS:
-            arrive(turn, thread.lane == 0)
+            totals, states = multiply_and_promote(zero_totals(T), thread, rank, states, last_step - first_step, T)
+        if PINGPONG:
+            pipeline.arrive(barrier, thread.lane == 0)
         finished = True
         if T.reduction != "none":
-            totals, finished = reduce_parts(totals, thread, member, scratch, split, T)
+            totals, finished = reduce_splits(totals, thread, rank, workspace, split_info, T)
         if finished:
-            store_tile(totals, factor, thread, x + member * T.rows, y, output, work, T)
+            store_tile(totals, factor, thread, x + rank * T.rows, y, output, work, T)
     run("cp.async.bulk.wait_group.read", 0)
 
 
@@ -80,34 +73,34 @@ def specialized_gemm(
     alpha: gl.float32, alpha_pointer, partials, counters, k: gl.int32, early_trigger: gl.int32,
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
-    per_part: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
+    per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
     T: gl.constexpr,
 ):  # fmt: skip
-    """The descriptors come first, in the order of `T.descriptors`, since `tensor_map` finds them by position."""
+    """Gives each warp its role. The descriptors come first, since `tma.tensor_map` finds them by position."""
     # This is the only allocation, so it starts at `Thread.shared`.
     memory = gl.allocate_shared_memory(gl.int64, [T.bytes // 8, 1], mbarrier.MBarrierLayout())
-    mbarrier.init(memory.index(T.turn_at // 8), count=4)
+    mbarrier.init(memory.index(T.pingpong_barrier_at // 8), count=4)
     work = Work(
         x_rows, y_rows, steps, rounds, rest, split_k, streamed, share, band, height, tiles_x,
-        per_part, per_steps, per_band, per_height, per_last_height,
+        per_split, per_steps, per_band, per_height, per_last_height,
     )  # fmt: skip
-    thread = this_thread(T)
-    # The roles are plain branches: `gl.warp_specialize` has a start of its own, which holds the first load back.
+    thread = pipeline.this_thread(T)
+    # The roles are plain branches: `gl.warp_specialize` has its own prologue, which delays the first load.
     if thread.group < 0:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
-            feed_tiles(thread, work, early_trigger, T)
+            produce_tiles(thread, work, early_trigger, T)
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
-            feed_scales(thread, (x_source, y_source), work, T)
+            produce_scales(thread, (x_source, y_source), work, T)
         else:
-            meet(False, T)
+            pipeline.sync_after_init(False, T)
     else:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.inc.sync.aligned.u32", T.registers[0])
         alphas = (alpha,) if alpha_pointer is None else (alpha, alpha_pointer)
-        scratch = () if partials is None else (partials, counters)
-        consume(thread, (out, out_stride), alphas, scratch, work, T)
+        workspace = () if partials is None else (partials, counters)
+        consume(thread, (out, out_stride), alphas, workspace, work, T)
     memory._keep_alive()

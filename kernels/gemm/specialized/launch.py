@@ -9,12 +9,12 @@ from triton.experimental.gluon.nvidia.hopper import TensorDescriptor
 from blocktune.kernels.device.fp4 import E4M3_EXPONENT
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_scratch, tma_rows
+from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_workspace, tma_rows
 from blocktune.kernels.gemm.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
-from blocktune.kernels.gemm.portable.launch import side_of, typed
+from blocktune.kernels.gemm.portable.launch import operand_spec, typed
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized.kernel import specialized_gemm
-from blocktune.kernels.gemm.specialized.layout import Side, Tiling
+from blocktune.kernels.gemm.specialized.layout import OperandTile, Tiling
 from blocktune.kernels.gemm.specialized.plan import tiling_of
 from blocktune.kernels.gemm.specialized.repack import repack
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, reciprocal
@@ -32,9 +32,9 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
     problem, out = operands.problem, operands.out
     stored, scales, passes = [operands.a, operands.b], (operands.a_scale, operands.b_scale), []
     tiling = tiling_of(problem.kind, config, gpu)
-    for side, needed in enumerate(repacked_operands(problem, config, gpu)):
-        if needed and not (side == 0 and a_is_repacked):
-            stored[side], call = _repacked(operands, side, tiling.weights == "words", gpu)
+    for operand, needed in enumerate(repacked_operands(problem, config, gpu)):
+        if needed and not (operand == 0 and a_is_repacked):
+            stored[operand], call = _repacked(operands, operand, tiling.weights == "words", gpu)
             passes.append(call)
 
     x, y = stored[::-1] if config.swap else stored
@@ -45,7 +45,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
     alpha, alpha_pointer = alpha_arguments(operands.alpha)
     if tiling.x.scales and tiling.x.scales.element == "e4m3":
         alpha *= 2 ** (126 - E4M3_EXPONENT)
-    partials, counters = split_scratch(problem, config, gpu, out.device)
+    partials, counters = split_workspace(problem, config, gpu, out.device)
     arguments = (
         *descriptors,
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
@@ -64,11 +64,10 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
 
 @lru_cache(maxsize=4096)
 def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
-    """The grid, and how its blocks share the tiles."""
+    """Returns the number of blocks to launch, and the tile scheduler's arguments."""
     tiling, steps = tiling_of(problem.kind, config, gpu), ceil_div(problem.k, config.tile_k)
     x_rows, y_rows = (problem.n, problem.m) if config.swap else (problem.m, problem.n)
-    tiles_x = ceil_div(x_rows, tiling.x.rows)
-    tiles_y = ceil_div(y_rows, tiling.y.rows)
+    tiles_x, tiles_y = ceil_div(x_rows, tiling.x.rows), ceil_div(y_rows, tiling.y.rows)
     resident, streamed = resident_blocks(config, gpu), streamed_tiles(problem, config, gpu)
     items = tiles_x * tiles_y * config.split_k - streamed
     if streamed:
@@ -82,10 +81,10 @@ def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
     return blocks, Work(x_rows, y_rows, steps, *counts, *map(reciprocal, divisors))
 
 
-def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, DirectCall]:
-    problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[side]
-    format, order, rows, k = (problem.a, problem.b)[side], problem.layout[side], problem.shape[side], problem.k
-    source = typed((operands.a, operands.b)[side][0], format.element, gpu)
+def _repacked(operands: Operands, operand: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, DirectCall]:
+    problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[operand]
+    format, order, rows, k = (problem.a, problem.b)[operand], problem.layout[operand], problem.shape[operand], problem.k
+    source = typed((operands.a, operands.b)[operand][0], format.element, gpu)
     dtype = _REPACKED_TYPES.get(mma_of(problem, gpu), source.dtype)
     # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
     target = source.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
@@ -93,17 +92,17 @@ def _repacked(operands: Operands, side: int, interleave: bool, gpu: Gpu) -> tupl
     tile_rows, tile_k = REPACK_TILES[order]
     arguments = (
         *(source, source.stride(1 if order == "c" else 0), *scales, target, target.stride(0), rows, k),
-        *(constants(side_of(format, tile_rows, order, 1)), tile_k, interleave),
+        *(constants(operand_spec(format, tile_rows, order, 1)), tile_k, interleave),
     )
     grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
     return target, DirectCall(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
 
 
-def _scale_arguments(scale: torch.Tensor | None, side: Side) -> tuple[torch.Tensor | None, int, int]:
-    """The scales that the kernel reads, and their strides from row to row and from word to word."""
-    if scale is None or side.scales is None:
+def _scale_arguments(scale: torch.Tensor | None, operand: OperandTile) -> tuple[torch.Tensor | None, int, int]:
+    """Returns the scales that the kernel reads, and their strides from row to row and from word to word."""
+    if scale is None or operand.scales is None:
         return None, 0, 0
-    if side.scales.panel > 1:
+    if operand.scales.panel > 1:
         return scale, scale.stride(2), scale.stride(1)
     if scale.element_size() == 1:
         scale = with_rows_aligned(scale)
@@ -114,8 +113,8 @@ def _scale_arguments(scale: torch.Tensor | None, side: Side) -> tuple[torch.Tens
 def _box(name: str, length: int, tiling: Tiling) -> tuple[int, int]:
     if name == "out":
         return (length, 64) if tiling.swap else (64, length)
-    side = tiling.x if name == "x" else tiling.y
-    return length, side.swizzle // side.value_bytes
+    operand = tiling.x if name == "x" else tiling.y
+    return length, operand.swizzle // operand.value_bytes
 
 
 def _descriptor(tensor: torch.Tensor, block: tuple[int, int]) -> TensorDescriptor:

@@ -1,4 +1,4 @@
-"""What is fixed when the specialized kernel is compiled: its MMAs, and where things lie in shared memory."""
+"""Describes what is fixed when the specialized kernel is compiled: its MMAs, and its shared memory's layout."""
 
 import math
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from itertools import accumulate
 # The widest swizzle. A longer row of a stage is loaded as several panels of this width.
 SWIZZLE_BYTES = 128
 MAX_BOX = 256
-# Its start and its length.
-Box = tuple[int, int]
+Box = tuple[int, int]  # a TMA box's start and length
 
 
 def boxes(length: int, longest: int) -> tuple[Box, ...]:
-    """The TMA boxes that cover a length. Descriptors take powers of two, and two must do."""
+    """Covers a length with TMA boxes of at most two sizes, both powers of two as descriptors require."""
     long = min(longest, 1 << length.bit_length() - 1)
     short = math.gcd(length, long)
     lengths = [long] * (length // long) + [short] * (length % long // short)
@@ -20,8 +19,8 @@ def boxes(length: int, longest: int) -> tuple[Box, ...]:
 
 
 @dataclass(frozen=True)
-class Piece:
-    """One MMA of a warpgroup: 64 of its rows, by `width` of the tile's columns."""
+class Subtile:
+    """The output of one MMA: 64 of a warpgroup's rows, by `width` of the tile's columns."""
 
     row: int
     column: int
@@ -30,7 +29,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Scales:
-    """An operand's scales for one step, as 32-bit words: an fp32 scale, or four of one byte."""
+    """The layout of an operand's scales for one step, in 32-bit words: an fp32 scale, or four one-byte scales."""
 
     element: str
     group: int  # rows that share a scale
@@ -46,13 +45,13 @@ class Scales:
 
     @property
     def run(self) -> int:
-        """The words that are copied at once."""
+        """The number of words that one cp.async copies."""
         return min(self.words, self.panel)
 
 
 @dataclass(frozen=True)
-class Side:
-    """An operand's part of a stage."""
+class OperandTile:
+    """The layout of one operand's tile in a pipeline stage."""
 
     element: str
     rows: int
@@ -74,7 +73,7 @@ class Side:
 
     @property
     def value_bytes(self) -> int:
-        """Of what its descriptor counts."""
+        """The size of an element as its TMA descriptor counts them."""
         return 2 if self.element in ("f16", "bf16") else 1
 
     @property
@@ -83,8 +82,8 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Ring:
-    """Slots, then a barrier for each that says that it is full, then one for each that says that it is empty."""
+class Pipeline:
+    """A circular buffer in shared memory: its slots, then their "full" mbarriers, then their "empty" mbarriers."""
 
     at: int
     slots: int
@@ -97,16 +96,16 @@ class Ring:
 
 
 @dataclass(frozen=True)
-class Memory:
-    """A block's shared memory: the output's buffers, the ring of stages, and the ring of scales."""
+class SharedMemory:
+    """A block's shared memory: the epilogue's buffers, the pipeline of tiles, and the pipeline of scales."""
 
-    x: Side
-    y: Side
+    x: OperandTile
+    y: OperandTile
     stages: int
     scale_batch: int  # steps whose scales share a slot, since they are neighbours in memory
     scale_slots: int
     consumers: int  # warpgroups
-    buffers: int  # for each one's output on its way to TMA; with none it is stored directly
+    buffers: int  # for each consumer's TMA stores; with none, it stores from registers
     buffer_width: int
 
     @property
@@ -118,59 +117,59 @@ class Memory:
         return self.x.scale_bytes + self.y.scale_bytes
 
     @property
-    def stage_ring(self) -> Ring:
+    def tile_pipeline(self) -> Pipeline:
         at, size = self.consumers * self.buffers * self.buffer_bytes, self.x.bytes + self.y.bytes
-        return Ring(at, self.stages, size, at + self.stages * size)
+        return Pipeline(at, self.stages, size, at + self.stages * size)
 
     @property
-    def scale_ring(self) -> Ring:
-        at, size = self.stage_ring.end, self.scale_batch * self.step_scale_bytes
-        return Ring(at, self.scale_slots, size, at + self.scale_slots * size)
+    def scale_pipeline(self) -> Pipeline:
+        at, size = self.tile_pipeline.end, self.scale_batch * self.step_scale_bytes
+        return Pipeline(at, self.scale_slots, size, at + self.scale_slots * size)
 
     @property
-    def turn_at(self) -> int:
-        """A barrier for consumers that take turns."""
-        return self.scale_ring.end
+    def pingpong_barrier_at(self) -> int:
+        """The offset of the mbarrier by which pingpong consumers alternate."""
+        return self.scale_pipeline.end
 
     @property
     def bytes(self) -> int:
-        return self.turn_at + 8
+        return self.pingpong_barrier_at + 8
 
 
 @dataclass(frozen=True)
-class Tiling(Memory):
+class Tiling(SharedMemory):
     output: str  # its element
-    team: int  # the consumers that share a tile
-    pieces: tuple[Piece, ...]
+    tile_consumers: int  # the consumers that share a tile
+    subtiles: tuple[Subtile, ...]
     tile_k: int
     swap: bool
-    # How a thread comes by its FP4 weights: as "fragments" that have their bits placed, as plain "words" where a pass
+    # How a thread reads its FP4 weights: as "fragments" that have their bits placed, as plain "words" where a pass
     # has interleaved Y to suit them, or else by picking its bytes from whole "rows".
     weights: str
     overlap: bool  # whether a warpgroup promotes one MMA while its next one runs
     stream: bool
     reduction: str  # the strategy, or "none" if no tile is shared
-    registers: tuple[int, int]  # of a consumer's threads, and of a feeder's
+    registers: tuple[int, int]  # of a consumer's threads, and of a producer's
     source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
 
     @property
     def rows(self) -> int:
-        """Of X, for each of the team."""
-        return self.x.rows // self.team
+        """The number of X's rows that each consumer takes."""
+        return self.x.rows // self.tile_consumers
 
     @property
     def bands(self) -> int:
-        """Of 64 rows, for each of the team."""
+        """The number of 64-row bands that each consumer takes."""
         return self.rows // 64
 
     @property
     def in_order(self) -> bool:
-        """Whether the team's warpgroups start their MMAs in turns."""
-        return self.team > 1 and not self.overlap and self.x.element != "e2m1"
+        """Whether a tile's consumers start their MMAs in a fixed rotation, so that one runs as another promotes."""
+        return self.tile_consumers > 1 and not self.overlap and self.x.element != "e2m1"
 
     @property
     def warpgroups(self) -> int:
-        """The consumers and the feeders, and one that is idle where Triton needs it for a power of two."""
+        """The block's warpgroups: consumers, one of producers, and an idle one if needed for a power of two."""
         return 2 if self.consumers == 1 else 4
 
     @property
@@ -183,7 +182,7 @@ class Tiling(Memory):
 
     @property
     def descriptors(self) -> list[tuple[str, int]]:
-        """The kernel's first arguments: each is for one tensor's boxes of one length."""
+        """The tensor and the box length of each TMA descriptor, in the order of the kernel's arguments."""
         named = {"x": self.x.boxes, "y": self.y.boxes, "out": self.output_boxes}
         return list(dict.fromkeys((name, length) for name, found in named.items() for _, length in found))
 

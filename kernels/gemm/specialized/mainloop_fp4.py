@@ -1,6 +1,6 @@
-"""A consumer's loop along k for FP4 weights, which it expands, scales, and gives to the MMA from registers.
+"""The consumers' main loop for FP4 weights, which it expands, scales, and passes to the MMA in registers.
 
-The loop goes by units of 64 rows and 64 elements. One unit is expanded while the MMAs of the last one run.
+The loop goes by units of 64 rows and 64 elements along k. One unit is expanded while the MMAs of the last one run.
 """
 
 from collections.abc import Callable
@@ -11,18 +11,8 @@ from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device import fp4
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
-from blocktune.kernels.gemm.specialized import wgmma
+from blocktune.kernels.gemm.specialized import pipeline, wgmma
 from blocktune.kernels.gemm.specialized.layout import Tiling
-from blocktune.kernels.gemm.specialized.pipeline import (
-    advance,
-    origin_of,
-    release,
-    return_scales,
-    slot_at,
-    take_scales,
-    wait_until_full,
-)
-from blocktune.kernels.gemm.specialized.wgmma import finish
 
 UNIT_K = gl.constexpr(64)
 CHUNK_BYTES = 16
@@ -30,7 +20,7 @@ CHUNK_BYTES = 16
 
 @emitter
 def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, tiling: Tiling) -> list[object]:
-    """For each of the thread's two rows: the words of both chunks, and the scale bytes."""
+    """Loads a unit from shared memory: for each of the thread's two rows, two 16-byte chunks and their scales."""
     x, (along, band) = tiling.x, divmod(unit, tiling.bands)
     assert x.scales
 
@@ -43,17 +33,15 @@ def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, til
         loaded = ptx("ldmatrix.sync.aligned.m8n8.x4.shared.b16", values(rows[0], 2 * along), result=[gl.int32] * 4)
         words = [[loaded[at]] for at in (0, 2, 1, 3)]
     else:
-        places = (values(row, 2 * along + chunk) for row in rows for chunk in (0, 1))
-        words = [ptx("ld.shared.v4.b32", place, result=[gl.int32] * 4) for place in places]
-    return [
-        words,
-        [ptx(f"ld.shared.u{8 * size}", At(scales_at, 4 * x.scales.words * row + along * size)) for row in rows],
-    ]
+        addresses = (values(row, 2 * along + chunk) for row in rows for chunk in (0, 1))
+        words = [ptx("ld.shared.v4.b32", address, result=[gl.int32] * 4) for address in addresses]
+    codes = [ptx(f"ld.shared.u{8 * size}", At(scales_at, 4 * x.scales.words * row + along * size)) for row in rows]
+    return [words, codes]
 
 
 @emitter
 def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: Tiling) -> list[Register]:
-    """Pairs of bf16, in the order in which they were loaded. `lane` is the thread's place in its quad."""
+    """Returns the unit as scaled bf16 pairs, in the order of loading. `lane` is the thread's index in its quad."""
     assert tiling.x.scales
     chunks, codes = loaded
     by_layout: dict[str, Callable[..., list[Register]]] = {
@@ -74,69 +62,69 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
 def start_unit(
     ptx: Ptx, totals: list[list[Register]], pairs: list[Register], y: Register, unit: int, tiling: Tiling
 ) -> list[list[Register]]:
-    """Adds to the totals of the first 64 rows, and moves them to the end."""
-    first_byte, count = 2 * UNIT_K.value * (unit // tiling.bands), len(tiling.pieces) // tiling.bands
+    """Starts the MMAs that add a unit to the first band's totals, and rotates those totals to the end."""
+    first_byte, count = 2 * UNIT_K.value * (unit // tiling.bands), len(tiling.subtiles) // tiling.bands
     sums = totals[:count]
     with wgmma.group(ptx):
         for stride in range(UNIT_K.value // 16):
             x = [pairs[2 * stride + at] for at in (0, 8, 1, 9)]
-            for number, piece in enumerate(tiling.pieces[:count]):
-                columns = wgmma.matrix(ptx, y, tiling.y, piece.column, first_byte + stride * wgmma.STRIDE_BYTES)
+            for number, subtile in enumerate(tiling.subtiles[:count]):
+                columns = wgmma.matrix(ptx, y, tiling.y, subtile.column, first_byte + stride * wgmma.STRIDE_BYTES)
                 sums[number] = wgmma.mma(ptx, sums[number], "bf16", x, columns)
     return [*totals[count:], *sums]
 
 
 @gluon.jit
-def release_previous(thread, cursor, wanted, T: gl.constexpr):
-    RING: gl.constexpr = T.stage_ring
-    release(thread, gl.where(cursor.slot == 0, T.stages - 1, cursor.slot - 1), RING, wanted)
+def release_previous(thread, state, wanted, T: gl.constexpr):
+    PIPE: gl.constexpr = T.tile_pipeline
+    pipeline.release(thread, gl.where(state.slot == 0, T.stages - 1, state.slot - 1), PIPE, wanted)
 
 
 @gluon.jit
-def expand_step(totals, thread, member, cursor, scales, step, is_first, T: gl.constexpr):
-    """Its last unit may still be running when it returns."""
-    RING: gl.constexpr = T.stage_ring
+def expand_step(totals, thread, rank, state, scales, step, is_first, T: gl.constexpr):
+    """Multiplies one pipeline stage. The MMAs of its last unit may still be running when it returns."""
+    PIPE: gl.constexpr = T.tile_pipeline
     UNITS: gl.constexpr = T.tile_k // UNIT_K * T.bands
-    first_row = member * T.rows + 16 * thread.warp
+    first_row = rank * T.rows + 16 * thread.warp
     own_row = first_row + (thread.lane >> 2)
     if T.weights != "rows":
         within = (first_row + (thread.lane & 15)) * T.x.swizzle + (thread.lane & 16)
     else:
         within = own_row * T.x.swizzle
-    values = slot_at(thread, cursor, RING) + (within ^ (within >> 3 & T.x.swizzle - 16))
+    values = pipeline.slot_at(thread, state, PIPE) + (within ^ (within >> 3 & T.x.swizzle - 16))
     scales += 4 * T.x.scales.words * own_row + 2 * (step & T.x.scales.steps - 1)
-    wait_until_full(thread, cursor, RING)
+    pipeline.wait_until_full(thread, state, PIPE)
     loaded = load_unit(values, scales, 0, T)
     for unit in gl.static_range(UNITS):
         current = loaded
         if unit + 1 < UNITS:
             loaded = load_unit(values, scales, unit + 1, T)
         pairs = expand_unit(current, thread.lane & 3, T)
-        totals = start_unit(totals, pairs, origin_of(thread, cursor, RING) + T.x.bytes // 16, unit, T)
+        totals = start_unit(totals, pairs, pipeline.origin_of(thread, state, PIPE) + T.x.bytes // 16, unit, T)
         # An MMA reads its registers as it runs, so a lone unit cannot overlap the next step's, which reuses them.
         if UNITS == 1:
             run("wgmma.wait_group.sync.aligned", 0)
-            release(thread, cursor.slot, RING)
+            pipeline.release(thread, state.slot, PIPE)
         else:
             run("wgmma.wait_group.sync.aligned", 1)
             if unit == 0:
-                release_previous(thread, cursor, not is_first, T)
-    return totals, advance(cursor, RING)
+                release_previous(thread, state, not is_first, T)
+    return totals, pipeline.advance(state, PIPE)
 
 
 @gluon.jit
-def expand_and_multiply(totals, thread, member, cursors, first_step, last_step, T: gl.constexpr):
-    """Each piece's sums over these steps, and the places in both rings after them."""
-    cursor, scale_cursor = cursors
+def expand_and_multiply(totals, thread, rank, states, first_step, last_step, T: gl.constexpr):
+    """Returns each subtile's sums over these steps, and the states of both pipelines after them."""
+    state, scale_state = states
     for first in range(first_step, last_step, T.scale_batch):
-        scales = take_scales(thread, scale_cursor, T)
+        scales = pipeline.acquire_scales(thread, scale_state, T)
         for step in range(first, gl.minimum(first + T.scale_batch, last_step)):
-            totals, cursor = expand_step(totals, thread, member, cursor, scales, step, step == first_step, T)
+            totals, state = expand_step(totals, thread, rank, state, scales, step, step == first_step, T)
             scales += T.step_scale_bytes
-        scale_cursor = return_scales(thread, scale_cursor, T)
+        scale_state = pipeline.release_scales(thread, scale_state, T)
     finished = ()
-    for piece in gl.static_range(len(totals)):
-        finished += (finish(totals[piece], 0),)
+    for subtile in gl.static_range(len(totals)):
+        finished += (wgmma.finish(totals[subtile], 0),)
     if T.tile_k // UNIT_K * T.bands > 1:
-        release_previous(thread, cursor, True, T)
-    return finished, (cursor, scale_cursor)
+        release_previous(thread, state, True, T)
+    return finished, (state, scale_state)

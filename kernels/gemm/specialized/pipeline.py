@@ -1,4 +1,4 @@
-"""The rings of stages and of scales, and the barriers that guard them."""
+"""Synchronizes the producers and the consumers, through the mbarriers of the two pipelines in shared memory."""
 
 from typing import NamedTuple
 
@@ -6,29 +6,27 @@ from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
-from blocktune.kernels.gemm.specialized.layout import Ring
+from blocktune.kernels.gemm.specialized.layout import Pipeline
 
 # Named barriers: the block's, one for each consumer's own warps, and one that lets each start its MMA.
-SET_UP, FIRST_NAMED_BARRIER, FIRST_ORDER_BARRIER = gl.constexpr(0), gl.constexpr(1), gl.constexpr(4)
+INIT_BARRIER, FIRST_NAMED_BARRIER, FIRST_ORDER_BARRIER = gl.constexpr(0), gl.constexpr(1), gl.constexpr(4)
 
 
 class Thread(NamedTuple):
     shared: gl.tensor  # the address of the block's shared memory
-    group: gl.tensor  # its warpgroup; consumers count from zero, and the others stand below
+    group: gl.tensor  # its warpgroup; consumers count from zero, and the others are negative
     warp: gl.tensor  # within that
     lane: gl.tensor
-    never: gl.tensor  # false, which no compiler knows
+    never: gl.tensor  # always false, which the compiler cannot know
 
 
-class Cursor(NamedTuple):
-    """A place in a ring."""
-
-    slot: gl.tensor
+class PipelineState(NamedTuple):
+    slot: gl.tensor  # the next one to fill or to read
     phase: gl.tensor  # of its barriers, which flips with each round
 
 
 @emitter
-def _place(ptx: Ptx) -> list[Register]:
+def _thread_position(ptx: Ptx) -> list[Register]:
     thread = ptx("mov.u32", "%tid.x")
     # After a shuffle ptxas knows that a value is the same for the whole warp, as an MMA's descriptors must be.
     warp = ptx("shfl.sync.idx.b32", ptx("shr.u32", thread, 5), 0, 31, -1)
@@ -37,13 +35,13 @@ def _place(ptx: Ptx) -> list[Register]:
 
 @gluon.jit
 def this_thread(T: gl.constexpr):
-    shared, warp, lane = _place()
+    shared, warp, lane = _thread_position()
     return Thread(shared, (warp >> 2) - (T.warpgroups - T.consumers), warp & 3, lane, warp < 0)
 
 
 @emitter
 def elected(ptx: Ptx) -> Register:
-    """True in one lane of the warp."""
+    """Returns a predicate that is true in exactly one lane of the warp."""
     return ptx.block("elect.sync _|{results}, -1;", results=[gl.int1])[0]
 
 
@@ -70,77 +68,79 @@ def sync_warpgroup(thread):
 
 
 @emitter
-def set_up_ring(ptx: Ptx, shared: Register, when: Register, ring: Ring, fillers: int, readers: int) -> None:
-    for at, arrivals in enumerate([fillers] * ring.slots + [readers] * ring.slots):
-        ptx.do("mbarrier.init.shared::cta.b64", At(shared, ring.barriers_at + 8 * at), arrivals, when=when)
+def init_barriers(
+    ptx: Ptx, shared: Register, when: Register, pipeline: Pipeline, producers: int, consumers: int
+) -> None:
+    for at, arrivals in enumerate([producers] * pipeline.slots + [consumers] * pipeline.slots):
+        ptx.do("mbarrier.init.shared::cta.b64", At(shared, pipeline.barriers_at + 8 * at), arrivals, when=when)
     ptx.do("fence.mbarrier_init.release.cluster")
 
 
 @gluon.jit
-def meet(WAITS: gl.constexpr, T: gl.constexpr):
-    """Every warp comes here once. After that, those that wait find all barriers set up."""
-    run("bar.sync" if WAITS else "bar.arrive", SET_UP, 128 * T.warpgroups)
+def sync_after_init(WAITS: gl.constexpr, T: gl.constexpr):
+    """Arrives at a barrier that every warp passes once. Warps that wait there then find all mbarriers initialized."""
+    run("bar.sync" if WAITS else "bar.arrive", INIT_BARRIER, 128 * T.warpgroups)
 
 
 @gluon.jit
-def first_cursor():
-    return Cursor(gl.to_tensor(0), gl.to_tensor(0))
+def initial_state():
+    return PipelineState(gl.to_tensor(0), gl.to_tensor(0))
 
 
 @gluon.jit
-def advance(cursor, RING: gl.constexpr):
-    wraps = cursor.slot == RING.slots - 1
-    return Cursor(gl.where(wraps, 0, cursor.slot + 1), gl.where(wraps, cursor.phase ^ 1, cursor.phase))
+def advance(state, PIPE: gl.constexpr):
+    wraps = state.slot == PIPE.slots - 1
+    return PipelineState(gl.where(wraps, 0, state.slot + 1), gl.where(wraps, state.phase ^ 1, state.phase))
 
 
 @gluon.jit
-def skip(cursor, count, RING: gl.constexpr):
-    slot = cursor.slot + count
-    return Cursor(slot % RING.slots, cursor.phase ^ (slot // RING.slots & 1))
+def skip(state, count, PIPE: gl.constexpr):
+    slot = state.slot + count
+    return PipelineState(slot % PIPE.slots, state.phase ^ (slot // PIPE.slots & 1))
 
 
 @gluon.jit
-def slot_at(thread, cursor, RING: gl.constexpr):
-    return thread.shared + RING.at + cursor.slot * RING.slot_bytes
+def slot_at(thread, state, PIPE: gl.constexpr):
+    return thread.shared + PIPE.at + state.slot * PIPE.slot_bytes
 
 
 @gluon.jit
-def origin_of(thread, cursor, RING: gl.constexpr):
-    """A slot's address as an MMA's descriptor has it: in sixteens."""
-    return (thread.shared >> 4) + RING.at // 16 + cursor.slot * (RING.slot_bytes // 16)
+def origin_of(thread, state, PIPE: gl.constexpr):
+    """Returns a slot's address in units of 16 bytes, as an MMA's descriptor takes it."""
+    return (thread.shared >> 4) + PIPE.at // 16 + state.slot * (PIPE.slot_bytes // 16)
 
 
 @gluon.jit
-def full_at(thread, cursor, RING: gl.constexpr):
-    return thread.shared + RING.barriers_at + 8 * cursor.slot
+def full_at(thread, state, PIPE: gl.constexpr):
+    return thread.shared + PIPE.barriers_at + 8 * state.slot
 
 
 @gluon.jit
-def wait_until_full(thread, cursor, RING: gl.constexpr):
-    wait(full_at(thread, cursor, RING), cursor.phase)
+def wait_until_full(thread, state, PIPE: gl.constexpr):
+    wait(full_at(thread, state, PIPE), state.phase)
 
 
 @gluon.jit
-def wait_until_empty(thread, cursor, RING: gl.constexpr):
-    wait(full_at(thread, cursor, RING) + 8 * RING.slots, cursor.phase ^ 1)
+def wait_until_empty(thread, state, PIPE: gl.constexpr):
+    wait(full_at(thread, state, PIPE) + 8 * PIPE.slots, state.phase ^ 1)
 
 
 @gluon.jit
-def release(thread, slot, RING: gl.constexpr, wanted=True):
-    arrive(thread.shared + RING.barriers_at + 8 * (RING.slots + slot), wanted & (thread.lane == 0))
+def release(thread, slot, PIPE: gl.constexpr, wanted=True):
+    arrive(thread.shared + PIPE.barriers_at + 8 * (PIPE.slots + slot), wanted & (thread.lane == 0))
 
 
 @gluon.jit
-def take_scales(thread, cursor, T: gl.constexpr):
-    RING: gl.constexpr = T.scale_ring
+def acquire_scales(thread, state, T: gl.constexpr):
+    PIPE: gl.constexpr = T.scale_pipeline
     if T.has_scales:
-        wait_until_full(thread, cursor, RING)
-    return slot_at(thread, cursor, RING)
+        wait_until_full(thread, state, PIPE)
+    return slot_at(thread, state, PIPE)
 
 
 @gluon.jit
-def return_scales(thread, cursor, T: gl.constexpr):
-    RING: gl.constexpr = T.scale_ring
+def release_scales(thread, state, T: gl.constexpr):
+    PIPE: gl.constexpr = T.scale_pipeline
     if T.has_scales:
-        release(thread, cursor.slot, RING)
-    return advance(cursor, RING)
+        release(thread, state.slot, PIPE)
+    return advance(state, PIPE)

@@ -1,9 +1,9 @@
-"""How the specialized kernel cuts a tile into MMAs, and what it keeps in registers and in shared memory."""
+"""Plans how the specialized kernel cuts a tile into MMAs, and what it keeps in registers and in shared memory."""
 
 import hashlib
 import math
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -12,27 +12,27 @@ from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of, repacked_operands
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.specialized.layout import Memory, Piece, Scales, Side, Tiling
+from blocktune.kernels.gemm.specialized.layout import OperandTile, Scales, SharedMemory, Subtile, Tiling
 from blocktune.kernels.gpus import KIB, Gpu
 
 # The driver keeps this much of an SM's shared memory for each block.
 RESERVED_BYTES = KIB
-# Steps whose scales are copied together, where shared memory has room.
+# Steps whose scales are copied together, if shared memory allows.
 SCALE_BATCH = 4
-WIDEST_BUFFER = 64
+MAX_BUFFER_WIDTH = 64
 # ptxas wants an instruction to fit the registers that a thread starts with, which are 128 in the widest tiles.
-WIDEST_MMA = 192
+MAX_MMA_WIDTH = 192
 
 
 class Registers(NamedTuple):
-    """Of a thread."""
+    """The register budget of one thread."""
 
     consumer: int
-    feeder: int
+    producer: int
     for_sums: int  # what a consumer has left beside its addresses and counters
 
 
-# By consumer warpgroups, and blocks on an SM.
+# The key is (consumer warpgroups, blocks on an SM).
 REGISTERS = {
     (1, 1): Registers(256, 256, 216),
     (2, 1): Registers(232, 24, 200),
@@ -40,47 +40,44 @@ REGISTERS = {
     (1, 2): Registers(216, 40, 184),
     (2, 2): Registers(104, 24, 76),
 }
-# For two units of expanded weights, and for the next on its way in, which is larger in a plain weight.
+# By `fragments`: the registers for two expanded units of FP4, and for the next unit as it is loaded.
 EXPANSION_REGISTERS = {True: 44, False: 64}
 _WIDE_ELEMENTS = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}
 
 
-def pieces(problem: Problem, config: Config) -> tuple[Piece, ...]:
-    """The widest that `warp_tile_n` and the registers allow, since each reads its rows of X again."""
+def subtiles(problem: Problem, config: Config) -> tuple[Subtile, ...]:
+    """Cuts the tile into the widest MMAs that `warp_tile_n` and the registers allow, since each reads X again."""
     rows, columns = config.mma_tile
-    count = ceil_div(columns, config.warp_tile_n or WIDEST_MMA)
-    while (
-        not expands_in_loop(problem, config)
-        and count < columns // 64
-        and _spare(problem, config, _pieces(rows // config.team, columns, count), 1) < 0
-    ):
+    count = ceil_div(columns, config.warp_tile_n or MAX_MMA_WIDTH)
+    cut = partial(_subtiles, rows // config.tile_consumers, columns)
+    while not expands_in_loop(problem, config) and count < columns // 64 and _spare(problem, config, cut(count), 1) < 0:
         count += 1
-    return _pieces(rows // config.team, columns, count)
+    return cut(count)
 
 
 @cache
-def _pieces(rows: int, columns: int, count: int) -> tuple[Piece, ...]:
+def _subtiles(rows: int, columns: int, count: int) -> tuple[Subtile, ...]:
     edges = [16 * ceil_div(columns // 16 * cut, count) for cut in range(count + 1)]
-    return tuple(Piece(row, start, end - start) for row in range(0, rows, 64) for start, end in pairwise(edges))
+    return tuple(Subtile(row, start, end - start) for row in range(0, rows, 64) for start, end in pairwise(edges))
 
 
 def spare_registers(problem: Problem, config: Config, partial_sums: int = 1) -> int:
-    """What a thread has left beside its totals, its scales and that many partial sums. Below zero, it would spill."""
-    return _spare(problem, config, pieces(problem, config), partial_sums)
+    """Counts the registers left beside a thread's totals, scales and partial sums. Below zero, it would spill."""
+    return _spare(problem, config, subtiles(problem, config), partial_sums)
 
 
-def _spare(problem: Problem, config: Config, cut: tuple[Piece, ...], partial_sums: int) -> int:
-    widths = sorted((piece.width for piece in cut), reverse=True)
-    room = REGISTERS[config.warps // 4, config.blocks_per_sm].for_sums - sum(widths) // 2
+def _spare(problem: Problem, config: Config, cut: tuple[Subtile, ...], partial_sums: int) -> int:
+    widths = sorted((subtile.width for subtile in cut), reverse=True)
+    available = REGISTERS[config.warps // 4, config.blocks_per_sm].for_sums - sum(widths) // 2
     if expands_in_loop(problem, config):
-        return room - EXPANSION_REGISTERS[config.fragments]
+        return available - EXPANSION_REGISTERS[config.fragments]
     y = _scales(problem, config, config.swap, config.mma_tile[1], config.mma_tile[1])
     factors = 2 * ceil_div(widths[0], max(y.granule, 8)) if y else 0
-    return room - sum((widths * 2)[:partial_sums]) // 2 - factors
+    return available - sum((widths * 2)[:partial_sums]) // 2 - factors
 
 
 def overlaps(problem: Problem, config: Config) -> bool:
-    """Whether a warpgroup starts an MMA before it has promoted the last, in a loop over whole batches of steps."""
+    """Tells whether a warpgroup starts each MMA before it has promoted the last one."""
     return config.unroll > 1 and not expands_in_loop(problem, config) and spare_registers(problem, config, 2) >= 0
 
 
@@ -95,27 +92,29 @@ def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to:
     return Scales(format.scale.name, group, granule, rows // granule, words, steps, panel)
 
 
-def _side(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: int) -> Side:
+def _operand_tile(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: int) -> OperandTile:
     format = problem.a if of_a else problem.b
     element, bits = _WIDE_ELEMENTS.get(mma_of(problem, gpu), (format.element.name, 8))
     if not of_a and expands_in_loop(problem, config):
         element, bits = format.element.name, format.element.bits
     rows = config.tile_m if of_a else config.tile_n
     scales = _scales(problem, config, of_a, rows, aligned_to)
-    return Side(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales)
+    return OperandTile(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales)
 
 
-def memory_of(problem: Problem, config: Config, gpu: Gpu) -> Memory | None:
-    """With as many buffers for the output as there is room for, or None if the block does not fit."""
+def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None:
+    """Lays out shared memory, with as many epilogue buffers as fit. Returns None if the block does not fit."""
     rows, columns = config.mma_tile
-    x, y = _side(problem, config, gpu, not config.swap, 64), _side(problem, config, gpu, config.swap, columns)
-    room = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
-    width = min(config.warp_tile_n or WIDEST_BUFFER, WIDEST_BUFFER, 1 << columns.bit_length() - 1)
-    least, most = (0, 0) if config.epilogue == "default" else (1, rows // config.team // 64 * ceil_div(columns, width))
+    x = _operand_tile(problem, config, gpu, not config.swap, 64)
+    y = _operand_tile(problem, config, gpu, config.swap, columns)
+    available = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
+    width = min(config.warp_tile_n or MAX_BUFFER_WIDTH, MAX_BUFFER_WIDTH, 1 << columns.bit_length() - 1)
+    by_tma = config.epilogue != "default"
+    least, most = (1, rows // config.tile_consumers // 64 * ceil_div(columns, width)) if by_tma else (0, 0)
     for batch in (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
-        bare = Memory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
-        buffers = min(most, (room - bare.bytes) // (bare.consumers * bare.buffer_bytes))
+        bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
+        buffers = min(most, (available - bare.bytes) // (bare.consumers * bare.buffer_bytes))
         if buffers >= least:
             return replace(bare, buffers=buffers)
     return None
@@ -123,15 +122,15 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> Memory | None:
 
 @lru_cache(maxsize=1024)
 def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
-    """No size changes it, so a call does not work it out again."""
+    """Returns the kernel's compile-time constants. No size changes them, so they are cached by kind of problem."""
     memory = memory_of(kind, config, gpu)
     assert memory
     interleaves = expands_in_loop(kind, config) and repacked_operands(kind, config, gpu)[0]
     return Tiling(
         **vars(memory),
         output="f16" if kind.out_dtype == "fp16" else kind.out_dtype,
-        team=config.team,
-        pieces=pieces(kind, config),
+        tile_consumers=config.tile_consumers,
+        subtiles=subtiles(kind, config),
         tile_k=config.tile_k,
         swap=config.swap,
         weights="fragments" if config.fragments else "words" if interleaves else "rows",

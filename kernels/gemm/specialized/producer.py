@@ -1,4 +1,4 @@
-"""The warps that fill the specialized kernel's rings: one for tiles, and one for scales.
+"""The two producer warps, which fill the specialized kernel's pipelines: one with tiles, and one with scales.
 
 Scales come through shared memory too, because loading them from global memory in the loop costs 0.4 µs a step.
 """
@@ -7,18 +7,9 @@ from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, run_if
-from blocktune.kernels.gemm.specialized.pipeline import (
-    advance,
-    elected,
-    first_cursor,
-    full_at,
-    meet,
-    set_up_ring,
-    slot_at,
-    wait_until_empty,
-)
+from blocktune.kernels.gemm.specialized import pipeline
 from blocktune.kernels.gemm.specialized.tile_scheduler import item_count, locate
-from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_side
+from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_operand
 
 
 @emitter
@@ -28,7 +19,7 @@ def expect_bytes(ptx: Ptx, barrier: Register, count: int, when: Register) -> Non
 
 @emitter
 def copy_words(ptx: Ptx, target: Register, source: Register, size: int, when: Register, *filled: Register) -> None:
-    """Bytes past those that are `filled` become zero."""
+    """Copies `size` bytes by cp.async. If `filled` is given, it reads only that many and writes zeros after them."""
     ptx.do("cp.async.ca.shared.global.L2::128B", At(target), At(source), size, *filled, when=when)
 
 
@@ -39,43 +30,44 @@ def arrive_after_copies(ptx: Ptx, barrier: Register) -> None:
 
 @emitter
 def moved(ptx: Ptx, pointer: Register, distance: Register) -> Register:
-    """By bytes. The compiler would work a plain sum out ahead for each copy, and run out of registers."""
+    """Adds bytes to a pointer. The compiler would hoist a plain sum for each copy, and run out of registers."""
     return ptx("add.u64", pointer, distance, result=pointer.dtype)
 
 
 @gluon.jit
 def wait_for_inputs(address):
-    """Under dependent launch, all that comes before this overlaps the last kernel.
+    """Waits for the previous kernel. Under dependent launch, all code before this overlaps that kernel.
 
-    No address is negative. The test keeps ptxas from putting the work on it off until after the wait.
+    No address is negative. The test only keeps ptxas from delaying the address's computation until after the wait.
     """
     run_if(address >= 0, "griddepcontrol.wait")
 
 
 @gluon.jit
-def feed_tiles(thread, work, early_trigger, T: gl.constexpr):
-    RING: gl.constexpr = T.stage_ring
-    fetch_tensor_maps(elected(), T)
-    set_up_ring(thread.shared, elected(), RING, 1, 4 * T.team)
-    meet(False, T)
-    cursor = first_cursor()
+def produce_tiles(thread, work, early_trigger, T: gl.constexpr):
+    PIPE: gl.constexpr = T.tile_pipeline
+    fetch_tensor_maps(pipeline.elected(), T)
+    pipeline.init_barriers(thread.shared, pipeline.elected(), PIPE, 1, 4 * T.tile_consumers)
+    pipeline.sync_after_init(False, T)
+    state = pipeline.initial_state()
     for item in range(item_count(work, T)):
-        # Not carried over from the last turn: Triton 3.6 drops a carried value that only bounds an inner loop.
+        # Not carried over from the last iteration: Triton 3.6 drops a carried value that only bounds an inner loop.
         x, y, first_step, last_step, _ = locate(item, work, T)
         wait_for_inputs(x | y | first_step)
         run_if(early_trigger != 0, "griddepcontrol.launch_dependents")
         for step in range(first_step, last_step):
-            wait_until_empty(thread, cursor, RING)
-            stage, full, one = slot_at(thread, cursor, RING), full_at(thread, cursor, RING), elected()
-            load_side("x", stage, full, x, work.x_rows, step, one, T)
-            load_side("y", stage, full, y, work.y_rows, step, one, T)
-            expect_bytes(full, RING.slot_bytes, one)
-            cursor = advance(cursor, RING)
+            pipeline.wait_until_empty(thread, state, PIPE)
+            stage, full = pipeline.slot_at(thread, state, PIPE), pipeline.full_at(thread, state, PIPE)
+            one = pipeline.elected()
+            load_operand("x", stage, full, x, work.x_rows, step, one, T)
+            load_operand("y", stage, full, y, work.y_rows, step, one, T)
+            expect_bytes(full, PIPE.slot_bytes, one)
+            state = pipeline.advance(state, PIPE)
 
 
 @gluon.jit
 def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.constexpr):
-    """Those of a batch of steps. Lanes that are neighbours go along k, and so share sectors."""
+    """Copies one operand's scales for a batch of steps. Adjacent lanes go along k, and so share memory sectors."""
     S: gl.constexpr = T.y.scales if OF_Y else T.x.scales
     ALONG: gl.constexpr = T.scale_batch * S.words // S.run
     ROWS: gl.constexpr = 32 // ALONG * S.granule
@@ -105,20 +97,20 @@ def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.c
 
 
 @gluon.jit
-def feed_scales(thread, sources, work, T: gl.constexpr):
-    RING: gl.constexpr = T.scale_ring
-    set_up_ring(thread.shared, elected(), RING, 32, 4 * T.team)
-    meet(False, T)
-    cursor = first_cursor()
+def produce_scales(thread, sources, work, T: gl.constexpr):
+    PIPE: gl.constexpr = T.scale_pipeline
+    pipeline.init_barriers(thread.shared, pipeline.elected(), PIPE, 32, 4 * T.tile_consumers)
+    pipeline.sync_after_init(False, T)
+    state = pipeline.initial_state()
     for item in range(item_count(work, T)):
         x, y, first_step, last_step, _ = locate(item, work, T)
         for step in range(first_step, last_step, T.scale_batch):
-            wait_until_empty(thread, cursor, RING)
-            at = (slot_at(thread, cursor, RING), step, last_step)
+            pipeline.wait_until_empty(thread, state, PIPE)
+            at = (pipeline.slot_at(thread, state, PIPE), step, last_step)
             if T.x.scale_bytes:
                 copy_scales(thread, sources[0], x, work.x_rows, at, False, T)
             if T.y.scale_bytes:
                 copy_scales(thread, sources[1], y, work.y_rows, at, True, T)
-            arrive_after_copies(full_at(thread, cursor, RING))
-            cursor = advance(cursor, RING)
+            arrive_after_copies(pipeline.full_at(thread, state, PIPE))
+            state = pipeline.advance(state, PIPE)
     run("cp.async.wait_all")

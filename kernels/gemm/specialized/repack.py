@@ -1,4 +1,4 @@
-"""Rewrites an operand [rows, k] row-major, so that TMA and wgmma can take it: as it is, widened, or expanded."""
+"""Rewrites an operand as row-major [rows, k] for TMA and wgmma: unchanged, widened to fp16, or dequantized to bf16."""
 
 import triton
 import triton.language as tl
@@ -10,7 +10,7 @@ from blocktune.kernels.gemm.portable.kernel import expand, load_values
 
 @triton.jit
 def interleaved(values):
-    """Each 32 along k in the order in which an MMA meets plain FP4 weights, when each thread takes a word of them."""
+    """Permutes each 32 along k to match plain FP4 weights, when each thread expands one word of those."""
     ROWS: tl.constexpr = values.shape[0]
     K: tl.constexpr = values.shape[1]
     return values.reshape(ROWS, K // 32, 4, 2, 4).permute(0, 1, 4, 2, 3).reshape(ROWS, K)
@@ -20,21 +20,21 @@ def interleaved(values):
 def repack(
     source, source_stride: tl.int64, scale, scale_row_stride: tl.int64, scale_k_stride: tl.int64,
     target, target_stride: tl.int64, rows: tl.int32, k: tl.int32,
-    SIDE: tl.constexpr, TILE_K: tl.constexpr, INTERLEAVE: tl.constexpr,
+    SPEC: tl.constexpr, TILE_K: tl.constexpr, INTERLEAVE: tl.constexpr,
 ):  # fmt: skip
-    """The target's type says what becomes of the values: only bf16 takes the scales in."""
+    """Rewrites one tile. The target's type selects the conversion, and only bf16 has the scales multiplied in."""
     tiles_k = tl.cdiv(k, TILE_K)
-    first_row, first_k = tl.program_id(0) // tiles_k * SIDE.TILE, tl.program_id(0) % tiles_k * TILE_K
-    row = first_row + tl.arange(0, SIDE.TILE)[:, None]
+    first_row, first_k = tl.program_id(0) // tiles_k * SPEC.TILE, tl.program_id(0) % tiles_k * TILE_K
+    row = first_row + tl.arange(0, SPEC.TILE)[:, None]
     column = first_k + tl.arange(0, TILE_K)[None, :]
     gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
     gdc_wait()
     at = (0, first_row, rows, 0, source_stride)
-    values = load_values(source, at, k, first_k, SIDE, TILE_K, False, True)
+    values = load_values(source, at, k, first_k, SPEC, TILE_K, False, True)
     if target.dtype.element_ty == tl.float16:
-        values = decode(values, SIDE.ELEMENT)
+        values = decode(values, SPEC.ELEMENT)
     elif target.dtype.element_ty == tl.bfloat16:
-        values = expand(values, (scale, scale_row_stride, scale_k_stride), at, k, first_k, SIDE, TILE_K, tl.bfloat16)
+        values = expand(values, (scale, scale_row_stride, scale_k_stride), at, k, first_k, SPEC, TILE_K, tl.bfloat16)
     if INTERLEAVE:
         values, k = interleaved(values), (k + 31) // 32 * 32
     tl.store(target + row * target_stride + column, values, (row < rows) & (column < k))

@@ -1,4 +1,4 @@
-"""The work items of a block of the specialized kernel. An item is a range of steps along k of one tile."""
+"""Assigns work items to the specialized kernel's blocks. An item is a range of steps along k of one tile."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from triton.experimental.gluon import language as gl
 
 
 class Work(NamedTuple):
-    """Divisions would hold the first load back, so the host does them, or gives a `reciprocal` to multiply by."""
+    """The scheduler's arguments. Divisions would delay the first load, so the host does them or gives reciprocals."""
 
     x_rows: gl.tensor
     y_rows: gl.tensor
@@ -15,12 +15,12 @@ class Work(NamedTuple):
     rounds: gl.tensor  # items that every block takes, beside its streamed ones
     rest: gl.tensor  # blocks that take one more
     split_k: gl.tensor
-    streamed: gl.tensor  # the tiles whose steps, laid end to end, stream-K deals out
-    share: gl.tensor  # of those steps for each block, or the least of a tile's for each of its parts
+    streamed: gl.tensor  # the tiles whose steps, laid end to end, stream-K divides evenly
+    share: gl.tensor  # of those steps for each block, or the least of a tile's for each of its splits
     band: gl.tensor  # tiles in a band of rows that is walked column by column, so that they share operands in L2
     height: gl.tensor  # of a band, in tiles
     tiles_x: gl.tensor
-    per_part: gl.tensor  # the reciprocal of split_k, or under stream-K of the share
+    per_split: gl.tensor  # the reciprocal of split_k, or under stream-K of the share
     per_steps: gl.tensor
     per_band: gl.tensor
     per_height: gl.tensor
@@ -28,20 +28,19 @@ class Work(NamedTuple):
 
 
 def reciprocal(divisor: int) -> int:
-    """Exact for all numbers below 2³¹."""
+    """Returns ⌈2⁶² / divisor⌉, with which `divide` is exact for all numbers below 2³¹."""
     return -(-(2**62) // divisor)
 
 
 @gluon.jit
 def divide(number, reciprocal):
-    return gl.inline_asm_elementwise(
-        "mul.hi.u64 $0, $1, $2;", "=l,l,l", [number.to(gl.uint32).to(gl.int64) << 2, reciprocal], gl.int64, True, 1
-    ).to(gl.int32)
+    factors = (number.to(gl.uint32).to(gl.int64) << 2, reciprocal)
+    return gl.inline_asm_elementwise("mul.hi.u64 $0, $1, $2;", "=l,l,l", factors, gl.int64, True, 1).to(gl.int32)
 
 
 @gluon.jit
 def streamed_span(work):
-    """This block's share of the streamed steps, its first tile, and how many it touches."""
+    """Returns this block's range of the stream-K steps, its first tile, and the number of tiles that it touches."""
     begin = gl.program_id(0) * work.share
     end = gl.minimum(begin + work.share, work.streamed * work.steps)
     first = divide(begin, work.per_steps)
@@ -58,7 +57,7 @@ def item_count(work, T: gl.constexpr):
 
 @gluon.jit
 def locate(item, work, T: gl.constexpr):
-    """Returns the item's first rows, its steps, and which part it is of how many, with the first part's slot."""
+    """Returns the item's first rows of X and Y, its range of steps, and its `split_info` for the reduction."""
     block, blocks = gl.program_id(0), gl.num_programs(0)
     if T.stream:
         # Shared tiles come first, so that the loads for a whole one overlap their reduction.
@@ -68,22 +67,22 @@ def locate(item, work, T: gl.constexpr):
         start = tile * work.steps
         first_step = gl.where(shared, gl.maximum(begin - start, 0), 0)
         last_step = gl.where(shared, gl.minimum(end - start, work.steps), work.steps)
-        first_block = divide(start, work.per_part)
-        parts = gl.where(shared, divide(start + work.steps - 1, work.per_part) - first_block + 1, 1)
-        split = (block - first_block, parts, first_block + tile)
+        first_block = divide(start, work.per_split)
+        splits = gl.where(shared, divide(start + work.steps - 1, work.per_split) - first_block + 1, 1)
+        split_info = (block - first_block, splits, first_block + tile)
     elif T.reduction != "none":
         number = block + item * blocks
-        tile = divide(number, work.per_part)
-        part, longer = number - tile * work.split_k, work.steps - work.share * work.split_k
-        first_step = part * work.share + gl.minimum(part, longer)
-        last_step = first_step + work.share + (part < longer)
-        split = (part, work.split_k, number - part)
+        tile = divide(number, work.per_split)
+        split, longer = number - tile * work.split_k, work.steps - work.share * work.split_k
+        first_step = split * work.share + gl.minimum(split, longer)
+        last_step = first_step + work.share + (split < longer)
+        split_info = (split, work.split_k, number - split)
     else:
-        tile, first_step, last_step, split = block + item * blocks, 0, work.steps, ()
+        tile, first_step, last_step, split_info = block + item * blocks, 0, work.steps, ()
 
     band = divide(tile, work.per_band)
     top, within = band * work.height, tile - band * work.band
     height = gl.minimum(work.tiles_x - top, work.height)
     tile_y = divide(within, gl.where(height == work.height, work.per_height, work.per_last_height))
     tile_x = top + within - tile_y * height
-    return tile_x * T.x.rows, tile_y * T.y.rows, first_step, last_step, split
+    return tile_x * T.x.rows, tile_y * T.y.rows, first_step, last_step, split_info

@@ -1,4 +1,4 @@
-"""TMA by inline PTX, so that boxes can land anywhere in shared memory."""
+"""Issues TMA loads and stores by inline PTX, so that boxes can lie anywhere in shared memory."""
 
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
 from blocktune.kernels.gemm.specialized.layout import SWIZZLE_BYTES, Tiling
@@ -19,20 +19,20 @@ def fetch_tensor_maps(ptx: Ptx, when: Register, tiling: Tiling) -> None:
 
 
 @emitter
-def load_side(
+def load_operand(
     ptx: Ptx, name: str, stage: Register, barrier: Register,
     first_row: Register, rows: Register, step: Register, when: Register, tiling: Tiling,
 ) -> None:  # fmt: skip
-    side, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
+    operand, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
     opcode = "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-    for panel in range(side.row_bytes // side.swizzle):
-        across = side.swizzle // side.value_bytes
-        column, row = ptx("mad.lo.s32", step, side.row_bytes // side.value_bytes, panel * across), first_row
-        if side.in_panels:  # The descriptor sees the panels as more rows.
+    for panel in range(operand.row_bytes // operand.swizzle):
+        across = operand.swizzle // operand.value_bytes
+        column, row = ptx("mad.lo.s32", step, operand.row_bytes // operand.value_bytes, panel * across), first_row
+        if operand.in_panels:  # The descriptor sees the panels as more rows.
             row = ptx("mad.lo.s32", ptx("div.u32", column, SWIZZLE_BYTES), rows, row)
             column = ptx("rem.u32", column, SWIZZLE_BYTES)
-        for start, length in side.boxes:
-            target = At(stage, offset + (panel * side.rows + start) * side.swizzle)
+        for start, length in operand.boxes:
+            target = At(stage, offset + (panel * operand.rows + start) * operand.swizzle)
             source = tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", row, start)]
             ptx.block("@{} " + opcode + " {}, [{}, {}], {};", when, target, *source, At(barrier))
 

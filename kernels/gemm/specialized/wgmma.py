@@ -1,25 +1,25 @@
-"""Hopper's asynchronous MMA: 64 rows by any multiple of 8 columns, and 32 bytes along k at a time."""
+"""Issues Hopper's asynchronous MMA: 64 rows by any multiple of 8 columns, and 32 bytes along k at a time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from blocktune.kernels.device.ptx import Ptx, Register, emitter
-from blocktune.kernels.gemm.specialized.layout import Side, Tiling
+from blocktune.kernels.gemm.specialized.layout import OperandTile, Tiling
 
 STRIDE_BYTES = 32
 _SWIZZLE_MODES = {128: 1, 64: 2, 32: 3}
 
 
-def matrix(ptx: Ptx, origin: Register, side: Side, row: int, byte: int) -> Register:
-    """Describes the rows of a stage from `row`, at `byte` along k. `origin` is their side's address, in sixteens."""
-    panel, within = divmod(byte, side.swizzle)
-    offset = (panel * side.rows + row) * side.swizzle + within
-    eight_rows = 8 * side.swizzle // 16
-    return ptx("mov.b64", [ptx("add.s32", origin, offset // 16), eight_rows | _SWIZZLE_MODES[side.swizzle] << 30])
+def matrix(ptx: Ptx, origin: Register, operand: OperandTile, row: int, byte: int) -> Register:
+    """Returns the MMA descriptor of a tile from `row`, at `byte` along k. `origin` is its address / 16."""
+    panel, within = divmod(byte, operand.swizzle)
+    offset = (panel * operand.rows + row) * operand.swizzle + within
+    eight_rows = 8 * operand.swizzle // 16
+    return ptx("mov.b64", [ptx("add.s32", origin, offset // 16), eight_rows | _SWIZZLE_MODES[operand.swizzle] << 30])
 
 
 def mma(ptx: Ptx, sums: list[Register], element: str, x: Register, y: Register, adds: Register = 1) -> list[Register]:
-    """X is a descriptor, or four registers. Unless it `adds` to the sums, it overwrites them."""
+    """Emits sums = X · Yᵀ + (sums if `adds` else 0). Y is a descriptor, and X a descriptor or four registers."""
     wide = element in ("f16", "bf16")
     opcode = f"wgmma.mma_async.sync.aligned.m64n{2 * len(sums)}k{16 if wide else 32}.f32.{element}.{element}"
     transposes = ", 0" * wide * (1 if isinstance(x, list) else 2)
@@ -28,7 +28,7 @@ def mma(ptx: Ptx, sums: list[Register], element: str, x: Register, y: Register, 
 
 @contextmanager
 def group(ptx: Ptx) -> Iterator[None]:
-    """MMAs that are waited for together."""
+    """Commits the MMAs that are emitted within it as one group, to be waited for together."""
     ptx.do("wgmma.fence.sync.aligned")
     yield
     ptx.do("wgmma.commit_group.sync.aligned")
@@ -36,27 +36,21 @@ def group(ptx: Ptx) -> Iterator[None]:
 
 @emitter
 def start_from_stage(
-    ptx: Ptx,
-    partial: list[Register],
-    x: Register,
-    y: Register,
-    never: Register,
-    order: list[Register],
-    number: int,
-    tiling: Tiling,
-) -> list[Register]:
-    """Overwrites as much of `partial` as the piece needs.
+    ptx: Ptx, partial: list[Register], x: Register, y: Register,
+    never: Register, order: list[Register], number: int, tiling: Tiling,
+) -> list[Register]:  # fmt: skip
+    """Starts one subtile's MMAs on a stage. They overwrite as much of `partial` as the subtile needs.
 
-    ptxas cannot tell that `never` is false, so it must be done with the old sums first. If it knew, it would put their
-    promotion off, give the new ones other registers, and spill.
+    ptxas cannot tell that `never` is false, so it must be done with the old sums first. If it knew, it would delay
+    their promotion, give the new ones other registers, and spill.
     """
-    piece = tiling.pieces[number]
-    sums = partial[: piece.width // 2]
+    subtile = tiling.subtiles[number]
+    sums = partial[: subtile.width // 2]
     if tiling.in_order:
         ptx.do("bar.sync", order[0], 256)
     with group(ptx):
         for byte in range(0, tiling.y.row_bytes, STRIDE_BYTES):
-            operands = matrix(ptx, x, tiling.x, piece.row, byte), matrix(ptx, y, tiling.y, piece.column, byte)
+            operands = matrix(ptx, x, tiling.x, subtile.row, byte), matrix(ptx, y, tiling.y, subtile.column, byte)
             sums = mma(ptx, sums, tiling.y.element, *operands, 1 if byte else never)
         if tiling.in_order:
             ptx.do("bar.arrive", order[1], 256)
@@ -65,19 +59,18 @@ def start_from_stage(
 
 @emitter
 def finish(ptx: Ptx, sums: list[Register], in_flight: int) -> list[Register]:
-    """The sums, once no more than this many later groups are still running."""
+    """Waits until at most `in_flight` later groups are still running, and returns the sums."""
     return ptx.block(f"wgmma.wait_group.sync.aligned {in_flight};", updates=sums)
 
 
 @emitter
 def zero_totals(ptx: Ptx, tiling: Tiling) -> list[list[Register]]:
-    """For each piece. Each four of a thread's sums are two neighbours in a row, and those eight rows below."""
-    return [[ptx("mov.f32", "0f00000000") for _ in range(piece.width // 2)] for piece in tiling.pieces]
+    """Returns zeroed sums for each subtile. Each four are two neighbours in a row, and the two eight rows below."""
+    return [[ptx("mov.f32", "0f00000000") for _ in range(subtile.width // 2)] for subtile in tiling.subtiles]
 
 
 @emitter
-def blank_partials(ptx: Ptx, tiling: Tiling) -> list[list[Register]]:
-    """Registers for one partial sum, or for two that overlap. ptxas serializes MMAs whose sums are undefined."""
-    return [
-        [ptx("mov.f32", "0f00000000") for _ in range(tiling.pieces[0].width // 2)] for _ in range(1 + tiling.overlap)
-    ]
+def zero_partials(ptx: Ptx, tiling: Tiling) -> list[list[Register]]:
+    """Returns registers for one partial sum, or two that overlap. ptxas serializes MMAs on undefined sums."""
+    count = tiling.subtiles[0].width // 2
+    return [[ptx("mov.f32", "0f00000000") for _ in range(count)] for _ in range(1 + tiling.overlap)]
