@@ -1,4 +1,4 @@
-"""What the tests of searches share: a small space, a evaluator with given times, and waiting for processes."""
+"""What the tests of searches share: a small space, an evaluator with given times, and waiting for processes."""
 
 import time
 
