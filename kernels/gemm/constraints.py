@@ -11,7 +11,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import constraints as specialized
 from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, overlaps, subtiles
 from blocktune.kernels.gpus import MIB, Gpu
-from blocktune.kernels.runtime.workspace import COUNTERS
+from blocktune.kernels.runtime import COUNTERS
 
 MAX_WORKSPACE_BYTES = 64 * MIB
 SPECIALIZED_AXES = (

@@ -25,9 +25,8 @@ class _AbsentDevice:
 
     def get_current_target(self) -> GPUTarget:
         chip, arch = self.gpu.chip, self.gpu.arch
-        return GPUTarget(
-            chip.backend, int(arch.removeprefix("sm_")) if chip.backend == "cuda" else arch, chip.warp_size
-        )
+        number = int(arch.removeprefix("sm_")) if chip.backend == "cuda" else arch
+        return GPUTarget(chip.backend, number, chip.warp_size)
 
     def get_current_device(self) -> str:
         return self.gpu.arch  # Triton keeps its target and its kernels by device.
@@ -56,14 +55,14 @@ def _checksum(group: dict[str, str]) -> str:
 
 
 def compile_call(call: Call, gpu: Gpu) -> CompiledKernel:
-    """Replaces Triton's driver for good: call it in a process that launches nothing."""
+    """Compiles the call. It replaces Triton's driver for good, so it is for a process that launches nothing."""
     triton.runtime.driver.set_active(_AbsentDevice(gpu))
     triton.knobs.cache.manager_class = triton.knobs.cache.manager_class or _CheckedCache
     return call.compile()
 
 
 def spilled_bytes(kernel: CompiledKernel) -> int:
-    """What each thread keeps in local memory for lack of registers."""
+    """Returns what each thread keeps in local memory for lack of registers."""
     if "amdgcn" in kernel.asm:
         return 4 * int(re.findall(r"\.vgpr_spill_count:\s*(\d+)", kernel.asm["amdgcn"])[0])
     with tempfile.NamedTemporaryFile(suffix=".cubin") as cubin:

@@ -4,25 +4,20 @@ The interpreter has a process of its own: it must be switched on before Triton i
 compiles in a process that has used it.
 """
 
-import atexit
-import os
 import threading
 from functools import cache
 from typing import Any
 
-from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
+from blocktune.kernels.runtime.subprocesses import ForkServer, Worker, shared_fork_server
 
 _one_at_a_time = threading.Lock()
+_worker_of = cache(Worker)
 
 
 def interpret(job: str, *arguments: Any) -> Any:
     with _one_at_a_time:
-        return _worker(os.getpid()).run(job, *arguments)
+        return _worker_of(interpreter_server()).run(job, *arguments)
 
 
-@cache
-def _worker(owner: int) -> Worker:
-    """Starts one worker for each process id, since a forked child must not talk to its parent's worker."""
-    fork_server = ForkServer("blocktune.kernels.runtime.compat:start_interpreter", {"TRITON_INTERPRET": "1"})
-    atexit.register(lambda: fork_server.close() if os.getpid() == owner else None)
-    return Worker(fork_server)
+def interpreter_server() -> ForkServer:
+    return shared_fork_server("blocktune.kernels.runtime.compat:start_interpreter", TRITON_INTERPRET="1")

@@ -1,10 +1,11 @@
 """Child processes that run jobs for us and can crash or hang without harm.
 
-A fork_server imports torch and Triton once and then forks workers, so that a worker starts in milliseconds. Unlike
+A fork server imports torch and Triton once and then forks workers, so that a worker starts in milliseconds. Unlike
 multiprocessing's, it never imports the caller's main script, and it takes its workers with it when we die. Jobs go
 by name, as "module:function", so that the caller need not import what they use.
 """
 
+import atexit
 import contextlib
 import os
 import pickle
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping
+from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -31,15 +33,15 @@ class WorkerHung(WorkerLost):
 
 class ForkServer:
     def __init__(self, warm_up: str, environment: Mapping[str, str] | None = None) -> None:
-        """Returns at once. The job `warm_up` runs meanwhile, and every worker inherits what it leaves."""
+        """Starts the server without waiting. It runs the job `warm_up`, and every worker inherits what that leaves."""
         self._socket, theirs = socket.socketpair()
-        self._lock = threading.Lock()
+        self._lock, self._environment = threading.Lock(), dict(environment or {})
         serve = f"import {__name__} as p; p._serve_forks({theirs.fileno()}, {warm_up!r})"
         start = f"import sys; sys.path[:] = sys.argv[1:]; {serve}"
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", start, *sys.path],
-                env={**os.environ, **(environment or {})},
+                env={**os.environ, **self._environment},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,  # Triton prints whole kernels there when ptxas fails.
@@ -47,10 +49,12 @@ class ForkServer:
             )
 
     def fork(self) -> tuple[int, Connection]:
+        """Starts a worker, with this process's path and environment as they are now."""
         ours, theirs = socket.socketpair()
         with self._lock, theirs, ours:
             socket.send_fds(self._socket, [b"."], [theirs.fileno()])
             connection = Connection(ours.detach())
+        connection.send((sys.path, {**os.environ, **self._environment}))
         return connection.recv(), connection
 
     def close(self) -> None:
@@ -58,6 +62,18 @@ class ForkServer:
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self._socket.close()
+
+
+def shared_fork_server(warm_up: str, **environment: str) -> ForkServer:
+    """Returns a fork server that lives as long as this process. A forked child gets one of its own."""
+    return _fork_server_of(os.getpid(), warm_up, **environment)
+
+
+@cache
+def _fork_server_of(owner: int, warm_up: str, **environment: str) -> ForkServer:
+    server = ForkServer(warm_up, environment)
+    atexit.register(lambda: server.close() if os.getpid() == owner else None)
+    return server
 
 
 class Worker:
@@ -76,7 +92,7 @@ class Worker:
         return self.receive(timeout)
 
     def send(self, job: str, *arguments: Any) -> None:
-        """The worker does its jobs in order. If it has died, `receive` says so after the answers that it did give."""
+        """Queues a job. If the worker has died, `receive` says so after the answers that it did give."""
         # Plain pickle: multiprocessing's own would move the caller's tensors to shared memory.
         request = pickle.dumps((job, arguments))
         self._unanswered += 1
@@ -85,7 +101,7 @@ class Worker:
             self._child[1].send_bytes(request)
 
     def receive(self, timeout: float | None = None) -> Any:
-        """The answer to the oldest job that has none yet."""
+        """Returns the answer to the oldest job that has none yet."""
         try:
             if not self._child:
                 raise EOFError
@@ -130,6 +146,9 @@ def _serve_forks(descriptor: int, warm_up: str) -> None:
 
 
 def _work(connection: Connection) -> None:
+    sys.path[:], environment = connection.recv()
+    os.environ.clear()
+    os.environ.update(environment)
     connection.send(os.getpid())
     while True:
         request = connection.recv_bytes()
@@ -144,7 +163,7 @@ def _work(connection: Connection) -> None:
 
 
 def _for_the_caller(error: BaseException) -> Exception:
-    """Its root cause as text, since Triton's exceptions do not all survive pickling."""
+    """Returns the error's root cause as text, since Triton's exceptions do not all survive pickling."""
     if error.__cause__:
         return _for_the_caller(error.__cause__)
     if isinstance(error, OSError | MemoryError):

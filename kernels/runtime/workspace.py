@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import torch
 
+from blocktune.kernels.runtime import COUNTERS
 from blocktune.kernels.runtime.cuda_driver import capture_id, current_stream
 
-COUNTERS = 16384  # Each warpgroup of each split of a tile needs one arrival counter.
 RESERVED_SETS = 128
 # Kernels leave the counters at zero, so launches that follow one another on a stream share them. Graphs that were
 # captured on one stream can be replayed on several at once, so each capture gets its own, and zeroes them itself.

@@ -3,27 +3,32 @@
 import math
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from blocktune.configs.prior import Predictor
 from blocktune.configs.records import PREDICTED, Outcome, Status
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.runtime.interpreter import interpret
-from blocktune.kernels.runtime.subprocesses import WorkerLost
+from blocktune.kernels.runtime.interpreter import interpreter_server
+from blocktune.kernels.runtime.subprocesses import Worker, WorkerLost
 from blocktune.tuner.evaluators.base import Evaluator, failure
 from blocktune.tuner.workers.pool import WorkerPool
 
 # The cost model cannot see a spill. This is no measurement: it only puts a binary that spills behind the others.
 SPILL_SLOWDOWN = 1.5
+HANG_SECONDS = 300.0
 
 
 class PredictedEvaluator(Evaluator):
     source = PREDICTED
 
-    def __init__(self, workers: WorkerPool, gpu: Gpu) -> None:
-        self.gpu, self._workers = gpu, workers
-        self._interpreted = cache(_interpreted)
+    def __init__(self, workers: WorkerPool, gpu: Gpu, hang_seconds: float = HANG_SECONDS) -> None:
+        self.gpu, self._workers, self._hang_seconds = gpu, workers, hang_seconds
+        self._interpreted = cache(self._interpret)
+
+    @cached_property
+    def interpreter(self) -> Worker:
+        return Worker(interpreter_server())
 
     def compiled(self, problem: BaseProblem) -> Collection[BaseConfig]:
         return self._workers.requested(problem, self.gpu)
@@ -41,10 +46,12 @@ class PredictedEvaluator(Evaluator):
         us = float(predictor.microseconds(problem)[0]) * (SPILL_SLOWDOWN if built.detail else 1)
         return replace(built, us=round(us, 3)) if predictor.model.has_predictions else built
 
-
-def _interpreted(problem: BaseProblem, config: BaseConfig) -> Outcome | None:
-    try:
-        mismatch = interpret("blocktune.tuner.workers.case:interpreted_mismatch", problem, config)
-    except (RuntimeError, WorkerLost) as error:
-        return failure(error, Status.CRASH)
-    return Outcome(Status.WRONG_ANSWER, detail=mismatch) if mismatch else None
+    def _interpret(self, problem: BaseProblem, config: BaseConfig) -> Outcome | None:
+        job = "blocktune.tuner.workers.case:interpreted_mismatch"
+        try:
+            if not (mismatch := self.interpreter.run(job, problem, config, timeout=self._hang_seconds)):
+                return None
+        except (RuntimeError, WorkerLost) as error:
+            return failure(error, Status.CRASH)
+        self.interpreter.stop()  # A wrong kernel may have written anywhere.
+        return Outcome(Status.WRONG_ANSWER, detail=mismatch)
