@@ -33,35 +33,13 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "BlocktuneError",
-    "Call",
-    "Choice",
-    "Config",
-    "ConfigError",
-    "GpuError",
-    "InputError",
-    "MachineError",
-    "Operation",
-    "PreparedWeight",
-    "Reference",
-    "SearchError",
-    "StoreError",
-    "TooLargeError",
-    "gemm",
-    "layouts",
-    "lookup",
-    "nn",
-    "prepare",
-    "quantize",
-    "reload",
-    "results",
-    "search",
-    "tasks",
-    "warmup",
-]
+    "BlocktuneError", "Call", "Choice", "Config", "ConfigError", "GpuError", "InputError", "MachineError", "Operation",
+    "PreparedWeight", "Reference", "SearchError", "StoreError", "TooLargeError", "gemm", "layouts", "lookup", "nn",
+    "prepare", "quantize", "reload", "results", "search", "tasks", "warmup",
+]  # fmt: skip
 
 _MODULES = ("layouts", "nn", "results", "tasks")
-_HOMES = {
+_DEFINED_IN = {
     "Call": "kernels.runtime.call",
     "Choice": "configs.lookup",
     "Reference": "kernels.checking",
@@ -79,9 +57,9 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return importlib.import_module(f"{__name__}.{name}")
-    if name not in _HOMES:
+    if name not in _DEFINED_IN:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    globals()[name] = getattr(importlib.import_module(f"{__name__}.{_DEFINED_IN[name]}"), name)
     return globals()[name]
 
 

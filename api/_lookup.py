@@ -1,4 +1,4 @@
-"""`lookup`."""
+"""The public `lookup`, with a cache for the arguments that a server repeats."""
 
 import os
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ def lookup(
 
 @lru_cache(maxsize=16384, typed=True)
 def _by_arguments(m: Any, n: Any, k: Any, dtype: str, gpu: str | None, _home: object, /, **settings: Any) -> Choice:
-    """Is keyed by the arguments as they come, since checking them takes far longer than finding the answer again."""
+    """Caches by the unchecked arguments, since checking them takes far longer than finding the answer again."""
     return choose(Problem.create(m, n, k, dtype, **settings), gpu_named(gpu))
 
 
@@ -54,7 +54,7 @@ on_reload(_by_arguments.cache_clear)
 
 @cache
 def _gpus_are_alike() -> bool:
-    """If so, the answer does not depend on the current device, which is slow to ask for."""
+    """Tells whether all GPUs are of one model, so that lookup need not ask for the current device, which is slow."""
     import torch  # Imported late: a lookup for a named GPU does without it.
 
     devices = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)

@@ -24,9 +24,7 @@ def find_operation(op: Operation | str | None, target: str | None = None, needs_
     """Takes an operation, its name, or where its code is, as FILE.py:NAME or MODULE:NAME."""
     if target is not None:
         if target != "vllm" or op is not None:
-            raise InputError(
-                f"target is {target!r}, expected vllm, whose results serve SGLang too, and no op beside it."
-            )
+            raise InputError(f"target is {target!r}, expected vllm, whose results serve SGLang too, and no op.")
         op = "vllm_gemm"
     if isinstance(op, str) and ":" not in op:
         require_choice("op", op, [stored.name for stored in stored_operations()])
@@ -69,7 +67,7 @@ def _fields(text: str) -> dict[str, Any]:
 
 
 def module_among(*sources: Any) -> "Module | None":
-    """Known by a method, since a search for shapes starts without torch."""
+    """Returns the torch module among them, known by a method, since a search for shapes starts without torch."""
     return next((source for source in sources if hasattr(source, "named_modules")), None)
 
 
@@ -92,7 +90,7 @@ def asked_problems(
 
 
 def follow_tables(*sources: Any) -> None:
-    """A search may choose another layout for a weight, and its configs serve only a weight that has it."""
+    """Gives a model's weights the layouts that a search has chosen, since its configs serve only those."""
     if (module := module_among(*sources)) is not None:
         for layer in blocktune.nn.conversion.converted_layers(module):
             layer._follow_tables()

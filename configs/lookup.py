@@ -42,7 +42,7 @@ class Choice:
 
 
 def choose(problem: BaseProblem, gpu: Gpu, layout: Any = None) -> Choice:
-    """`layout` is that of the prepared weight in hand. Without one, it is the layout that `prepare` would give."""
+    """Returns the config to serve. `layout` is the prepared weight's, by default the one that `prepare` gives."""
     return _choose(problem.op, problem, gpu, layout, os.environ.get(HOME_VARIABLE))
 
 

@@ -51,7 +51,7 @@ def replace_text(path: Path, text: str) -> None:
 
 
 def replace_bytes(path: Path, content: bytes) -> None:
-    """A reader, a crash or a full disk leaves the old file or the new one. In the home, call it while `writing`."""
+    """Replaces the file atomically, whatever a crash or a full disk does. In the home, call it while `writing`."""
     draft = path.with_name(f".{path.name[:48]}.{os.getpid()}.draft")
     try:
         with draft.open("wb") as stream:

@@ -71,7 +71,7 @@ class Record:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any], op: Operation) -> "Record":
-        """Checks all of it, since people edit these files."""
+        """Parses a stored record and checks all of it, since people edit these files."""
         try:
             if stored.get("op", op.name) != op.name:
                 raise InputError(f"op is {stored['op']!r}, expected {op.name}.")
@@ -114,12 +114,9 @@ def _parsed(parse: Callable[[Any], Any], names: tuple[str, ...], *values: Any) -
 
 def stored_gpu(stored: Any) -> Gpu:
     kinds = {"name": str, "arch": str, "sms": int, "memory_gib": int, "l2_mib": int}
-    if (
-        not isinstance(stored, dict)
-        or {name: type(value) for name, value in stored.items()} != kinds
-        or stored["sms"] < 1
-    ):
-        raise InputError(f"gpu is {stored!r}, expected a card's {', '.join(kinds)}.")
+    found = isinstance(stored, dict) and {name: type(value) for name, value in stored.items()}
+    if found != kinds or stored["sms"] < 1:
+        raise InputError(f"gpu is {stored!r}, expected a GPU's {', '.join(kinds)}.")
     require_choice("arch", stored["arch"], ARCHITECTURES)
     return Gpu(**stored)
 

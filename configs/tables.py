@@ -98,7 +98,7 @@ def _rate_ratio(gpu: Gpu, other: Gpu) -> float:
 
 @cache
 def _shipped_folder(named: str | None) -> Path:
-    """Only an empty folder switches the tables off, so that a mistyped name does not."""
+    """Returns the folder of shipped tables. An empty one switches them off, and a mistyped name does not."""
     if not named:
         return SHIPPED
     folder = Path(named).expanduser()

@@ -139,9 +139,8 @@ class Operation:
 
     def floor_us(self, problem: Any, gpu: Gpu) -> float:
         """Returns the time that the GPU's peak rates allow."""
-        return (
-            max(self.flops(problem) / gpu.rates.mma_flops, self.bytes_moved(problem) / gpu.rates.memory_bytes) / gpu.sms
-        )
+        rates = gpu.rates
+        return max(self.flops(problem) / rates.mma_flops, self.bytes_moved(problem) / rates.memory_bytes) / gpu.sms
 
     def interpreter_case(self, problem: Any, config: Any) -> tuple[Any, Any] | None:
         """Returns the problem and config to check in the interpreter when there is no GPU, or None to skip that."""

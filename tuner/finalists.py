@@ -15,7 +15,7 @@ from blocktune.tuner.study import ProblemStudy
 
 FASTEST_FINALISTS, TILING_FINALISTS = 4, 6
 # One trial's time is not off by this much, so a config that is further behind cannot win.
-WITHIN_REACH = 1.1
+MAX_BEHIND = 1.1
 
 
 @dataclass(frozen=True)
@@ -45,22 +45,22 @@ class SearchResult:
 
 
 def find_winner(
-    study: ProblemStudy, untuned: BaseConfig, served: BaseConfig, stored: Record | None, rivals: Sequence[BaseConfig]
+    study: ProblemStudy, untuned: BaseConfig, served: BaseConfig, stored: Record | None, starting: Sequence[BaseConfig]
 ) -> Generator[Pause, None, SearchResult]:
-    """Runs after the study's trials. A measured stored winner and the rivals may win on any budget.
+    """Times the best trials again. A measured stored winner and the starting configs may win on any budget.
 
     `served` is what lookup gave before the search. The table never gets a config that is slower.
     """
     problem, evaluator = study.problem, study.evaluator
-    # A prediction is no contender: a search with other options should show their effect.
+    # A stored prediction is not eligible: a search with other options should show their effect.
     incumbent = stored if stored and stored.source == evaluator.source == MEASURED else None
-    contenders = [*([incumbent.config] if incumbent else []), *rivals]
+    eligible = [*([incumbent.config] if incumbent else []), *starting]
     # These may lie outside the space. They join the others only once they have passed alone.
     alone = {
         config: study.outcomes.get(config) or evaluator.evaluate(problem, config)
-        for config in dict.fromkeys([untuned, served, *contenders])
+        for config in dict.fromkeys([untuned, served, *eligible])
     }
-    final = yield from _rebenchmark(study, {config: trial.cost for config, trial in alone.items()}, contenders)
+    final = yield from _rebenchmark(study, {config: trial.cost for config, trial in alone.items()}, eligible)
     latest = alone | final
     # Only then: a crash or a timeout may be the machine's fault, and the entry may be its owner's only copy.
     if incumbent and latest[incumbent.config].status is Status.WRONG_ANSWER:
@@ -69,7 +69,7 @@ def find_winner(
 
     passed = [study.store.record(problem, config, outcome) for config, outcome in final.items() if outcome.ok]
     passed.sort(key=lambda record: record.outcome.cost)
-    best = next((record for record in passed if record.config in study.candidates or record.config in contenders), None)
+    best = next((record for record in passed if record.config in study.candidates or record.config in eligible), None)
     if best is None:
         raise SearchError(_why_no_winner(study))
     entry = passed[0] if passed[0].outcome.cost < best.outcome.cost else best
@@ -78,7 +78,7 @@ def find_winner(
 
 
 def _rebenchmark(
-    study: ProblemStudy, others: dict[BaseConfig, float], contenders: Sequence[BaseConfig]
+    study: ProblemStudy, others: dict[BaseConfig, float], eligible: Sequence[BaseConfig]
 ) -> Generator[Pause, None, dict[BaseConfig, Outcome]]:
     """Times the finalists together, and again while failures or a lucky leader bring further configs within reach."""
     final: dict[BaseConfig, Outcome] = {}
@@ -86,15 +86,15 @@ def _rebenchmark(
         finalists = study.passed()[:FASTEST_FINALISTS] + study.fastest_of_each_tiling()[:TILING_FINALISTS]
         times = {config: study.outcomes[config].cost for config in finalists} | others
         times |= {config: final[config].cost for config in times if config in final}
-        lead = min((times[config] for config in (*finalists, *contenders)), default=math.inf)
-        entrants = [config for config, us in times.items() if us <= WITHIN_REACH * lead and us < math.inf]
-        if final.keys() >= set(entrants):
+        lead = min((times[config] for config in (*finalists, *eligible)), default=math.inf)
+        batch = [config for config, us in times.items() if us <= MAX_BEHIND * lead and us < math.inf]
+        if final.keys() >= set(batch):
             return final
         if study.evaluator.is_asynchronous:
-            study.evaluator.queue_rebenchmark(study.problem, entrants)
+            study.evaluator.queue_rebenchmark(study.problem, batch)
             yield ()
-        final |= zip(entrants, study.evaluator.rebenchmark(study.problem, entrants), strict=True)
-        for config in entrants:
+        final |= zip(batch, study.evaluator.rebenchmark(study.problem, batch), strict=True)
+        for config in batch:
             if not final[config].ok:
                 study.add(config, final[config])
 

@@ -1,4 +1,4 @@
-"""What a search is asked for beside its problems, and what it tells whoever shows its progress."""
+"""The options of a search, and the interface through which it reports its progress."""
 
 import math
 import re
@@ -49,7 +49,7 @@ class SearchOptions:
 
 
 class Progress(Protocol):
-    """With several GPUs, the calls come from their threads."""
+    """Receives a search's progress. With several GPUs, the calls come from their threads."""
 
     def tried(self, problem: BaseProblem, done: int, planned: int, best: float | None) -> None:
         """Reports the problem's finished trials, the most that it will have, and its best time so far."""

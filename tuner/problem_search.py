@@ -43,20 +43,20 @@ class ProblemSearches:
     def tune(
         self, evaluator: Evaluator, progress: Progress | None, problem: BaseProblem
     ) -> Generator[Pause, None, SearchResult]:
-        """Pauses whenever it would have to wait for a compile or for the GPU."""
+        """Searches one problem, and pauses whenever it would have to wait for a compile or for the GPU."""
         gpu, space, served = self._gpu, self._options.space, self._served[problem]
         # A weight has one layout for every m, so only the first search of a weight may choose it.
         deciding = self._chosen.get(problem.weight) or self._deciding[problem]
         layout = problem.op.weight_layout(problem, gpu, deciding) if deciding else served.weight_layout
         study = self._study(problem, space.with_weight_layout(layout) if deciding else space, evaluator)
-        untuned, rivals = untuned_config(problem, gpu, layout), self._options.starting_configs(problem, gpu)
+        untuned, starting = untuned_config(problem, gpu, layout), self._options.starting_configs(problem, gpu)
         served = served if served.weight_layout == layout else untuned
         # The untuned choice is the study's first trial if it is a point, and is then compiled for that.
-        for config in (served, *rivals, *[untuned] * (untuned not in study.candidates)):
+        for config in (served, *starting, *[untuned] * (untuned not in study.candidates)):
             evaluator.precompile(problem, config)
         shipped = shipped_records(problem, gpu) if evaluator.source == MEASURED else ()
-        yield from study.rounds([*(r.config for r in shipped if r.problem == problem), untuned, *rivals], progress)
-        result = yield from find_winner(study, untuned, served, self._stored.get(problem), rivals)
+        yield from study.rounds([*(r.config for r in shipped if r.problem == problem), untuned, *starting], progress)
+        result = yield from find_winner(study, untuned, served, self._stored.get(problem), starting)
         if problem.shares_layout:
             self._chosen.setdefault(problem.weight, deciding or result.entry.config)
         if progress:
@@ -85,6 +85,6 @@ class ProblemSearches:
         return ProblemStudy(problem, candidates, evaluator, self._history, options, self.queue.concurrency)
 
     def _layout_entry(self, problem: BaseProblem, source: str) -> BaseConfig | None:
-        """Returns the config of another m that has pinned the weight's layout. A prediction binds no measurement."""
+        """Returns the config of another m that has pinned the weight's layout. Measurements overrule a prediction."""
         others = [record for record in weight_records(problem, self._gpu) if record.problem != problem]
         return others[0].config if any(record.source in (MEASURED, source) for record in others) else None

@@ -1,4 +1,4 @@
-"""Which problem a GPU works on next. Several are open at once, so that some compile while another is timed."""
+"""Decides which problem a GPU works on next. Several are open at once, so that some compile while another is timed."""
 
 import math
 import threading
@@ -37,7 +37,7 @@ class ProblemQueue:
 
     @property
     def concurrency(self) -> int:
-        """The problems that a device should have open."""
+        """The number of problems that a device should have open."""
         return max(1, min(MAX_OPEN, math.ceil(self._unfinished / self._devices)))
 
     @property
@@ -45,7 +45,7 @@ class ProblemQueue:
         return (self._end - time.monotonic()) / math.ceil(max(1, self._unfinished) / self._devices)
 
     def take(self, wait: bool) -> BaseProblem | None:
-        """With `wait`, None means that all are done: until then a device may be lost, and its problems come back."""
+        """Returns the next problem. With `wait` it gives None only when all are done, since some may be given back."""
         with self._changed:
             if wait:
                 self._changed.wait_for(lambda: self._next_is_free() or not self._unfinished)
@@ -75,7 +75,7 @@ class ProblemQueue:
 def run_interleaved(
     queue: ProblemQueue, start: Callable[[BaseProblem], Generator[Pause, None, T]]
 ) -> Generator[T, None, None]:
-    """For one device. A problem that pauses goes behind the others. While some wait for compiles, further ones open."""
+    """Runs one device's problems in turns. While some wait for compiles, further ones open."""
     turns: dict[BaseProblem, tuple[Generator[Pause, None, T], Pause]] = {}
     try:
         while True:

@@ -1,4 +1,4 @@
-"""A search over several problems, which share the cards and the time."""
+"""A search over several problems, which share the GPUs and the time."""
 
 import itertools
 import time
@@ -77,7 +77,7 @@ def run_check(
 def _published_in_order(
     results: Iterator[SearchResult], order: Sequence[tuple[BaseProblem, Gpu]]
 ) -> Iterator[SearchResult]:
-    """Whatever ends the results, those that have come are published and yielded first."""
+    """Stores the results and yields them in order. If an error ends them, those that have come go first."""
     unwritten: list[SearchResult] = []
     written: dict[tuple[BaseProblem, Gpu], SearchResult] = {}
     awaited, due = deque(order), 0.0
@@ -90,7 +90,7 @@ def _published_in_order(
         unwritten.clear()
         return time.monotonic() + WRITING_INTERVAL * (time.monotonic() - started)
 
-    ending: BaseException | None = None
+    error_at_end: BaseException | None = None
     try:
         for result in results:
             unwritten.append(result)
@@ -99,9 +99,9 @@ def _published_in_order(
             while awaited and awaited[0] in written:
                 yield written.pop(awaited.popleft())
     except (Exception, KeyboardInterrupt) as error:
-        ending = error
+        error_at_end = error
     finally:
         write()
     yield from (written[key] for key in awaited if key in written)
-    if ending:
-        raise ending
+    if error_at_end:
+        raise error_at_end

@@ -1,4 +1,4 @@
-"""Finds the cards that a search runs on: this machine's current one, several of them, or a Ray cluster's."""
+"""Finds the GPUs that a search runs on: this machine's current one, several of them, or a Ray cluster's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ Devices = str | int | Sequence[int]
 
 
 def evaluator_for(workers: WorkerPool, gpu_name: str | None, space: Space, kind: BaseProblem) -> Evaluator:
-    """Measures on this machine's card, unless another is named or there is none."""
+    """Returns an evaluator that measures on this machine's GPU, or predicts if another is named or there is none."""
     with ThreadPoolExecutor(1) as waiter:
         finding = waiter.submit(workers.find_gpu, gpu_name)
         # The answer takes seconds, which is time enough to list the points for the likeliest one.
@@ -41,64 +41,63 @@ def evaluator_of(workers: WorkerPool, gpu: Gpu, local: Gpu | None) -> Evaluator:
 
 
 def local_devices(workers: WorkerPool, devices: Devices) -> list[Device]:
-    """They share the workers's compile pool."""
+    """Returns an evaluator for each of these GPUs. All of them share the compile workers."""
     wanted = _numbers(devices)
     count = workers.on_gpu("count_gpus")
     if not count:
-        raise GpuError("devices names cards, and this machine has no GPU; leave it out to predict.")
+        raise GpuError("devices names GPUs, and this machine has no GPU; leave it out to predict.")
     if wanted and max(wanted) >= count:
-        raise InputError(f"devices is {devices!r}, expected numbers from 0 to {count - 1}, those of the visible cards.")
+        raise InputError(f"devices is {devices!r}, expected numbers from 0 to {count - 1}, those of the visible GPUs.")
 
-    def card(device: int) -> Device:
+    def start(device: int) -> Device:
         own = workers.with_own_gpu_worker()
         try:
-            return Device(f"card {device}", GpuEvaluator(own, own.on_gpu("use_gpu", device), device=device))
+            return Device(f"GPU {device}", GpuEvaluator(own, own.on_gpu("use_gpu", device), device=device))
         except (RuntimeError, WorkerLost) as error:
             raise GpuError(f"Device {device} cannot be used: {error}") from error
 
     with ThreadPoolExecutor(count) as starting:
-        return list(starting.map(card, wanted or range(count)))
+        return list(starting.map(start, wanted or range(count)))
 
 
 @contextmanager
 def chosen_devices(
     workers: WorkerPool, space: Space, kind: BaseProblem, gpu: str | None, devices: Devices | None, ray: str | None
 ) -> Iterator[list[Device]]:
-    """Among several cards, `gpu` keeps those of one model."""
+    """Yields the GPUs that the arguments ask for. Among several, `gpu` keeps those of one model."""
     if ray is None:
         if devices is None:
-            yield [Device("the card", evaluator_for(workers, gpu, space, kind))]
+            yield [Device("the GPU", evaluator_for(workers, gpu, space, kind))]
         else:
             yield _of_model(local_devices(workers, devices), gpu)
         return
     if devices is not None:
-        raise InputError("ray takes all free cards of its cluster, expected no devices beside it.")
+        raise InputError("ray takes all free GPUs of its cluster, expected no devices beside it.")
     try:
         from blocktune.tuner.evaluators.ray_cluster import cluster_devices
     except ModuleNotFoundError as error:
         raise InputError(f"A Ray cluster needs the ray extra: pip install 'blocktune[ray]' ({error}).") from error
-    with cluster_devices(ray, workers.jobs, space.op) as cards:
-        yield _of_model(cards, gpu)
+    with cluster_devices(ray, workers.jobs, space.op) as found:
+        yield _of_model(found, gpu)
 
 
 def _numbers(devices: Devices) -> list[int]:
-    """Empty for "all"."""
+    """Parses a list of device numbers, which is empty for "all"."""
     text = ",".join(map(str, devices)) if isinstance(devices, list | tuple | range) else str(devices)
     if text.strip().lower() == "all":
         return []
     parts = [re.fullmatch(r"(?:cuda:)?([0-9]{1,4})", part) for part in re.split(r"[,\s]+", text.strip(", ").lower())]
     if not all(parts):
-        raise InputError(f"devices is {devices!r}, expected all, or cards' numbers such as 0,1.")
+        raise InputError(f"devices is {devices!r}, expected all, or GPU numbers such as 0,1.")
     return list(dict.fromkeys(int(part[1]) for part in parts if part))
 
 
-def _of_model(cards: list[Device], gpu_name: str | None) -> list[Device]:
+def _of_model(found: list[Device], gpu_name: str | None) -> list[Device]:
     if gpu_name is None:
-        return cards
+        return found
     known = known_gpu(str(gpu_name))
     name = (known.name if known else str(gpu_name).strip()).casefold()
-    if chosen := [card for card in cards if card.evaluator.gpu.name.casefold() == name]:
+    if chosen := [device for device in found if device.evaluator.gpu.name.casefold() == name]:
         return chosen
-    raise InputError(
-        f"gpu is {gpu_name!r}, expected one of {', '.join(sorted({c.evaluator.gpu.name for c in cards}))}."
-    )
+    names = sorted({device.evaluator.gpu.name for device in found})
+    raise InputError(f"gpu is {gpu_name!r}, expected one of {', '.join(names)}.")

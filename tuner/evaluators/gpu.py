@@ -17,7 +17,7 @@ from blocktune.tuner.workers.compile_index import compiled_before
 from blocktune.tuner.workers.pool import WorkerPool
 
 OPEN_SECONDS = 300.0
-# They and their answers must fit the socket's buffers, or each side would wait for the other.
+# The sent jobs and their answers must fit the socket's buffers, or each side would wait for the other.
 MAX_SENT = 48
 
 
@@ -32,7 +32,7 @@ class Job:
 
 
 class GpuQueue:
-    """Strictly in order, so that no finished trial waits for another's compile before it is stored."""
+    """Sends jobs to the GPU worker in order, so that no finished trial waits for another's compile to be stored."""
 
     def __init__(self, workers: WorkerPool, gpu_name: str, device: int | None) -> None:
         self._workers, self._gpu_name, self._device = workers, gpu_name, device
@@ -46,7 +46,7 @@ class GpuQueue:
         self._send_ready()
 
     def take(self, job: Job) -> Any:
-        """Its answer, the outcome of a build that failed, or the error that ended it. It need not have been added."""
+        """Returns the job's answer, its failed build's outcome, or the error that ended it. It is added if need be."""
         if job not in self._answers and job not in self._sent:
             if job in self._waiting:
                 self._waiting.remove(job)
@@ -62,7 +62,7 @@ class GpuQueue:
         return self._answers.pop(job)
 
     def drop(self, problem: BaseProblem) -> None:
-        """Forgets its answers so far and its jobs that are not yet sent, since nobody will take them."""
+        """Forgets the problem's answers and its unsent jobs, since nobody will take them."""
         self._waiting = deque(job for job in self._waiting if job.problem != problem)
         self._answers = {job: answer for job, answer in self._answers.items() if job.problem != problem}
 
@@ -108,7 +108,7 @@ class GpuQueue:
             raise GpuError(f"{self._gpu_name} cannot set up {job.problem}: {truncated(answer)}") from answer
 
     def _replace_worker(self) -> None:
-        """A CUDA error is sticky, and a wrong kernel may have written anywhere, so the jobs after it run again."""
+        """Has a new worker run the later jobs: a CUDA error is sticky, and a wrong kernel may write anywhere."""
         self._workers.gpu_worker.stop()
         self._waiting.extendleft(job for job in reversed(self._sent) if job.configs)
         self._sent.clear()
@@ -132,7 +132,7 @@ class GpuEvaluator(Evaluator):
     def __init__(
         self, workers: WorkerPool, gpu: Gpu, hang_seconds: float = HANG_SECONDS, device: int | None = None
     ) -> None:
-        """`device` is the card's number, unless it is the current one."""
+        """`device` is the GPU's number, unless it is the current one."""
         self.gpu, self._workers, self._hang_seconds = gpu, workers, hang_seconds
         self._queue = GpuQueue(workers, gpu.name, device)
         self._on_disk: dict[object, dict[Hashable, BaseConfig]] = {}
@@ -141,7 +141,7 @@ class GpuEvaluator(Evaluator):
         return [*self._cached(problem).values(), *self._workers.requested(problem, self.gpu)]
 
     def pending_compiles(self, problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Future[Outcome]]:
-        """The builds that they wait for. One that only reads Triton's cache is not worth a pause."""
+        # A build that only reads Triton's cache is not worth a pause.
         cached = self._cached(problem)
         builds = (self._workers.build(problem, c, self.gpu) for c in configs if c.binary not in cached)
         return [build for build in builds if not build.done()]
@@ -165,20 +165,20 @@ class GpuEvaluator(Evaluator):
         if all_passed(outcomes):
             return outcomes
         # One of them may have harmed the others, so each is tried alone. If none fails then, the fault comes and
-        # goes, and those that the race caught stay out.
+        # goes, and those that failed in company stay out.
         alone = [self.evaluate(problem, config) for config in configs]
         if isinstance(outcomes, list) and all_passed(alone):
             return [again if first.ok else first for first, again in zip(outcomes, alone, strict=True)]
         return alone
 
     def _cached(self, problem: BaseProblem) -> dict[Hashable, BaseConfig]:
-        """By binary, as the cache was before this search."""
+        """Returns a config for each binary that Triton's cache had before this search."""
         if (key := problem.op.specialization(problem)) not in self._on_disk:
             configs = compiled_before(self._workers.jobs, problem, self.gpu)
             self._on_disk[key] = {config.binary: config for config in configs}
         return self._on_disk[key]
 
     def _job(self, name: str, problem: BaseProblem, configs: Sequence[BaseConfig], *arguments: Any) -> Job:
-        patience = self._hang_seconds + HANG_FLOORS * problem.op.floor_us(problem, self.gpu) / 1e6
+        seconds = self._hang_seconds + HANG_FLOORS * problem.op.floor_us(problem, self.gpu) / 1e6
         builds = tuple(self._workers.build(problem, config, self.gpu) for config in configs)
-        return Job(name, problem, tuple(configs), (problem, *arguments), len(configs) * patience, builds)
+        return Job(name, problem, tuple(configs), (problem, *arguments), len(configs) * seconds, builds)

@@ -17,14 +17,14 @@ log = logging.getLogger("blocktune")
 class Device(NamedTuple):
     name: str
     evaluator: Evaluator
-    # Judges for the same model of GPU. Each is started only when the one before it is lost.
+    # Further evaluators for the same model of GPU. Each is started only when the one before it is lost.
     successors: Iterable[Evaluator] = ()
 
 
 def run_on_devices(
     devices: Sequence[Device], work: Callable[[Evaluator], Iterator[T]], results: int
 ) -> Generator[T, None, None]:
-    """Yields as results come. A device that is lost ends the search only if it was the last of its model."""
+    """Yields results as they come. A device that is lost ends the search only if it was the last of its model."""
     events: SimpleQueue[tuple[Device, T | BaseException]] = SimpleQueue()
     ended = threading.Event()
 

@@ -14,7 +14,7 @@ from blocktune.spaces.space import Space
 
 
 class _Choices(CategoricalDistribution):
-    """They never change. Optuna would compare and copy each axis's choices several times in every trial."""
+    """Choices that never change, and that Optuna therefore need not compare and copy in every trial."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or super().__eq__(other)
@@ -43,7 +43,7 @@ class PointSet:
         self.tilings = self.features.groups(kind.op.tiling_axes or tuple(self.features.columns))
 
     def indices(self, configs: Iterable[BaseConfig]) -> list[int]:
-        """Of those that are points."""
+        """Returns the indices of the configs that are among the points."""
         return [index for index in map(self.index.get, configs) if index is not None]
 
     @cached_property
@@ -70,7 +70,7 @@ class Candidates:
         return config in self.point_set.index and self._allows(config)
 
     def confirm(self, indices: Iterable[int]) -> np.ndarray:
-        """Those of them that are allowed. The others are closed."""
+        """Returns those of the points that are allowed, and closes the others."""
         allowed = []
         for index in indices:
             if index in self._allowed or self._allows(self.point_set.points[index]):

@@ -81,8 +81,8 @@ class GuidedSampler(LegalSampler):
         rough = mean - BETA * deviation + np.float32(penalty) * ~self._compiled[binaries] + self._jitter
         shortlist = [*self._least(rough, max(SHORTLIST, 2 * most)), *self._best_of_tilings(rough)]
         # Whatever the prior says, the cost model's own choice is tried if no trial has been like it.
-        favourites = self._least(self._modelled + self._jitter, 1).tolist() if self._observed else []
-        points = np.array(list(dict.fromkeys([*self._pending, *fastest[:8], *favourites, *shortlist])), dtype=int)
+        model_choices = self._least(self._modelled + self._jitter, 1).tolist() if self._observed else []
+        points = np.array(list(dict.fromkeys([*self._pending, *fastest[:8], *model_choices, *shortlist])), dtype=int)
         posterior, untried = process.posterior(points), self.candidates.open[points]
         for at in range(len(self._pending)):
             posterior.add_pending(at)
@@ -96,8 +96,8 @@ class GuidedSampler(LegalSampler):
             cost = penalty * ~self._compiled[binaries[points]] + self._jitter[points]
             bounds = np.where(untried, posterior.mean - BETA * posterior.deviation_from(leader) + cost, np.inf)
             at = leader if is_first else int(bounds.argmin())
-            if favourites and self._is_overlooked(favourite := favourites.pop(), fastest):
-                at = int((points == favourite).argmax())
+            if model_choices and self._is_overlooked(model_choice := model_choices.pop(), fastest):
+                at = int((points == model_choice).argmax())
             elif len(chosen) >= needed and not misled and bounds[at] > posterior.mean[leader] - MIN_GAIN:
                 break
             chosen.append(int(points[at]))
@@ -114,9 +114,9 @@ class GuidedSampler(LegalSampler):
         for_the_cache = FULL_CACHE_PENALTY * min(int(self._compiled.sum()) / FULL_CACHE, 1) ** 2
         return min(COMPILE_PENALTY * (1 + self._waits), MAX_COMPILE_PENALTY) + for_the_cache
 
-    def _is_overlooked(self, favourite: int, tried: Sequence[int]) -> bool:
+    def _is_overlooked(self, model_choice: int, tried: Sequence[int]) -> bool:
         """Tells whether the cost model puts the point clearly ahead of all that has been tried."""
-        return bool(self._modelled[favourite] < self._modelled[tried].min(initial=math.inf) - 2 * MIN_GAIN)
+        return bool(self._modelled[model_choice] < self._modelled[tried].min(initial=math.inf) - 2 * MIN_GAIN)
 
     def _least(self, scores: np.ndarray, count: int) -> np.ndarray:
         """Returns the open points with the least scores, in order. Twice as many are checked after each shortfall."""

@@ -58,7 +58,7 @@ class BenchmarkCase:
         ]
 
     def _launcher(self, config: BaseConfig) -> Callable[[Inputs], None]:
-        """As in `gemm`, only the first call works the launch out. The copies of the inputs differ in nothing else."""
+        """Returns a function that launches the config. Where it can, only its first call plans the launch."""
         cached = None
 
         def run(inputs: Inputs) -> None:

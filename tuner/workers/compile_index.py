@@ -1,4 +1,4 @@
-"""Which configs have a binary in Triton's cache, so that a later search can favour them.
+"""Records which configs have a binary in Triton's cache, so that a later search can favour them.
 
 It lies in that cache, and goes when the cache is emptied. It is only a hint: every binary is still asked of Triton.
 """
@@ -12,7 +12,7 @@ from blocktune.kernels.gpus import Gpu
 
 
 def note_compiled(jobs: str, problem: BaseProblem, config: BaseConfig, gpu: Gpu) -> None:
-    """A file for each binary, so that any number of processes can add theirs, and none is listed twice."""
+    """Writes a file for the binary, so that any number of processes can add theirs, and none is listed twice."""
     path = _folder(jobs, problem, gpu) / digest(config.binary)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -36,10 +36,8 @@ def warm_up() -> None:
 
 
 def compile_config(problem: BaseProblem, config: BaseConfig, gpu: Gpu) -> list[CompiledKernel]:
-    op = problem.op
-    return [
-        compile_call(call, gpu) for call in op.calls(op.prepare(op.make_inputs(problem, "meta"), config), config, gpu)
-    ]
+    inputs = problem.op.prepare(problem.op.make_inputs(problem, "meta"), config)
+    return [compile_call(call, gpu) for call in problem.op.calls(inputs, config, gpu)]
 
 
 def build(problem: BaseProblem, config: BaseConfig, gpu: Gpu, find_spills: bool) -> Outcome:
@@ -97,7 +95,7 @@ def _free_bytes() -> int:
 
 @contextmanager
 def _within_memory(problem: BaseProblem) -> Iterator[None]:
-    """A lack of memory ends the search, since no config is to blame for it."""
+    """Ends the search for a lack of memory, since no config is to blame for it."""
     try:
         yield
     except torch.OutOfMemoryError as error:

@@ -34,7 +34,7 @@ class GraphTimer:
         self._graph.replay()
 
     def microseconds(self) -> float:
-        """Of one call."""
+        """Returns the time of one call."""
         return _one_after_another([self])[0]
 
     def start(self) -> Callable[[], float]:
@@ -54,7 +54,7 @@ class GraphTimer:
 
 
 class RotatingBuffers:
-    """How many copies of a call's operands take turns, so that each call finds L2 cold."""
+    """Decides how many copies of a call's operands take turns, so that each call finds L2 cold."""
 
     def __init__(self, bytes_moved: int, floor_us: float, gpu: Gpu) -> None:
         self._launches = min(max(round(GRAPH_US / (floor_us or 1)), MIN_LAUNCHES), MAX_LAUNCHES)
@@ -65,7 +65,7 @@ class RotatingBuffers:
         self._flush = _flush_buffer(cold_bytes) if wanted > self._launches else None
 
     def timer(self, run: Callable[[T], object], copies: Sequence[T]) -> GraphTimer:
-        """`run` has been called before, so that it is compiled."""
+        """Captures calls on the copies. `run` must have been called before, so that it is compiled."""
         return GraphTimer(run, list(copies) * math.ceil(self._launches / len(copies)), self._flush)
 
 
@@ -77,7 +77,7 @@ def time_interleaved(
     *,
     back_to_back: bool = False,
 ) -> dict[T, float]:
-    """Each contender's median. They take turns in a changing order, so that a throttled clock hits all alike.
+    """Returns each timer's median. They take turns in a changing order, so that a throttled clock hits all alike.
 
     After each timing the GPU stands idle for `rest` times as long. `back_to_back` is quicker: it queues all at once.
     """
@@ -114,7 +114,7 @@ def _flush_buffer(size: int) -> torch.Tensor:
 
 @cache
 def use_side_stream() -> None:
-    """The default stream cannot be captured."""
+    """Leaves the default stream, which cannot be captured."""
     torch.cuda.set_stream(torch.cuda.Stream())
 
 
