@@ -1,4 +1,4 @@
-"""Stored trials, exports, imports and the report."""
+"""Stores trials, exports and imports them, and builds the report."""
 
 from typing import TYPE_CHECKING
 

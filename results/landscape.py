@@ -1,4 +1,4 @@
-"""Landscapes: CSV files with a recorded time for each problem and config."""
+"""Reads landscapes, which are CSV files with a recorded time for each problem and config."""
 
 import math
 import re
@@ -18,62 +18,62 @@ from blocktune.kernels.gpus import DEFAULT_GPU, Gpu
 from blocktune.kernels.operation import Operation, operation_named
 from blocktune.results.exchange.reader import microseconds, typed_cell
 from blocktune.results.exchange.writer import GPU_COLUMNS, OPERATION_COLUMNS, RESULT_COLUMNS, SHARING_COLUMNS
-from blocktune.spaces.text_file import read_text
+from blocktune.spaces.text_file import errors_in, read_text
 from blocktune.spaces.values import number, plain, unescaped
-from blocktune.spaces.workloads.columns import NAMES, workload_of
 from blocktune.spaces.workloads.csv_reader import csv_rows
+from blocktune.spaces.workloads.shapes import NAMES, workload_of
 
 MAX_LANDSCAPE_MIB = 128
 _SYNONYMS = {
     **{"warps": "warp_m", "num_warps": "warp_m", "num_stages": "stages", "group_size_m": "group_m", "μs": "us"},
-    **{f"block_size_{side}": f"tile_{side}" for side in "mnk"},
+    **{f"block_size_{size}": f"tile_{size}" for size in "mnk"},
 }
 _RESULTS = frozenset(("gpu", *RESULT_COLUMNS, *OPERATION_COLUMNS, *SHARING_COLUMNS))
 _GPU = ("gpu", *GPU_COLUMNS)
 Cells = tuple[tuple[str, str], ...]
 
 
-class Site(NamedTuple):
+class ProblemOnGpu(NamedTuple):
     problem: BaseProblem
     gpu: Gpu
 
 
-# A config that failed takes infinitely long. Each problem has one that did not.
-Landscape = dict[Site, dict[BaseConfig, float]]
+# A config that failed has an infinite time. Each problem has at least one that passed.
+Landscape = dict[ProblemOnGpu, dict[BaseConfig, float]]
 
 
 class _Timing(NamedTuple):
     origin: str
-    site: Site
+    key: ProblemOnGpu
     axes: Cells
     us: float
     versions: tuple[str, str]
 
 
 def read_landscapes(paths: Sequence[Path], gpu_name: str | None = None) -> Landscape:
-    """A config's last row stands, among those with the versions of its problem's last row."""
+    """Reads the files as one landscape. A config's last row counts, under the versions of its problem's last row."""
     if not paths:
         raise InputError("No landscape is given, expected a CSV file with the columns m, n, k, some axes and us.")
     timings = [timing for path in paths for timing in _timings(path, gpu_name)]
     configs = _configs({timing.axes: timing.origin for timing in reversed(timings)})
-    latest = {timing.site: timing.versions for timing in timings}
+    latest = {timing.key: timing.versions for timing in timings}
     landscape: Landscape = defaultdict(dict)
     for timing in timings:
-        if timing.versions == latest[timing.site]:
-            landscape[timing.site][configs[timing.axes]] = timing.us
-    return {site: times for site, times in landscape.items() if min(times.values()) < math.inf}
+        if timing.versions == latest[timing.key]:
+            landscape[timing.key][configs[timing.axes]] = timing.us
+    return {key: times for key, times in landscape.items() if min(times.values()) < math.inf}
 
 
 def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
     @cache
-    def site_of(cells: Cells, gpu: str, *figures: str) -> Site:
+    def key_of(cells: Cells, gpu: str, *figures: str) -> ProblemOnGpu:
         problem = workload_of(dict(cells), "").problem()
         if not problem.flops:
             raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
         if not (gpu and figures and all(figures)):
-            return Site(problem, gpu_named(unescaped(gpu)) if gpu else DEFAULT_GPU)
+            return ProblemOnGpu(problem, gpu_named(unescaped(gpu)) if gpu else DEFAULT_GPU)
         typed = {n: typed_cell(n, cell, getattr(DEFAULT_GPU, n)) for n, cell in zip(GPU_COLUMNS, figures, strict=True)}
-        return Site(problem, stored_gpu({"name": unescaped(gpu), **typed}))
+        return ProblemOnGpu(problem, stored_gpu({"name": unescaped(gpu), **typed}))
 
     # Most rows repeat another's config, so they share its cells.
     timings, shared = [], cache(lambda cells: cells)
@@ -84,17 +84,16 @@ def _timings(path: Path, gpu_name: str | None) -> list[_Timing]:
             origin = f"{whole}, line {line}"
             cells = {_SYNONYMS.get(name, name): cell for name, cell in row.items()}
             if len(cells) < len(row):
-                twins = " and ".join(name for name in row if _SYNONYMS.get(name) in row)
-                raise InputError(f"two columns stand for the same thing, expected none beside {twins or 'warps'}.")
+                repeated = " and ".join(name for name in row if _SYNONYMS.get(name) in row)
+                raise InputError(f"two columns mean the same, expected none beside {repeated or 'warps'}.")
             if "us" not in cells:
                 raise InputError("there is no column us, expected one with each time in microseconds.")
             if cells.get("source", "").lower() != PREDICTED and not cells.get("op"):
                 problem = tuple((name, cells.pop(name)) for name in NAMES if name in cells)
-                site = site_of(problem, *([gpu_name] if gpu_name else [cells.get(name, "") for name in _GPU]))
+                key = key_of(problem, *([gpu_name] if gpu_name else [cells.get(name, "") for name in _GPU]))
                 axes = shared(tuple(item for item in cells.items() if item[0] not in _RESULTS))
-                timings.append(
-                    _Timing(origin, site, axes, _us(cells), (cells.get("triton", ""), cells.get("kernel", "")))
-                )
+                versions = cells.get("triton", ""), cells.get("kernel", "")
+                timings.append(_Timing(origin, key, axes, _us(cells), versions))
             origin = whole
     except InputError as error:
         raise InputError(f"In {origin}, {error}") from error
@@ -116,14 +115,14 @@ def _takes_any(op: Operation, axis: str, values: Iterable[str]) -> bool:
 
 
 def _configs(origins: dict[Cells, str]) -> dict[Cells, BaseConfig]:
-    """A column that is no axis of ours becomes one, unless it holds fractions, as a further result would."""
+    """Parses each row's config. An unknown column becomes a further axis, unless it holds fractions, as results do."""
     columns: dict[str, set[str]] = defaultdict(set)
     for cells in origins:
         for name, cell in cells:
             columns[name].add(cell)
     texts = {name: {cell: plain(cell) for cell in cells} for name, cells in columns.items()}
     op = operation_named()
-    # Another tuner may have its own pipelines or schedulers. Among ours, a strange name is a slip.
+    # Another tuner may have its own pipelines or schedulers. If some names are ours, an unknown one is a typo.
     ours = {
         name: example
         for name, example in op.example_config.items()
@@ -138,10 +137,8 @@ def _configs(origins: dict[Cells, str]) -> dict[Cells, BaseConfig]:
     point = make_dataclass("Point", fields, bases=(type(op.parse_config({})),), frozen=True, kw_only=True)
     configs = {}
     for cells, origin in reversed(origins.items()):
-        try:
+        with errors_in(origin):
             config = op.parse_config({n: typed_cell(n, cell, ours[n]) for n, cell in cells if cell and n in ours})
-        except InputError as error:
-            raise InputError(f"In {origin}, {error}") from error
         further = {others[name]: texts[name][cell] for name, cell in cells if name in others}
         configs[cells] = point(**vars(config), **further) if others else config
     return configs

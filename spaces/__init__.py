@@ -1,1 +1,1 @@
-"""The axes' values, the legal points among them, and the shapes to tune."""
+"""Defines what a search covers: the values of each axis, the legal configs among them, and the shapes to tune."""

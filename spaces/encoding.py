@@ -9,7 +9,7 @@ from blocktune.kernels.cost_model import Columns, Group
 
 
 def normalized(values: Sequence[Any] | np.ndarray, log: bool = False) -> np.ndarray:
-    """One axis over the legal points. Numbers map by their range; names and booleans by their sorted order."""
+    """Maps one axis's values to [0, 1]: numbers by their range, and names and booleans by their sorted order."""
     column = np.asarray(values)
     if not np.issubdtype(column.dtype, np.number):
         # False sorts before True, as their names do.
@@ -21,7 +21,7 @@ def normalized(values: Sequence[Any] | np.ndarray, log: bool = False) -> np.ndar
 
 
 def group_numbers(columns: Iterable[np.ndarray]) -> np.ndarray:
-    """The same number for points that agree in all of these columns."""
+    """Numbers the rows from 0, with the same number for rows that agree in all of these columns."""
     numbers = np.zeros(1, dtype=np.int64)
     for column in columns:
         values, position = np.unique(column, return_inverse=True)
@@ -30,7 +30,7 @@ def group_numbers(columns: Iterable[np.ndarray]) -> np.ndarray:
 
 
 class Features:
-    """The axes of fixed configs as arrays, and the groups of configs that agree in some of them."""
+    """Holds each axis of a list of configs as an array, and groups the configs that agree in some axes."""
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns

@@ -1,16 +1,15 @@
-"""Reads a space file, ours or a tile-engine file of AMD's Composable Kernel (CK), as each axis with its values."""
+"""Reads the values of each axis from a space file: our YAML, or the JSON of AMD's Composable Kernel (CK)."""
 
 import difflib
-import json
 import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from blocktune.kernels.errors import ConfigError, InputError, check_like
+from blocktune.kernels.errors import ConfigError, check_like
 from blocktune.kernels.operation import Axes
-from blocktune.spaces.text_file import read_text
+from blocktune.spaces.text_file import errors_in, parse_json, read_text
 from blocktune.spaces.values import name_of, parse_like, plain, whole_number
 from blocktune.spaces.yaml_file import load_as_text
 
@@ -20,14 +19,10 @@ _CK_SECTIONS = ("tile_config", "trait_config")
 
 def read_axes(path: Path, models: Mapping[str, Any]) -> Axes:
     text = read_text(path, "space file", MAX_FILE_MIB)
-    try:
+    with errors_in(f"the space file {path}", ConfigError):
         is_json = path.suffix.lower() == ".json"
-        document = json.loads(text, object_pairs_hook=without_repeats) if is_json else load_as_text(text)
+        document = parse_json(text, object_pairs_hook=without_repeats) if is_json else load_as_text(text)
         return checked_axes(document, models)
-    except InputError as error:
-        raise ConfigError(f"In the space file {path}, {error}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The space file {path} is not JSON: {error}.") from error
 
 
 def checked_axes(document: object, models: Mapping[str, Any]) -> Axes:
@@ -39,7 +34,7 @@ def checked_axes(document: object, models: Mapping[str, Any]) -> Axes:
         if key not in _CK_SECTIONS:
             pairs.append((key, given))
         elif isinstance(given, dict):
-            # There warp_tile_n names an AMD instruction, not the width of a wgmma.
+            # In CK, warp_tile_n names an AMD instruction, not the width of a wgmma.
             pairs += ((f"ck_{axis}" if axis == "warp_tile_n" else axis, own) for axis, own in _named(given).items())
         else:
             raise ConfigError(f"{key} is no mapping, expected axes with their values.")
@@ -90,10 +85,8 @@ def _value(axis: str, given: object, model: Any) -> Any:
             return choice
     if "," in str(given):  # No axis reaches the thousands, so 1,128 means two values.
         raise ConfigError(f"{axis} is {reprlib.repr(given)}, expected one value, or a list in brackets.")
-    try:
+    with errors_in("", ConfigError):
         value = parse_like(axis, str(given), model[0] if isinstance(model, tuple) else model)
-    except InputError as error:
-        raise ConfigError(str(error)) from error
     check_like(axis, value, model)
     return value
 

@@ -1,4 +1,4 @@
-"""A search space, its legal points, and why the other points are not legal."""
+"""Lists the legal configs, or points, of a search space, and explains why the other points are not legal."""
 
 import os
 from collections import Counter
@@ -19,7 +19,7 @@ SpaceSource = str | os.PathLike[str] | Mapping[str, Any] | None
 
 @dataclass(frozen=True)
 class Space:
-    """An operation's axes, with other values for some of them. A later override wins."""
+    """An operation's search space, with the values of some axes overridden. A later override wins."""
 
     op: Operation
     overrides: tuple[tuple[tuple[str, tuple[Any, ...]], ...], ...] = ()

@@ -1,8 +1,12 @@
-"""The text of a user's file."""
+"""Reads a user's file as text or JSON, and adds the place of a fault to error messages."""
 
 import gzip
+import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from blocktune.kernels.errors import InputError
 
@@ -10,7 +14,7 @@ MAX_FILE_MIB = 16
 
 
 def read_text(path: Path, kind: str, largest_mib: int = MAX_FILE_MIB) -> str:
-    """The file may be gzipped. The limit is on what it holds."""
+    """Reads a file in any common encoding, gzipped or not. `kind` names it in errors; the limit is on its content."""
     from bs4 import UnicodeDammit
 
     try:
@@ -27,3 +31,21 @@ def read_text(path: Path, kind: str, largest_mib: int = MAX_FILE_MIB) -> str:
     if "\0" in text[:1024]:
         raise InputError(f"The {kind} {path} is not text, expected UTF-8, Windows-1252, or UTF-16 with its mark.")
     return text
+
+
+def parse_json(text: str, name: str = "the text", **options: Any) -> Any:
+    try:
+        return json.loads(text, **options)
+    except InputError:  # A hook among the options may raise this, which is a ValueError too.
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not JSON: {error}.") from error
+
+
+@contextmanager
+def errors_in(place: str, kind: type[InputError] = InputError) -> Iterator[None]:
+    """Starts the message of any `InputError` with "In <place>, ", unless the place is empty."""
+    try:
+        yield
+    except InputError as error:
+        raise kind(f"In {place}, {error}" if place else str(error)) from error

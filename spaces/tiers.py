@@ -1,4 +1,4 @@
-"""Tiers: a budgeted, seeded, well-spread subset of the legal points."""
+"""Picks a seeded, well-spread subset of the legal points. A tier is a named budget for such a subset."""
 
 from collections.abc import Sequence
 
@@ -8,18 +8,18 @@ from blocktune.kernels.base_types import BaseConfig
 from blocktune.kernels.cost_model import axis_columns
 from blocktune.spaces.encoding import normalized
 
-# Points for a whole run. `weekly` takes them all.
+# The number of points for a whole run. `weekly` takes them all.
 TIERS = {"ci": 64, "daily": 8000, "weekly": None}
 
 
 def tier_share(tier: str, problems: int, position: int) -> int | None:
-    """The points for one of a run's problems. Each gets at least one."""
+    """Returns how many points the problem at this position gets: at least one, or None for all."""
     budget = TIERS[tier]
     return budget and max(1, budget // problems + (position < budget % problems))
 
 
 def spread(points: Sequence[BaseConfig], count: int | None, seed: int) -> list[BaseConfig]:
-    """Up to half are the points nearest to a Sobol sequence. Each of the rest is the farthest from all before it."""
+    """Picks `count` points: up to half nearest to a Sobol sequence, and the rest by farthest-point sampling."""
     if count is None or count >= len(points):
         return list(points)
     from torch.quasirandom import SobolEngine  # Imported late: a search with no tier starts without torch.

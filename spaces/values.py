@@ -9,19 +9,18 @@ from decimal import Decimal
 from blocktune.kernels.errors import InputError
 
 UNSET = ("", "-", "~", "null", "none", "nan", "na", "n/a")
-_TRUTHS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
+_BOOLS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 _NUMBER = re.compile(
     r"(?P<whole>[-+]?\d{1,20}|[1-9]\d{0,2}(?P<mark>[,.'’_ ])\d{3}(?:(?P=mark)\d{3}){0,5}|(?=\.\d))"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d{0,30}))?(?P<exponent>e[-+]?\d{1,2})?",
     re.ASCII,
 )
-# A decimal in one country, and thousands in another.
+# Text such as 7,125 is a decimal in one country, and thousands in another.
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_DECIMAL_COMMA = re.compile(r'[;\t"][0-9]+,(?:[0-9]{1,2}|[0-9]{4,})[;\t"]')
 
 # A spreadsheet runs a formula, and rounds a hash that reads as a number. To us, "#" starts a comment.
 _NEEDS_APOSTROPHE = re.compile(r"'*(?:[-=+@\t\r#]|(?=.{12}\Z)[0-9]+(e[0-9]+)?\Z)")
-# Control characters, what CSV readers trim, a formula after another locale's delimiter, and this escape's own start.
+# Matches control characters, what CSV readers trim, a formula after a semicolon or newline, and our own prefix.
 _NEEDS_JSON = re.compile(r"""[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]|\A\s|\s\Z| \n|" +[,;|]|[;\n][\s"]*[-=+@]|\A'\"""")
 
 
@@ -32,7 +31,7 @@ def plain(text: str) -> str:
 
 
 def name_of(heading: str) -> str:
-    """Drops letter case, a comment sign and a remark in brackets: "# M (tokens)" is "m"."""
+    """Normalizes a heading by dropping case, a comment sign and a remark in brackets: "# M (tokens)" gives "m"."""
     words = re.split(r"[(\[]", plain(heading), maxsplit=1)[0].strip("#'\" ")
     return re.sub(r"[\s-]+", "_", words)
 
@@ -40,18 +39,14 @@ def name_of(heading: str) -> str:
 def parse_like(name: str, cell: str, example: object) -> object:
     """Parses the cell as a value of the example's type: a boolean, a whole number or a name."""
     if isinstance(example, bool):
-        return truth(name, cell)
+        if plain(cell) not in _BOOLS:
+            raise InputError(f"{name} is {cell[:80]!r}, expected true or false.")
+        return _BOOLS[plain(cell)]
     return whole_number(name, cell) if isinstance(example, int) else plain(cell)
 
 
-def truth(name: str, cell: str) -> bool:
-    if plain(cell) not in _TRUTHS:
-        raise InputError(f"{name} is {cell[:80]!r}, expected true or false.")
-    return _TRUTHS[plain(cell)]
-
-
 def number(cell: str) -> Decimal | None:
-    """Parses a number in any usual spelling. A lone point or comma is taken for the decimal mark."""
+    """Parses a number in any usual notation. A lone point or comma is taken for the decimal mark."""
     if not (match := _NUMBER.fullmatch(_digits(cell))):
         return None
     whole = match["whole"].replace(match["mark"] or " ", "")
@@ -78,11 +73,6 @@ def positive_number(name: str, cell: str) -> float:
     if (value := number(cell)) is None or value <= 0:
         raise InputError(f"{name} is {cell[:80]!r}, expected a positive number.")
     return float(value)
-
-
-def has_decimal_commas(table: str) -> bool:
-    """Tells whether a cell such as 7,25 shows that the table's commas are decimal ones, in 7,125 too."""
-    return bool(_DECIMAL_COMMA.search(table))
 
 
 def _digits(cell: str) -> str:

@@ -13,7 +13,7 @@ import yaml
 from blocktune.kernels.errors import InputError
 
 MAX_DEPTH = 20
-# What a document's aliases stand for, written out.
+# The size of a document's aliases, once expanded.
 MAX_ALIASED_CHARACTERS = 4_000_000
 # Keys and values of a document that is built in memory. A table of 50,000 entries has under 4 million.
 MAX_VALUES, MAX_TABLE_VALUES = 1_000_000, 5_000_000
@@ -29,17 +29,17 @@ class _TextLoader(yaml.CSafeLoader):
 
 
 def load_table(content: str | bytes) -> Any:
-    """Returns the one document, with YAML's own types."""
+    """Parses one document with YAML's own types."""
     return _load(content, _TypedLoader, MAX_TABLE_VALUES)
 
 
 def load_as_text(text: str) -> Any:
-    """Returns the one document of a file that was typed. Every scalar stays text, so 010 is not eight."""
+    """Parses one document that a person wrote. Every scalar stays text, so 010 is not eight."""
     return _load(_with_plain_spaces(text), _TextLoader, MAX_VALUES)
 
 
 def load_nodes(text: str) -> list[yaml.Node]:
-    """Returns each document of a file that was typed, as nodes, which keep their lines and their text."""
+    """Parses the documents that a person wrote into nodes, which keep their line numbers and their text."""
     text = _with_plain_spaces(text)
     deque(events(text, MAX_VALUES), maxlen=0)
     with _as_input_error():
@@ -71,7 +71,7 @@ def events(content: str | bytes, max_values: float = math.inf) -> Iterator[Any]:
             elif kind is yaml.AliasEvent:
                 if (aliased := aliased + sizes.get(event.anchor, 0)) > MAX_ALIASED_CHARACTERS:
                     raise InputError(
-                        f"the aliases stand for over {MAX_ALIASED_CHARACTERS:,} characters, expected at most that many."
+                        f"the aliases expand to over {MAX_ALIASED_CHARACTERS:,} characters, expected at most that many."
                     )
                 size += sizes.get(event.anchor, 0)
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:

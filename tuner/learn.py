@@ -1,4 +1,7 @@
-"""Fits the prior to landscapes. `python -m blocktune.tuner.learn LANDSCAPE...` rewrites the shipped one."""
+"""Fits the prior, a table of corrections to the cost model, to recorded times.
+
+`python -m blocktune.tuner.learn LANDSCAPE...` rewrites the shipped prior.
+"""
 
 import json
 import math
@@ -13,47 +16,48 @@ from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
 from blocktune.configs.prior import PRIOR_FILE, UNIT, Prior, Tables
-from blocktune.kernels.base_types import BaseConfig
+from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.cost_model import axis_columns
 from blocktune.kernels.errors import BlocktuneError
-from blocktune.results.landscape import Landscape, Site, read_landscapes
+from blocktune.kernels.gpus import Gpu
+from blocktune.results.landscape import Landscape, read_landscapes
 from blocktune.spaces.encoding import Features, group_numbers
 
-# The standard deviation of one axis's terms before any timing: in every situation, and in each single one.
+# All sizes are standard deviations in log time. These are of an axis's terms: in every situation, and in a single one.
 AXIS_SIZES = (0.03, 0.005)
-# What one problem, one of its tilings and one timing have to themselves. It is fitted, so as not to be learned.
+# The errors that are specific to one problem, one of its tilings and one timing. They are fitted and then discarded.
 PROBLEM_SIZE, TILING_SIZE, NOISE = 0.05, 0.04, 0.04
-# A timing counts half when both it and the cost model put its config this far behind the problem's best, in log time.
-FAR = 0.12
-MAX_TIMINGS = 500  # of a problem
-SMALLEST_TERM = 2
+# A timing has half the weight when both it and the cost model put its config this far behind the problem's best.
+HALF_WEIGHT_GAP = 0.12
+MAX_TIMINGS = 500  # for each problem
+MIN_TERM = 2  # in the prior's units; smaller terms are dropped
 
 
 def fit_prior(landscape: Landscape) -> Prior:
     scopes: dict[str, list[_Timings]] = defaultdict(list)
-    for site, times in landscape.items():
-        timings = _Timings(site, times)
+    for (problem, gpu), times in landscape.items():
+        timings = _Timings(problem, gpu, times)
         scopes[timings.model.scope].append(timings)
     return Prior({name: _fit_tables(timings) for name, timings in sorted(scopes.items())})
 
 
 class _Timings:
-    """The most telling ones of a problem."""
+    """Holds the cost model's errors on those configs of a problem that are, or are predicted to be, fastest."""
 
-    def __init__(self, site: Site, times: dict[BaseConfig, float]) -> None:
-        op, kind = site.problem.op, site.problem.kind
+    def __init__(self, problem: BaseProblem, gpu: Gpu, times: dict[BaseConfig, float]) -> None:
+        op, kind = problem.op, problem.kind
         passed = [config for config, us in times.items() if us < math.inf]
         measured = np.log([times[config] for config in passed])
-        modelled = np.log(op.cost_model(passed, kind, site.gpu).microseconds(site.problem))
+        modelled = np.log(op.cost_model(passed, kind, gpu).microseconds(problem))
         behind = np.minimum(measured - measured.min(), modelled - modelled.min())
         kept = np.argsort(behind, kind="stable")[:MAX_TIMINGS]
-        self.site, self.configs = site, [passed[index] for index in kept]
-        self.model = op.cost_model(self.configs, kind, site.gpu)
-        self.errors, self.weights = (measured - modelled)[kept], 1 / (1 + np.square(behind[kept] / FAR))
+        self.problem, self.configs = problem, [passed[index] for index in kept]
+        self.model = op.cost_model(self.configs, kind, gpu)
+        self.errors, self.weights = (measured - modelled)[kept], 1 / (1 + np.square(behind[kept] / HALF_WEIGHT_GAP))
 
 
 def _fit_tables(problems: Sequence[_Timings]) -> Tables:
-    op = problems[0].site.problem.op
+    op = problems[0].problem.op
     features = Features(op.features(axis_columns([config for timings in problems for config in timings.configs])))
     owners = np.repeat(np.arange(len(problems)), [len(timings.configs) for timings in problems])
     effects = list(_effects(problems, features, owners))
@@ -68,7 +72,7 @@ def _fit_tables(problems: Sequence[_Timings]) -> Tables:
     for (axes, situation, names, _), cell, values in zip(effects, cells, terms, strict=False):
         groups, group_names = features.groups(axes), features.group_names(axes)
         for row, term in zip(np.unique(cell, return_index=True)[1], np.rint(values / UNIT), strict=True):
-            if abs(term) >= SMALLEST_TERM:
+            if abs(term) >= MIN_TERM:
                 group = tables.setdefault(" ".join(axes), {}).setdefault(group_names[groups[row]], {})
                 group[names[situation[row]]] = int(term)
     return tables
@@ -77,17 +81,17 @@ def _fit_tables(problems: Sequence[_Timings]) -> Tables:
 def _effects(
     problems: Sequence[_Timings], features: Features, owners: np.ndarray
 ) -> Iterator[tuple[tuple[str, ...], np.ndarray, list[str], float]]:
-    """For each set of terms: its table's axes, each timing's situation, the situations' names, and the terms' size."""
-    model, family = problems[0].model, problems[0].site.problem.op.family_axes
+    """Yields each set of terms as its table's axes, each timing's situation, the situations' names, and its size."""
+    model, family = problems[0].model, problems[0].problem.op.family_axes
     sizes = {(*family, axis): AXIS_SIZES for axis in features.varying if axis not in family} | model.prior_tables
-    situations = (timings.model.situations(timings.site.problem) for timings in problems)
+    situations = (timings.model.situations(timings.problem) for timings in problems)
     for place, column in enumerate(zip(*situations, strict=True)):
         names, numbers = np.unique(column, return_inverse=True)
         for axes, (everywhere, here) in sizes.items():
             # A situation that all problems are in cannot be told from the first, which is every problem's.
             if size := here * (len(names) > 1) if place else everywhere:
                 yield axes, numbers[owners], names.tolist(), size
-    levels = [timings.model.levels(timings.site.problem) for timings in problems]
+    levels = [timings.model.levels(timings.problem) for timings in problems]
     for axes, measures in model.level_tables.items():
         for measure, size in measures.items():
             level = np.concatenate([each[measure] for each in levels])
@@ -97,7 +101,7 @@ def _effects(
 def _ridge(
     cells: Sequence[np.ndarray], sizes: Sequence[float], errors: np.ndarray, weights: np.ndarray
 ) -> list[np.ndarray]:
-    """Returns the likeliest terms, where each error is the sum of one term from each set."""
+    """Fits the terms by ridge regression, where each error is the sum of one term from each set."""
     blocks = [
         csr_array((size * np.sqrt(weights), (np.arange(len(cell)), cell)))
         for cell, size in zip(cells, sizes, strict=True)
@@ -108,7 +112,7 @@ def _ridge(
 
 
 def prior_text(prior: Prior) -> str:
-    """JSON with a line for each group of configs."""
+    """Formats the prior as JSON, with a line for each group of configs."""
     return json.dumps(prior.scopes, sort_keys=True, separators=(",", ":")).replace("},", "},\n") + "\n"
 
 

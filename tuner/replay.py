@@ -10,7 +10,7 @@ from blocktune.configs.records import MEASURED, Outcome, Status
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operation import Versions
-from blocktune.results.landscape import Landscape, Site
+from blocktune.results.landscape import Landscape, ProblemOnGpu
 from blocktune.results.store.trials import TrialStore
 from blocktune.tuner.evaluators.base import Evaluator, Pause
 from blocktune.tuner.learn import fit_prior
@@ -22,8 +22,8 @@ from blocktune.tuner.study import ProblemStudy
 
 
 class Replayed(NamedTuple):
-    site: Site
-    share: float  # of the best recorded speed
+    key: ProblemOnGpu
+    share: float  # the speed found, over the best recorded speed
     trials: int
 
 
@@ -39,7 +39,7 @@ class _RecordedEvaluator(Evaluator):
         self._binaries.setdefault(config.binary, config)
 
     def evaluate(self, problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.inf) -> Outcome:
-        us = self._landscape[Site(problem, self.gpu)][config]
+        us = self._landscape[ProblemOnGpu(problem, self.gpu)][config]
         return Outcome(Status.OK, us) if us < math.inf else Outcome(Status.INVALID)
 
 
@@ -55,7 +55,7 @@ class _NoStore(TrialStore):
 
 
 def replay(landscape: Landscape, options: SearchOptions, prior: Prior | None = None) -> Iterator[Replayed]:
-    """As one search of all its problems, which learn from each other."""
+    """Searches all of the landscape's problems in one run, so that they learn from each other."""
     kinds = defaultdict(list)
     for problem, gpu in landscape:
         kinds[problem.kind, gpu].append(problem)
@@ -64,26 +64,26 @@ def replay(landscape: Landscape, options: SearchOptions, prior: Prior | None = N
 
 
 def replay_held_out(landscape: Landscape, options: SearchOptions, training: Landscape) -> Iterator[Replayed]:
-    """A search for each (n, k), with a prior that is fitted to the other ones in `training`."""
-    for weight in dict.fromkeys(site.problem.weight for site in landscape):
-        prior = fit_prior({site: times for site, times in training.items() if site.problem.weight != weight})
-        held_out = {site: times for site, times in landscape.items() if site.problem.weight == weight}
+    """Searches each (n, k) apart, with a prior that is fitted to the other ones in `training`."""
+    for weight in dict.fromkeys(key.problem.weight for key in landscape):
+        prior = fit_prior({key: times for key, times in training.items() if key.problem.weight != weight})
+        held_out = {key: times for key, times in landscape.items() if key.problem.weight == weight}
         yield from replay(held_out, options, prior)
 
 
 def _replay_kind(
     landscape: Landscape, problems: Sequence[BaseProblem], gpu: Gpu, options: SearchOptions, prior: Prior | None
 ) -> Iterator[Replayed]:
-    points = list(dict.fromkeys(config for problem in problems for config in landscape[Site(problem, gpu)]))
+    points = list(dict.fromkeys(config for problem in problems for config in landscape[ProblemOnGpu(problem, gpu)]))
     point_set, queue = PointSet(points, problems[0].kind, gpu, prior), ProblemQueue(problems)
     evaluator, history = _RecordedEvaluator(landscape, gpu), TrialHistory(_NoStore(gpu, MEASURED, Versions("", "")))
 
     def search(problem: BaseProblem) -> Generator[Pause, None, Replayed]:
-        times, candidates = landscape[Site(problem, gpu)], Candidates(point_set)
+        times, candidates = landscape[ProblemOnGpu(problem, gpu)], Candidates(point_set)
         candidates.open[:] = False
         candidates.open[point_set.indices(times)] = True
         study = ProblemStudy(problem, candidates, evaluator, history, options, queue.concurrency)
         yield from study.rounds()
-        return Replayed(Site(problem, gpu), min(times.values()) / study.best_us, len(study.outcomes))
+        return Replayed(ProblemOnGpu(problem, gpu), min(times.values()) / study.best_us, len(study.outcomes))
 
     return run_interleaved(queue, search)

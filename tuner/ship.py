@@ -1,4 +1,4 @@
-"""`python -m blocktune.tuner.ship` tunes this machine's card, and rewrites its shipped tables."""
+"""`python -m blocktune.tuner.ship` tunes this machine's GPU, and rewrites the tables that ship with the package."""
 
 import os
 import sys
@@ -28,7 +28,7 @@ def shipped_problems() -> list[BaseProblem]:
 
 
 def ship(problems: list[BaseProblem], evaluator: Evaluator) -> None:
-    """Weights keep the layout that `prepare` gives with no table, so that no release moves them."""
+    """Tunes the problems and writes their tables. Weights keep `prepare`'s default layout, so no release changes it."""
     if evaluator.source != MEASURED:
         raise GpuError("Shipped tables are measured, and this machine has no GPU.")
     by_layout: dict[Any, list[BaseProblem]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Checks and times a card's stored winners again, and keeps its tables true to what it finds."""
+"""Checks and times a GPU's stored winners again, and updates its tables with what it finds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,15 +8,7 @@ from pathlib import Path
 from blocktune.configs.lookup import reload
 from blocktune.configs.paths import folder_name, home
 from blocktune.configs.records import MEASURED, PREDICTED, Outcome, Record, Status
-from blocktune.configs.table_file import (
-    Damaged,
-    audit_table,
-    drop_entries,
-    publish,
-    read_table,
-    table_paths,
-    withdraw,
-)
+from blocktune.configs.table_file import Damaged, audit_table, drop_entries, publish, read_table, table_paths, withdraw
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, StoreError
 from blocktune.kernels.gpus import Gpu
@@ -33,7 +25,7 @@ CONFIRMATIONS = 2
 
 class Verdict(StrEnum):
     OK = "ok"
-    COMPILED = "compiled"  # and no more is known, with no GPU
+    COMPILED = "compiled"  # With no GPU, nothing more can be checked.
     SLOWER = "slower"
     BROKEN = "broken"
     UNCHECKED = "unchecked"
@@ -41,6 +33,8 @@ class Verdict(StrEnum):
 
 @dataclass
 class Finding:
+    """What was found about one entry of a table, or about a table that cannot be read."""
+
     op: Operation
     table: Path
     problem: BaseProblem | None  # None if it cannot be read
@@ -53,25 +47,21 @@ class Finding:
     retuned: Record | None = None
 
     @property
-    def is_unmended(self) -> bool:
-        return self.failed and not self.retuned
-
-    @property
     def failed(self) -> bool:
         return self.verdict in (Verdict.SLOWER, Verdict.BROKEN)
 
 
 def stored_gpus(op: Operation) -> tuple[list[Gpu], list[Finding]]:
-    """The cards that have tables, and the tables that do not even say whose they are."""
-    cards: dict[Path, Gpu] = {}
+    """Returns the GPUs that have tables, and a finding for each table whose GPU cannot be read."""
+    gpus: dict[Path, Gpu] = {}
     unreadable = []
     for path in table_paths(op):
         try:
-            if path.parent not in cards:
-                cards[path.parent] = audit_table(path, op)[0]
+            if path.parent not in gpus:
+                gpus[path.parent] = audit_table(path, op)[0]
         except StoreError as error:
             unreadable.append(Finding(op, path, None, None, Verdict.BROKEN, str(error)))
-    return list(cards.values()), [finding for finding in unreadable if finding.table.parent not in cards]
+    return list(gpus.values()), [finding for finding in unreadable if finding.table.parent not in gpus]
 
 
 class Verification:
@@ -84,30 +74,32 @@ class Verification:
         self.pending = [(f, f.entry) for f in self.findings if f.entry and not f.detail]
 
     def run(self, progress: Progress | None = None) -> None:
-        """Whatever ends it, the entries that have passed are renewed."""
+        """Evaluates the pending entries. Those that have passed are renewed even if an error ends the run."""
         for _, entry in self.pending:
             self._evaluator.precompile(entry.problem, entry.config)
         try:
             for finding, entry in self.pending:
-                self._settle(finding, entry, self._evaluator.evaluate(entry.problem, entry.config))
+                self._record_outcome(finding, entry, self._evaluator.evaluate(entry.problem, entry.config))
                 if progress:
                     progress.tried(entry.problem, 1, 1, finding.us)
                     progress.finished()
-            # After all the others, so that whatever slowed the card has had time to pass.
+            # After all the others, so that whatever slowed the GPU has had time to pass.
             for _ in range(CONFIRMATIONS):
                 for finding, entry in self.pending:
                     if finding.verdict is Verdict.SLOWER:
-                        self._settle(finding, entry, self._evaluator.rebenchmark(entry.problem, [entry.config])[0])
+                        self._record_outcome(
+                            finding, entry, self._evaluator.rebenchmark(entry.problem, [entry.config])[0]
+                        )
         finally:
             self._renew()
 
-    def mendable(self) -> list[BaseProblem]:
-        """A prediction cannot stand in for an entry that may have been measured."""
+    def retunable(self) -> list[BaseProblem]:
+        """Lists the failed problems to tune again. A prediction must not replace an entry that may be measured."""
         failed = [f for f in self.findings if f.failed and (self._timing or (f.entry and f.entry.source == PREDICTED))]
         return list(dict.fromkeys(f.problem for f in failed if f.problem and not self._why_untunable(f.problem)))
 
     def retune(self, progress: Progress | None = None) -> None:
-        problems = self.mendable()
+        problems = self.retunable()
         winners: dict[BaseProblem | None, Record] = {}
         try:
             for tuned in run_search(problems, SearchOptions(Space(self._op)), self._evaluator, progress):
@@ -132,10 +124,8 @@ class Verification:
                     detail = f"Entry {entry.number} of {path}: {entry.reason}"
                     yield Finding(self._op, path, entry.problem, None, Verdict.BROKEN, detail)
                 else:
-                    yield Finding(self._op, path, entry.problem, entry, Verdict.UNCHECKED, self._why_uncheckable(entry))
-
-    def _why_uncheckable(self, entry: Record) -> str:
-        return self._op.why_unverifiable(entry.versions) or self._why_untunable(entry.problem)
+                    detail = self._op.why_unverifiable(entry.versions) or self._why_untunable(entry.problem)
+                    yield Finding(self._op, path, entry.problem, entry, Verdict.UNCHECKED, detail)
 
     def _why_untunable(self, problem: BaseProblem) -> str:
         try:
@@ -144,10 +134,10 @@ class Verification:
             return str(error)
         return ""
 
-    def _settle(self, finding: Finding, entry: Record, outcome: Outcome) -> None:
+    def _record_outcome(self, finding: Finding, entry: Record, outcome: Outcome) -> None:
         if not outcome.ok:
             finding.verdict, finding.us, finding.detail = Verdict.BROKEN, None, f"{outcome.status}: {outcome.detail}"
-            # As in a search, only then: any other failure may be the machine's fault.
+            # As in a search, only a wrong answer withdraws an entry. Other failures may be the machine's fault.
             if outcome.status is Status.WRONG_ANSWER and self._still_stored([finding]):
                 withdraw(entry)
                 finding.withdrawn = True
@@ -157,16 +147,16 @@ class Verification:
             finding.verdict = Verdict.SLOWER if slower else Verdict.OK
         else:
             finding.verdict = Verdict.COMPILED
-        self._remember(replace(entry, source=self._evaluator.source, outcome=outcome, versions=self._versions))
+        self._store_trial(replace(entry, source=self._evaluator.source, outcome=outcome, versions=self._versions))
 
-    def _remember(self, trial: Record) -> None:
-        """A search or an import must know of a failure, and of its end. A lone pass would only hide older trials."""
+    def _store_trial(self, trial: Record) -> None:
+        """Stores a failure, or the pass that follows one. Any other pass would only hide older trials."""
         earlier = latest_trials(stored_trials(trial.problem, trial.gpu))
         if not trial.outcome.ok or any(old.subject == trial.subject and not old.outcome.ok for old in earlier):
             append_trial(trial)
 
     def _renew(self) -> None:
-        """An entry that is not stale keeps its time, or small losses would add up unseen."""
+        """Updates the stale entries that passed. A current one keeps its time, or small slowdowns would go unseen."""
         passed = [
             (finding, entry)
             for finding, entry in self.pending
@@ -175,18 +165,15 @@ class Verification:
         ]
         stored = self._still_stored([finding for finding, _ in passed])
         passed = [(finding, entry) for finding, entry in passed if entry in stored]
-        publish(*(self._renewed(finding, entry) for finding, entry in passed))
+        # A predicted entry was never compared with other configs on a GPU, so it stays predicted even once timed.
+        entries = (replace(e, outcome=Outcome(Status.OK, f.us)) if e.source == MEASURED else e for f, e in passed)
+        publish(*(replace(entry, versions=self._versions) for entry in entries))
         for finding, _ in passed:
             finding.renewed = True
         reload()
 
     def _still_stored(self, findings: Sequence[Finding]) -> set[Record]:
-        """A search may have stored other winners meanwhile."""
+        """Returns those of the findings' entries that no search has replaced meanwhile."""
         tables = {finding.table for finding in findings}
         stored = {entry for table in tables for entry in read_table(table, self._op)}
         return stored & {finding.entry for finding in findings}
-
-    def _renewed(self, finding: Finding, entry: Record) -> Record:
-        """A predicted entry has raced no other config, so it stays predicted even once it has been timed."""
-        outcome = Outcome(Status.OK, finding.us) if entry.source == MEASURED else entry.outcome
-        return replace(entry, outcome=outcome, versions=self._versions)

@@ -10,9 +10,9 @@ from filelock import FileLock
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
 from blocktune.spaces.text_file import read_text
-from blocktune.spaces.workloads.shapes import workload_of
 from blocktune.spaces.workloads.csv_reader import csv_rows, last_header
 from blocktune.spaces.workloads.files import YAML_SUFFIXES
+from blocktune.spaces.workloads.shapes import workload_of
 
 RECORD_VARIABLE = "BLOCKTUNE_RECORD"
 log = logging.getLogger("blocktune")

@@ -1,4 +1,4 @@
-"""The command line. Commands import what they need when they run, so that each starts quickly."""
+"""The `blocktune` command line. Commands import slow modules only when they run, so that each starts quickly."""
 
 import gc
 import logging
@@ -9,15 +9,13 @@ from typing import Annotated
 import typer
 
 import blocktune
-from blocktune.cli import bench, export, import_, lookup, replay, report, search, shapes, space, verify
+from blocktune.cli import bench, export, import_, queries, search, verify
 from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (search.search, lookup.lookup, export.export, space.space, shapes.shapes, replay.replay, bench.bench):
-    app.command()(command)
-app.command()(report.report)
-app.command("import")(import_.import_)
-app.command()(verify.verify)
+for command in (search.search, queries.lookup, export.export, queries.space, queries.shapes, queries.replay,
+                bench.bench, export.report, import_.import_, verify.verify):  # fmt: skip
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -30,7 +28,7 @@ def _show_version(wanted: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Finds the fastest kernel for a block-scaled matrix multiply, proves it right, and serves it."""
+    """Finds the fastest kernel for a block-scaled matrix multiply, checks it, and serves it."""
 
 
 class _WarningFormatter(logging.Formatter):
@@ -39,7 +37,7 @@ class _WarningFormatter(logging.Formatter):
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # A space or a large store is up to millions of objects, and next to no garbage.
+    gc.set_threshold(100_000)  # Spaces and stores hold millions of objects, and make almost no garbage.
     handler = logging.StreamHandler()
     handler.setFormatter(_WarningFormatter())
     logging.basicConfig(handlers=[handler])

@@ -1,24 +1,24 @@
-"""`blocktune bench`."""
+"""The `bench` command, which times `gemm` beside baselines, and stores and prints the times."""
 
 import json
+import statistics
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
+from blocktune.cli import flags
 from blocktune.cli.display import note, print_table
-from blocktune.cli.options import Json, Shapes, Trials
 from blocktune.cli.search import tune_with_progress
 from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.operation import operation_named
+from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.workloads.request import requested_problems
-
-if TYPE_CHECKING:
-    from blocktune.tuner.bench.run import Comparison
+from blocktune.tuner.bench import OURS, Comparison
 
 _SETS, _DTYPES = SHAPE_SETS | OTHER_SHAPE_SETS, ("fp8", *FP4_DTYPES)
 
@@ -27,15 +27,15 @@ def bench(
     sets: Annotated[
         list[str] | None, Option("--set", help=f"{', '.join(_SETS)}. Repeatable. Default: the first three.")
     ] = None,
-    shapes: Shapes = None,
+    shapes: flags.Shapes = None,
     dtypes: Annotated[
         list[str] | None,
         Option("--dtype", help=f"{', '.join(_DTYPES)}. Repeatable. Default: fp8, or for the fp4 set all the others."),
     ] = None,
     task: Annotated[str | None, Option(help=f"Check and time a leaderboard task: {', '.join(TASKS)}.")] = None,
     tune: Annotated[bool, Option(help="Search the shapes first, resuming from the store.")] = True,
-    trials: Trials = None,
-    as_json: Json = False,
+    trials: flags.Trials = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Time gemm beside cuBLAS, a tuned Triton baseline and, where installed, DeepGEMM or Humming.
 
@@ -72,16 +72,13 @@ def bench(
             note(f"{comparison.problem}: {times or 'checked'}")
             _store(comparison, evaluator.gpu, task or "")
 
-    by_group = {
-        name: [comparison for comparison in comparisons if comparison.problem in group]
-        for name, group in groups.items()
-    }
+    by_group = {name: [c for c in comparisons if c.problem in group] for name, group in groups.items()}
     if len(groups) > 1 and len({problem.dtype for problem in problems}) == 1:
         by_group["all"] = comparisons
     if as_json:
         _print_json(evaluator.gpu.name, comparisons, by_group, bool(task))
     else:
-        print(f"{evaluator.gpu.name}, Triton {operation_named().versions().triton}; µs")
+        print(f"{evaluator.gpu.name}, Triton {GEMM.versions().triton}; µs")
         # FP8 and FP4 have different baselines, which together are too many for one table.
         for is_fp8 in (True, False):
             if some := [comparison for comparison in comparisons if (comparison.problem.dtype == "fp8") == is_fp8]:
@@ -91,30 +88,23 @@ def bench(
         raise Exit(1)
 
 
-def _store(comparison: "Comparison", gpu: Gpu, task: str) -> None:
-    """For `blocktune report`. The time of a wrong answer is not kept."""
-    from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
-
-    if comparison.us and not comparison.outside:
+def _store(result: Comparison, gpu: Gpu, task: str) -> None:
+    """Stores the times for `blocktune report`, unless the answer was wrong."""
+    if result.us and not result.outside:
         try:
-            append_benchmark(
-                BenchmarkRecord(
-                    comparison.problem, gpu, operation_named().versions(), comparison.us, comparison.imprecise, task
-                )
-            )
+            append_benchmark(BenchmarkRecord(result.problem, gpu, GEMM.versions(), result.us, result.imprecise, task))
         except StoreError as error:
             note(f"Warning: These times are not stored. {error}")
 
 
 def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, list[Problem]]:
-    """FP4 weights are prepared, as their peer's are."""
+    """Returns the problems of each set and dtype. FP4 weights are prepared, as Humming's are."""
     for name in sets:
         require_choice("set", name, _SETS)
     for dtype in dtypes:
         require_choice("dtype", dtype, _DTYPES)
-    listed = {name: _SETS[name] for name in sets or (() if shapes else SHAPE_SETS)} | (
-        {"given": shapes} if shapes else {}
-    )
+    listed: dict[str, Any] = {name: _SETS[name] for name in sets or (() if shapes else SHAPE_SETS)}
+    listed |= {"given": shapes} if shapes else {}
     return {
         name if dtype == "fp8" else f"{name} {dtype}": requested_problems(found, dtype, None, prepared=dtype != "fp8")
         for name, found in listed.items()
@@ -122,40 +112,33 @@ def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, 
     }
 
 
-def _print_json(
-    gpu: str, comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool
-) -> None:
-    from blocktune.tuner.bench.run import geometric_means
-
-    shapes = [
-        {
-            "shape": c.problem.shape,
-            "dtype": c.problem.dtype,
-            "us": c.us,
-            "left_out": c.left_out,
-            "imprecise": c.imprecise,
-        }
-        | ({"outside": c.outside} if checked else {})
-        for c in comparisons
-    ]
-    means = {name: geometric_means(group) for name, group in groups.items()}
-    print(
-        json.dumps({"gpu": gpu, **operation_named().versions()._asdict(), "shapes": shapes, "means": means}, indent=2)
-    )
+def _geometric_means(comparisons: Sequence[Comparison]) -> dict[str, dict[str, float]]:
+    """Returns each implementation's mean time, and our speedup over it, on the shapes that it ran."""
+    means = {}
+    for name in dict.fromkeys(name for comparison in comparisons for name in comparison.us):
+        ran = [comparison.us for comparison in comparisons if name in comparison.us]
+        speedup = statistics.geometric_mean(us[name] / us[OURS] for us in ran)
+        means[name] = {"us": statistics.geometric_mean(us[name] for us in ran), "speedup": speedup, "shapes": len(ran)}
+    return means
 
 
-def _print_tables(comparisons: Sequence["Comparison"], groups: Mapping[str, list["Comparison"]], checked: bool) -> None:
-    from blocktune.tuner.bench.run import OURS, geometric_means
+def _print_json(gpu: str, results: Sequence[Comparison], groups: Mapping[str, list[Comparison]], checked: bool) -> None:
+    keys = "us", "left_out", "imprecise", *["outside"] * checked
+    shapes = [{"shape": c.problem.shape, "dtype": c.problem.dtype} | {k: getattr(c, k) for k in keys} for c in results]
+    means = {name: _geometric_means(group) for name, group in groups.items()}
+    print(json.dumps({"gpu": gpu, **GEMM.versions()._asdict(), "shapes": shapes, "means": means}, indent=2))
 
-    names = sorted(geometric_means(comparisons), key=lambda name: (name != OURS, name))
 
-    def shape_cells(comparison: "Comparison") -> list[str]:
+def _print_tables(comparisons: Sequence[Comparison], groups: Mapping[str, list[Comparison]], checked: bool) -> None:
+    names = sorted(_geometric_means(comparisons), key=lambda name: (name != OURS, name))
+
+    def shape_cells(comparison: Comparison) -> list[str]:
         times = (f"{comparison.us[name]:.1f}" if name in comparison.us else "-" for name in names)
         dtype = "" if comparison.problem.dtype == "fp8" else f" {comparison.problem.dtype}"
         return [",".join(map(str, comparison.problem.shape)) + dtype, *times, *[str(comparison.outside)] * checked]
 
     def mean_cells(group: str) -> list[str]:
-        means = geometric_means(groups[group])
+        means = _geometric_means(groups[group])
         ratios = {name: "" if name == OURS else f" ({mean['speedup']:.2f}x)" for name, mean in means.items()}
         return [group, *(f"{means[name]['us']:.1f}{ratios[name]}" if name in means else "-" for name in names)]
 

@@ -1,4 +1,4 @@
-"""Tables and the progress bar. Results go to standard output, all else to standard error."""
+"""Prints tables to standard output, and notes and the progress bar to standard error."""
 
 import shutil
 import sys
@@ -13,8 +13,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from blocktune.kernels.base_types import BaseProblem
 
 MAX_WIDTH = 100
-# Shapes that are open together end together, so the pace is taken over many of them.
-PACE_SECONDS = 3600
+# Shapes that are tuned together finish together, so the time left is estimated over a long window.
+ETA_SECONDS = 3600
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
@@ -55,20 +55,20 @@ def note(text: str) -> None:
 
 
 class _Bar:
-    """Counts finished shapes, from which the time left follows. A lone shape's trials are counted instead."""
+    """Shows progress in finished shapes, or in trials if there is only one shape."""
 
     def __init__(self, bar: Progress, shapes: int) -> None:
-        self._bar, self._lone = bar, shapes == 1
-        self._task = bar.add_task("", total=None if self._lone else shapes, best="")
+        self._bar, self._single = bar, shapes == 1
+        self._task = bar.add_task("", total=None if self._single else shapes, best="")
 
     def tried(self, problem: BaseProblem, done: int, planned: int, best: float | None) -> None:
         so_far = "" if best is None else f"best {best:.1f} µs"
         self._bar.update(self._task, description=str(problem), best=so_far)
-        if self._lone:
+        if self._single:
             self._bar.update(self._task, completed=done, total=max(planned, done))
 
     def finished(self) -> None:
-        self._bar.advance(self._task, not self._lone)
+        self._bar.advance(self._task, not self._single)
 
 
 @contextmanager
@@ -76,7 +76,6 @@ def search_progress(shapes: int) -> Iterator[_Bar]:
     console = Console(stderr=True)
     counts = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn(), TextColumn("left")
     columns = *counts, TextColumn("{task.description}"), TextColumn("{task.fields[best]}")
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal, speed_estimate_period=PACE_SECONDS
-    ) as bar:
+    off = not console.is_terminal
+    with Progress(*columns, console=console, transient=True, disable=off, speed_estimate_period=ETA_SECONDS) as bar:
         yield _Bar(bar, shapes)

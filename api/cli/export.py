@@ -1,20 +1,34 @@
-"""`blocktune export`."""
+"""The commands that write stored results to a file: `export` and `report`."""
 
+import gzip
+import os
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Option, echo
 
 from blocktune._problems import find_operation
 from blocktune.cli.display import note
-from blocktune.cli.output import check_output, format_named_by, require_all_read, write_output
-from blocktune.configs.paths import home, stored_operations
+from blocktune.configs.paths import home, replace_bytes, stored_operations
 from blocktune.configs.records import PREDICTED
-from blocktune.kernels.errors import InputError, require_choice
+from blocktune.configs.table_file import best_records, table_paths
+from blocktune.kernels.errors import InputError, StoreError, require_choice
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
+from blocktune.results.engines.config_file import BLOCK_SHAPES
+from blocktune.results.engines.exporter import export_engine_files
+from blocktune.results.exchange.writer import EXPORT_FORMATS, export_text
+from blocktune.results.store.benchmarks import every_benchmark
+from blocktune.results.store.trials import every_trial
 
 _TRITON_FLAGS = {"vllm": "--linear-backend triton", "sglang": "--fp8-gemm-backend triton"}
+# Formats that we do not write are listed too, so that a misleading name such as best.xlsx is refused.
+_FORMATS = "csv yaml html json tsv xls xlsx parquet pdf png db sqlite zip xz bz2 zst"
+_SUFFIX_FORMATS = {f".{name}": name for name in _FORMATS.split()} | {".yml": "yaml", ".htm": "html", ".jsonl": "optuna"}
+_STORE_FOLDERS = ("configs", "trials", "contests", "vllm", "ops")
+_TABLE_OR_TRIALS = re.compile(rb"""^["']?entries["']?\s*:|^{"format": ?\d""", re.MULTILINE)
 
 
 def export(
@@ -31,24 +45,15 @@ def export(
 
     Example: blocktune export -o best.csv
     """
-    from blocktune.configs.table_file import best_records, table_paths
-    from blocktune.results.engines.config_file import BLOCK_SHAPES
-    from blocktune.results.exchange.writer import EXPORT_FORMATS, export_text
-    from blocktune.results.store.trials import every_trial
-
     if format is None:
-        format = "yaml" if format_named_by(output) == "yaml" else "csv"
+        format = "yaml" if _format_named_by(output) == "yaml" else "csv"
     require_choice("format", format, [*EXPORT_FORMATS, "optuna", *BLOCK_SHAPES])
     if format in BLOCK_SHAPES:
         _export_for_engine(format, all_trials, output)
         return
-    check_output(output, format)
+    _check_output(output, format)
     unread: list[Path] = []
-    ops = (
-        [find_operation(op, needs_code=False)]
-        if op
-        else [stored for stored in stored_operations() if stored is not VLLM_GEMM]
-    )
+    ops = [find_operation(op, needs_code=False)] if op else [o for o in stored_operations() if o is not VLLM_GEMM]
     trials = [trial for each in ops if all_trials or format == "optuna" for trial in every_trial(each, unread)]
     if format == "optuna":
         from blocktune.results.exchange.optuna_journal import journal_text
@@ -59,21 +64,18 @@ def export(
         text = export_text(trials, format, winners)
     if not op and table_paths(VLLM_GEMM):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
-    write_output(text, output, not trials and not winners, unread)
+    _write_output(text, output, not trials and not winners, unread)
 
 
 def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:
-    from blocktune.configs.table_file import best_records
-    from blocktune.results.engines.exporter import export_engine_files
-
     if all_trials:
         raise InputError(f"A file for {engine} has one config for each m, expected no --all-trials.")
-    if folder is None or format_named_by(folder) or folder.suffix == ".gz":
+    if folder is None or _format_named_by(folder) or folder.suffix == ".gz":
         raise InputError(f"{engine} finds its files by their names, expected -o and a folder to write them in.")
     unread: list[Path] = []
     winners = best_records(VLLM_GEMM, unread)
     if not winners:
-        require_all_read(unread)
+        _require_all_read(unread)
         ours = "only those of other kernels, which would mean nothing there" if best_records(GEMM) else "none"
         raise InputError(
             f"{engine} needs configs of its own kernel, and {home()} has {ours}; "
@@ -94,4 +96,84 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> No
         )
     if engine == "vllm" and any(w.gpu.chip.backend == "hip" and "Instinct" not in w.gpu.name for w in winners):
         note("The driver did not name the AMD GPU's model. vllm logs the name of the file that it looks for.")
-    require_all_read(unread)
+    _require_all_read(unread)
+
+
+def report(
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The page to write.")] = Path("report.html"),
+) -> None:
+    """Write one HTML page of all stored results, with plots. It opens without a network.
+
+    Example: blocktune report -o report.html
+    """
+    from blocktune.results.report.views import page_html, views_of
+
+    _check_output(output, "html")
+    unread: list[Path] = []
+    trials = [trial for op in stored_operations() for trial in every_trial(op, unread)]
+    winners = [winner for op in stored_operations() for winner in best_records(op, unread)]
+    views = views_of(trials, winners, every_benchmark(unread))
+    _write_output(page_html(views), output, not views, unread)
+    print(output)
+
+
+def _format_named_by(output: Path | None) -> str | None:
+    return _SUFFIX_FORMATS.get(Path(output.name.lower().removesuffix(".gz")).suffix) if output else None
+
+
+def _check_output(output: Path | None, format: str) -> None:
+    """Raises if the name suggests another format, or if the file is, or would be read as, stored results."""
+    if output is None:
+        return
+    if _format_named_by(output) not in (None, format):
+        raise InputError(f"The format is {format}, and the name {output} says another, expected a name that agrees.")
+    target = Path(os.path.realpath(output.expanduser()))
+    in_home = any(target.is_relative_to(os.path.realpath(home() / folder)) for folder in _STORE_FOLDERS)
+    if (in_home and target.suffix in (".yaml", ".jsonl")) or _TABLE_OR_TRIALS.search(_start_of(target)):
+        raise InputError(f"{output} is a place of stored tables or trials, expected another file for the output.")
+
+
+def _write_output(text: str, output: Path | None, empty: bool, unread: Sequence[Path]) -> None:
+    """Writes the text to the file, or to standard output if there is none.
+
+    An existing file is kept if the write fails, if the text is `empty`, or if the results in `unread` are missing.
+    """
+    content = text.encode()  # UTF-8 in any locale
+    missing = _unreadable(unread) if unread else f"There are no results to write in {home()}" if empty else ""
+    try:
+        if output is None:
+            echo(content, nl=False)
+        else:
+            output = output.expanduser()
+            content = gzip.compress(content, 6, mtime=0) if output.suffix.lower() == ".gz" else content
+            if missing and output.is_file() and output.read_bytes() not in (b"", content):
+                raise StoreError(f"{missing}, so {output} is left as it was.")
+            if output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
+                output.write_bytes(content)  # A device, a pipe or a protected file must not be replaced.
+            else:
+                output.parent.mkdir(parents=True, exist_ok=True)
+                replace_bytes(output.resolve(), content)
+    except BrokenPipeError:  # A reader such as head has closed the pipe, which Typer handles quietly.
+        raise
+    except OSError as error:
+        raise StoreError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
+    _require_all_read(unread)
+    if empty:
+        note(f"{missing}; blocktune search makes them.")
+
+
+def _require_all_read(unread: Sequence[Path]) -> None:
+    if unread:
+        raise StoreError(f"{_unreadable(unread)}, so the output lacks them; repair or delete what is damaged.")
+
+
+def _unreadable(unread: Sequence[Path]) -> str:
+    return f"Results in {unread[0]}{f' and {len(unread) - 1} more places' if unread[1:] else ''} cannot be read"
+
+
+def _start_of(path: Path) -> bytes:
+    # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113
+        return b""
+    with path.open("rb") as stream:
+        return stream.read(2**16)

@@ -1,4 +1,4 @@
-"""`blocktune search`."""
+"""The `search` command, which tunes problems and prints the best config of each."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,23 +8,9 @@ from typer import Exit, Option
 
 from blocktune._problems import find_operation
 from blocktune._search import opened_search
+from blocktune.cli import flags
 from blocktune.cli.display import note, print_table, search_progress
-from blocktune.cli.options import (
-    DTYPE_HELP,
-    Fields,
-    GpuName,
-    Model,
-    Op,
-    Sampler,
-    Seed,
-    ShapeFiles,
-    Shapes,
-    SpaceFile,
-    TensorParallel,
-    Tokens,
-    Trials,
-    with_problem_flags,
-)
+from blocktune.configs.paths import home
 from blocktune.configs.records import PREDICTED, Status
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
@@ -41,28 +27,28 @@ if TYPE_CHECKING:
 INTERRUPTED = 130
 
 
-@with_problem_flags
+@flags.with_problem_flags
 def search(
-    shapes: Shapes = None,
-    files: ShapeFiles = None,
-    model: Model = None,
-    tp: TensorParallel = None,
-    m: Tokens = None,
-    dtype: Annotated[str | None, Option(help=f"{DTYPE_HELP} Default: the file's or model's, or fp8.")] = None,
+    shapes: flags.Shapes = None,
+    files: flags.ShapeFiles = None,
+    model: flags.Model = None,
+    tp: flags.TensorParallel = None,
+    m: flags.Tokens = None,
+    dtype: Annotated[str | None, Option(help=f"{flags.DTYPE_HELP} Default: the file's or model's, or fp8.")] = None,
     task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
-    space: SpaceFile = None,
-    trials: Trials = None,
+    space: flags.SpaceFile = None,
+    trials: flags.Trials = None,
     tier: Annotated[str | None, Option(help="Try a spread of the legal points: ci, daily or weekly.")] = None,
     check_only: Annotated[bool, Option("--check-only", help="Check a tier's configs, and store nothing.")] = False,
     time: Annotated[str | None, Option(metavar="60s", help="A limit for the whole search.")] = None,
-    sampler: Sampler = None,
-    seed: Seed = 0,
-    gpu: GpuName = None,
-    devices: Annotated[str | None, Option(metavar="0,1", help="Share the shapes among these cards, or all.")] = None,
-    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Share them among a Ray cluster's cards.")] = None,
+    sampler: flags.Sampler = None,
+    seed: flags.Seed = 0,
+    gpu: flags.GpuName = None,
+    devices: Annotated[str | None, Option(metavar="0,1", help="Share the shapes among these GPUs, or all.")] = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Share them among a Ray cluster's GPUs.")] = None,
     target: Annotated[str | None, Option(help="vllm: tune the kernel of vLLM and SGLang in place of ours.")] = None,
-    op: Op = None,
-    fields: Fields = None,
+    op: flags.Op = None,
+    fields: flags.Fields = None,
     **settings: Any,
 ) -> None:
     """Tune shapes, and store the best config of each. A rerun resumes.
@@ -99,10 +85,10 @@ def tune_with_progress(
     evaluators: "Evaluator | Sequence[Device]",
     results: list["SearchResult"],
 ) -> None:
-    """Adds to `results` as it goes, so that the caller has them whatever ends the search."""
+    """Runs the search under a progress bar. It appends to `results` as it goes, so an error loses none of them."""
     from blocktune.tuner.search import run_search
 
-    models = len({card.evaluator.gpu for card in evaluators}) if isinstance(evaluators, Sequence) else 1
+    models = len({device.evaluator.gpu for device in evaluators}) if isinstance(evaluators, Sequence) else 1
     try:
         with search_progress(len(problems) * models) as progress:
             for tuned in run_search(problems, options, evaluators, progress):
@@ -113,18 +99,11 @@ def tune_with_progress(
 
 
 def _print_results(results: Sequence["SearchResult"]) -> None:
-    from blocktune.configs.paths import home
-    from blocktune.configs.records import PREDICTED
-
     def cells(tuned: "SearchResult") -> list[str]:
         trials = f"{tuned.trials} ({tuned.failed} failed)" if tuned.failed else str(tuned.trials)
-        forms: dict[str, Sequence[float | None]] = {
-            "{:.1f}": (tuned.best.outcome.us, tuned.tflops),
-            "{:.0f}": [tuned.gb_per_s],
-            "{:.2f}x": [tuned.speedup],
-        }
-        figures = ["-" if value is None else form.format(value) for form, values in forms.items() for value in values]
-        return [str(tuned.best.problem), *figures, trials, tuned.best.source, str(tuned.best.config)]
+        values = (tuned.best.outcome.us, "{:.1f}"), (tuned.tflops, "{:.1f}"), (tuned.gb_per_s, "{:.0f}")
+        texts = ["-" if value is None else form.format(value) for value, form in (*values, (tuned.speedup, "{:.2f}x"))]
+        return [str(tuned.best.problem), *texts, trials, tuned.best.source, str(tuned.best.config)]
 
     headers = "problem and best config", "µs", "TFLOP/s", "GB/s", "vs untuned", "trials", "source"
     for gpu in dict.fromkeys(tuned.best.gpu for tuned in results):

@@ -1,4 +1,4 @@
-"""`blocktune verify`."""
+"""The `verify` command, which checks the stored winners again and prints those that broke or slowed."""
 
 import json
 import math
@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from blocktune._problems import find_operation
+from blocktune.cli import flags
 from blocktune.cli.display import note, print_table, print_wrapped, search_progress
-from blocktune.cli.options import Json
 from blocktune.configs.paths import home, stored_operations
 from blocktune.configs.records import MEASURED, PREDICTED, Record
 from blocktune.configs.table_file import table_paths
 from blocktune.configs.tables import gpu_named
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
+from blocktune.tuner.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
     from blocktune.tuner.verify import Finding
@@ -29,7 +30,7 @@ def verify(
     ] = None,
     target: Annotated[str | None, Option(help="vllm: only the winners on the kernel of vLLM and SGLang.")] = None,
     op: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Only the winners of this operation.")] = None,
-    as_json: Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Check and time the stored winners again, after an upgrade. Exits with 1 if any broke or slowed.
 
@@ -37,7 +38,6 @@ def verify(
     """
     from blocktune.tuner.evaluators.devices import evaluator_of
     from blocktune.tuner.verify import Verification, stored_gpus
-    from blocktune.tuner.workers.pool import WorkerPool
 
     if not 0 <= threshold < math.inf:
         raise InputError(f"threshold is {threshold:g}, expected a percentage from 0 up, such as 10.")
@@ -58,7 +58,7 @@ def verify(
                         note(f"There is no {each.name} here: its winners are compiled for it, and nothing is timed.")
                     with search_progress(len(verification.pending)) as progress:
                         verification.run(progress)
-                    if retune and (problems := verification.mendable()):
+                    if retune and (problems := verification.retunable()):
                         with search_progress(len(problems)) as progress:
                             verification.retune(progress)
         except BaseException:
@@ -68,9 +68,9 @@ def verify(
     if not findings:
         note(f"There are no winners{f' for {chosen.name}' if chosen else ''} in {home()}; blocktune search makes them.")
     _report(findings, timed, as_json)
-    if left := [finding for finding in findings if finding.is_unmended]:
+    if left := [finding for finding in findings if finding.failed and not finding.retuned]:
         if any(finding.problem is None for finding in left):
-            note("What cannot be read must be mended or deleted in its table.")
+            note("What cannot be read must be repaired or deleted in its table.")
         if any(finding.problem for finding in left) and not (retune and timed):
             note(f"blocktune verify --retune{'' if timed else ', on that GPU,'} tunes the listed problems again.")
         raise Exit(1)
@@ -90,8 +90,8 @@ def _report(findings: list["Finding"], timed: bool, as_json: bool) -> None:
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
         renewed = sum(finding.renewed for finding in findings)
         print_wrapped(f"Winners: {verdicts}. Renewed: {renewed}.{' Nothing was timed.' * (not timed)}")
-    if guesses := sum(f.entry.source == PREDICTED for f in findings if f.entry and not f.retuned):
-        note(f"Predicted winners among them: {guesses}. They stay so until blocktune search has run on their card.")
+    if predicted := sum(f.entry.source == PREDICTED for f in findings if f.entry and not f.retuned):
+        note(f"Predicted winners among them: {predicted}. They stay so until blocktune search has run on their GPU.")
 
 
 def _cells(finding: "Finding") -> list[str]:
@@ -102,10 +102,10 @@ def _cells(finding: "Finding") -> list[str]:
         us = retuned.outcome.us
         events += ["tuned again" + (f", {us:.1f} µs {retuned.source}:" if us else ":"), str(retuned.config)]
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
-    card = entry.gpu.name if entry else finding.table.parent.name
+    gpu = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
     target = " (--target vllm)" * (finding.op is VLLM_GEMM)
-    return [f"{finding.problem or '-'}{target}", card, finding.verdict.value, stored, now, *events]
+    return [f"{finding.problem or '-'}{target}", gpu, finding.verdict.value, stored, now, *events]
 
 
 def _fields(finding: "Finding") -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The config files of vLLM and SGLang: one for each weight and card, with an entry for each m."""
+"""Names and parses the config files of vLLM and SGLang. Each is for one weight and GPU, with an entry for each m."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.vllm_gemm.config import BLOCK, VllmConfig
 from blocktune.spaces.loader import without_repeats
-from blocktune.spaces.text_file import read_text
+from blocktune.spaces.text_file import errors_in, parse_json, read_text
 
 BLOCK_SHAPES = {"vllm": f"[{BLOCK},{BLOCK}]", "sglang": f"[{BLOCK}, {BLOCK}]"}
 MAX_ENTRIES = 8192
@@ -25,7 +25,7 @@ Entries = Mapping[int, dict[str, Any]]
 
 
 class EngineFile(NamedTuple):
-    """All that a file's name says."""
+    """The fields of a config file's name."""
 
     n: int
     k: int
@@ -34,7 +34,7 @@ class EngineFile(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "EngineFile | None":
-        """A download may have escaped the name, or added to it."""
+        """Parses a file's name, which a download may have URL-escaped or added to. Returns None for any other name."""
         match = _NAME.search(unquote(name))
         return match and cls(int(match[1]), int(match[2]), device_name(match[3]), "sglang" if match[4] else "vllm")
 
@@ -57,9 +57,8 @@ def engine_device_name(gpu: Gpu, engine: str) -> str:
     if engine != "vllm":
         return name
     if gpu.arch == "gfx942" and not _AMD_MODEL.search(name):  # Some drivers say only "AMD Radeon Graphics".
-        return {228: "AMD_Instinct_MI300A", 304: f"AMD_Instinct_MI{325 if gpu.memory_gib > 192 else 300}X"}.get(
-            gpu.sms, name
-        )
+        by_sms = {228: "MI300A", 304: "MI325X" if gpu.memory_gib > 192 else "MI300X"}
+        return f"AMD_Instinct_{by_sms[gpu.sms]}" if gpu.sms in by_sms else name
     return _vllm_name(name)
 
 
@@ -69,19 +68,13 @@ def _vllm_name(device: str) -> str:
 
 
 def read_entries(path: Path) -> Entries:
-    """By m, each checked and as it was written."""
+    """Reads and checks a config file, and returns its entries by m, each as it was written."""
     text = read_text(path, "config file")
-    try:
-        document = json.loads(text, object_pairs_hook=without_repeats)
-        if not isinstance(document, dict) or not 1 <= len(document) <= MAX_ENTRIES:
-            raise InputError(
-                f"there is {reprlib.repr(document)}, expected a config for 1 to {MAX_ENTRIES} values of m."
-            )
-        return without_repeats(_checked(key, entry) for key, entry in document.items())
-    except InputError as error:
-        raise InputError(f"In the config file {path}, {error}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The config file {path} is not JSON: {error}.") from error
+    with errors_in(f"the config file {path}"):
+        entries = parse_json(text, object_pairs_hook=without_repeats)
+        if not isinstance(entries, dict) or not 1 <= len(entries) <= MAX_ENTRIES:
+            raise InputError(f"there is {reprlib.repr(entries)}, expected a config for 1 to {MAX_ENTRIES} values of m.")
+        return without_repeats(_checked(key, entry) for key, entry in entries.items())
 
 
 def entries_text(entries: Entries) -> str:

@@ -18,11 +18,11 @@ def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) ->
     A file that is there already keeps its entries for other values of m.
     """
     files: dict[Path, dict[int, Record]] = {}
-    # A file does not name the output type. Of the results for one m the last stands: a measured one, then bf16's.
+    # A file does not name the output type. For each m, a measured result is preferred, and then one for bf16.
     for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.as_dict()["out_dtype"] == "bf16")):
         m, n, k, _ = record.problem.sizes.values()
         path = folder / EngineFile(n, k, engine_device_name(record.gpu, engine), engine).name
-        files.setdefault(path, {})[m] = _with_whole_steps(record) if engine == "sglang" else record
+        files.setdefault(path, {})[m] = _for_sglang(record) if engine == "sglang" else record
     texts, offered = {}, sum(map(len, files.values()))
     for path, by_m in files.items():
         # Unlike Path.exists, this does not raise for a folder that is closed to us.
@@ -46,8 +46,8 @@ def _entries(records: dict[int, Record]) -> dict[int, dict[str, object]]:
     return {m: record.config.as_dict() for m, record in records.items()}
 
 
-def _with_whole_steps(best: Record) -> Record:
-    """Releases of SGLang's kernel never move on to the next scale if a step is shorter than a block."""
+def _for_sglang(best: Record) -> Record:
+    """Returns the best result with a BLOCK_SIZE_K of 128. With less, SGLang's kernel never advances its scales."""
     if best.config.as_dict()["BLOCK_SIZE_K"] == BLOCK:
         return best
     trials = latest_trials(stored_trials(best.problem, best.gpu))

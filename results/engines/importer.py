@@ -1,4 +1,4 @@
-"""Engines' config files that a user has imported, kept as starting points for searches of the engines' kernel."""
+"""Imports the config files of vLLM and SGLang, as starting points for searches of those engines' kernel."""
 
 import itertools
 import logging
@@ -40,7 +40,7 @@ def store_files(found: dict[EngineFile, Entries]) -> None:
 
 
 def imported_configs(problem: Problem, gpu: Gpu) -> list[VllmConfig]:
-    """From each file for this weight, what an engine would pick for this m. This card's come first."""
+    """Returns the config that an engine would pick for this m from each file for this weight, this GPU's first."""
     own, others = [], []
     for path in sorted(imports_folder().glob(f"N={problem.n},K={problem.k},*.json")):
         file = EngineFile.named(path.name)
@@ -68,14 +68,14 @@ def folder_paths(folder: Path) -> list[Path]:
 def engine_files_among(
     source: Path, paths: list[Path] | None = None, required: bool = True
 ) -> list[tuple[EngineFile, Path]]:
-    """`paths` are those in the folder `source`, if they have been listed."""
+    """Finds the config files in a folder, or the one that `source` is. `paths` is the folder's listing, if known."""
     # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
     if not os.path.exists(source):  # noqa: PTH110
         raise InputError(f"Cannot import {source}: there is no such file or folder.")
     if not os.path.isdir(source):  # noqa: PTH112
         if file := EngineFile.named(source.name):
             return [(file, source)]
-        raise InputError(f"The name of {source} must give the weight, the card and the format; {_EXPECTED}.")
+        raise InputError(f"The name of {source} must give the weight, the GPU and the format; {_EXPECTED}.")
 
     paths = folder_paths(source) if paths is None else paths
     # A hidden file with such a name is what macOS or an editor keeps about the real one.

@@ -13,8 +13,7 @@ from blocktune.kernels.formats import DTYPES
 from blocktune.results.engines.config_file import EngineFile, Entries
 from blocktune.results.engines.importer import engine_files_among, folder_paths, read_files, store_files
 from blocktune.results.exchange.merge import ImportBatch, Merged, merge
-from blocktune.results.exchange.reader import read_export
-from blocktune.results.exchange.rows import csv_export_rows, yaml_export_rows
+from blocktune.results.exchange.reader import csv_export_rows, read_export, yaml_export_rows
 from blocktune.results.store.benchmarks import BenchmarkRecord, every_benchmark, merge_benchmarks, parsed_benchmarks
 from blocktune.results.store.trials import parsed_trials
 from blocktune.spaces.text_file import read_text
@@ -28,43 +27,43 @@ _TABLE_KEY = re.compile(r"""(^|\r)(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTI
 
 class Imported(NamedTuple):
     engine_files: dict[EngineFile, Entries]
-    merged: Merged | None  # if there were results of blocktune's
-    benchmark_times: int | None = None  # the new contests, if there were any contests
+    merged: Merged | None  # None if there were no trials or winners
+    benchmarks: int | None = None  # the number of new benchmark records, or None if there were none to import
 
 
 def import_paths(sources: Iterable[Path]) -> Imported:
-    """All are read and checked before anything is stored."""
+    """Imports the files and folders. All of them are read and checked before anything is stored."""
     named: list[tuple[EngineFile, Path]] = []
     batches = []
-    contests: list[BenchmarkRecord] = []
+    benchmarks: list[BenchmarkRecord] = []
     for source in map(Path.expanduser, sources):
         if os.path.isdir(source):  # noqa: PTH112
             paths = folder_paths(source)
-            ours, benchmarks = list(filter(_is_of_a_store, paths)), list(filter(_holds_contests, paths))
-            contests += (contest for path in benchmarks for contest in _contests(path))
-            named += engine_files_among(source, paths, required=not ours and not benchmarks)
+            ours, timed = list(filter(_is_of_a_store, paths)), list(filter(_holds_benchmarks, paths))
+            benchmarks += (record for path in timed for record in _benchmarks(path))
+            named += engine_files_among(source, paths, required=not ours and not timed)
             parts = list(map(_read, ours))
             if parts:
                 batches.append(ImportBatch([t for p in parts for t in p.trials], [w for p in parts for w in p.winners]))
-        elif _holds_contests(source):
-            contests += _contests(source)
+        elif _holds_benchmarks(source):
+            benchmarks += _benchmarks(source)
         elif os.path.exists(source) and source.suffix.lower() != ".json" and not EngineFile.named(source.name):  # noqa: PTH110
             batches.append(_read(source))
         else:
             named += engine_files_among(source)
-    engine_files = read_files(named, required=not batches and not contests)
-    if contests:
+    engine_files = read_files(named, required=not batches and not benchmarks)
+    if benchmarks:
         every_benchmark()  # Ours must be readable too, before anything is stored.
     merged = merge(batches) if batches else None
     store_files(engine_files)
-    return Imported(engine_files, merged, merge_benchmarks(contests) if contests else None)
+    return Imported(engine_files, merged, merge_benchmarks(benchmarks) if benchmarks else None)
 
 
-def _holds_contests(path: Path) -> bool:
+def _holds_benchmarks(path: Path) -> bool:
     return path.suffix == ".jsonl" and path.absolute().parent.name == "contests" and not path.name.startswith(".")
 
 
-def _contests(path: Path) -> list[BenchmarkRecord]:
+def _benchmarks(path: Path) -> list[BenchmarkRecord]:
     try:
         return parsed_benchmarks(read_text(path, "file", MAX_TABLE_MIB).encode(), path)
     except StoreError as error:
@@ -72,14 +71,14 @@ def _contests(path: Path) -> list[BenchmarkRecord]:
 
 
 def _is_of_a_store(path: Path) -> bool:
-    """Other programs have YAML files too, so outside configs/<gpu> a table is known by what it holds."""
+    """Tells whether the file is a table or trials. Outside configs/<gpu>, the name alone does not prove a table."""
     if not _TABLE_NAME.fullmatch(path.name):
         return bool(_TRIALS_NAME.fullmatch(path.name))
     return path.parent.parent.name == "configs" or bool(_TABLE_KEY.search(read_text(path, "table", MAX_TABLE_MIB)))
 
 
 def _read(path: Path) -> ImportBatch:
-    """Goes by what the file holds, since its name may not say, or may be wrong."""
+    """Reads trials, a table or an export. The content decides which, since the name may be wrong."""
     text = read_text(path, "file", MAX_IMPORT_MIB)
     try:
         if path.suffix.lower() == ".jsonl" or re.match(r'\s*\{"format": \w+, "(op|problem)"', text):
@@ -103,9 +102,4 @@ def _trials(path: Path, text: str) -> list[Record]:
 def _winners(path: Path, text: str) -> list[Record]:
     if len(text) > MAX_TABLE_MIB * 2**20:
         raise InputError(f"The table {path} is larger than {MAX_TABLE_MIB} MiB, expected at most that.")
-    return sound_entries(
-        path,
-        audit_table(
-            path,
-        )[1],
-    )
+    return sound_entries(path, audit_table(path)[1])

@@ -1,4 +1,4 @@
-"""Adds other machines' results to this one's, and decides between two winners of one problem."""
+"""Merges other machines' results into this one's, and decides between two winners of one problem."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,25 +13,18 @@ from blocktune.configs.table_file import audit_table, publish, table_path
 from blocktune.configs.tables import by_authority
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gpus import Gpu
-from blocktune.results.store.trials import (
-    append_trial,
-    latest_trials,
-    merge_trials,
-    read_trials,
-    stored_trials,
-    trials_path,
-)
+from blocktune.results.store import trials as store
 
 
 class ImportBatch(NamedTuple):
-    """What one export or store holds."""
+    """The trials and winners of one export or store."""
 
     trials: Sequence[Record]
     winners: Sequence[Record]
 
 
 class Loss(NamedTuple):
-    """A winner that is not in the table now, though it was, or was imported. It is kept as a trial."""
+    """A winner, ours or imported, that lost its table entry to another. It is kept as a trial."""
 
     loser: Record
     was_ours: bool
@@ -46,15 +39,15 @@ class Merged:
 
 
 def merge(imported: Sequence[ImportBatch]) -> Merged:
-    """Nothing is written unless every file that is to change can be read."""
+    """Merges the batches into the store. Nothing is written unless every file that is to change can be read."""
     files = [file for batch in imported for file in _by_file(batch.trials).items()]
     winners = [winner for batch in imported for winner in batch.winners]
     for path, (first, *_) in (dict(files) | _by_file(winners)).items():
         if path.exists():
-            read_trials(path, first.problem.op)
+            store.read_trials(path, first.problem.op)
     _Tables(winners)
 
-    merged = Merged(trials=sum(merge_trials(path, trials) for path, trials in files))
+    merged = Merged(trials=sum(store.merge_trials(path, trials) for path, trials in files))
     # Read again, since a search may have added to them meanwhile.
     tables = _Tables(winners)
     for batch in imported:
@@ -67,14 +60,14 @@ def merge(imported: Sequence[ImportBatch]) -> Merged:
 
 def _by_file(records: Iterable[Record]) -> dict[Path, list[Record]]:
     files: dict[Path, list[Record]] = defaultdict(list)
-    path_of = cache(trials_path)
+    path_of = cache(store.trials_path)
     for record in records:
         files[path_of(record.problem, record.gpu)].append(record)
     return files
 
 
 class _Tables:
-    """This machine's entries, and those that are to join them."""
+    """Holds this machine's table entries, and collects the imported winners that are to join them."""
 
     def __init__(self, winners: Iterable[Record]) -> None:
         self.taken: dict[object, Record] = {}
@@ -88,16 +81,16 @@ class _Tables:
                 for entry in entries:
                     if isinstance(entry, Record):
                         self._hold(entry)
-            # A table names its card once, so another's entries would pass for that card's.
+            # A table names its GPU once, so entries of a different GPU would be taken for that one's.
             if _described(gpus[path]) != _described(gpu):
                 raise InputError(
                     f"The table {path} is for {_described(gpus[path])}, and results of {_described(gpu)} "
-                    "would go there too, expected one card; rename the other in the file to import."
+                    "would go there too, expected one GPU; rename the other in the file to import."
                 )
 
     def take(self, batch: ImportBatch, merged: Merged) -> None:
         weights = set(self._weights)
-        # Measured ones first, since they settle a prepared weight's layout.
+        # Measured ones first, since they decide a prepared weight's layout.
         for theirs in sorted(batch.winners, key=_measured, reverse=True):
             held = self._entries.get(_key(theirs))
             if held and _result(held) == _result(theirs):
@@ -116,7 +109,8 @@ class _Tables:
                 if not held:
                     continue
                 loss = Loss(held, was_ours, _why_ahead(theirs, held) or "")
-            _keep_as_trial(loss.loser)
+            if loss.loser.subject not in {t.subject for t in store.stored_trials(loss.loser.problem, loss.loser.gpu)}:
+                store.append_trial(loss.loser)
             merged.losses.append(loss)
 
     def _hold(self, record: Record) -> None:
@@ -125,7 +119,7 @@ class _Tables:
             self._weights[_weight(record)][_key(record)] = record
 
     def _why_other_layout(self, theirs: Record) -> str | None:
-        """A prepared weight has one layout for every m, and its owner may have saved it in that layout."""
+        """Refuses another layout for a prepared weight, which has one for every m and may have been saved in it."""
         deciding = by_authority(self._weights[_weight(theirs)].values(), theirs.gpu)[0]
         layout = theirs.problem.op.weight_layout(theirs.problem, theirs.gpu, deciding.config)
         if theirs.config.weight_layout != layout and _measured(deciding) >= _measured(theirs):
@@ -134,7 +128,7 @@ class _Tables:
 
 
 def _why_ahead(first: Record, second: Record) -> str | None:
-    """Why `first` deserves the entry, which it does in a tie."""
+    """Returns why `first` gets the entry, which it does in a tie, or None if `second` does."""
     if first.source != second.source:
         return "the other is measured" if _measured(first) else None
     if first.versions == second.versions:
@@ -146,15 +140,10 @@ def _why_ahead(first: Record, second: Record) -> str | None:
 
 
 def _why_wrong(winner: Record) -> str | None:
-    """An old export must not bring back an entry that was withdrawn."""
-    trials = latest_trials(stored_trials(winner.problem, winner.gpu))
+    """Refuses a config that has given a wrong answer here, so that an old export cannot bring it back."""
+    trials = store.latest_trials(store.stored_trials(winner.problem, winner.gpu))
     wrong = {t.versions for t in trials if t.config == winner.config and t.outcome.status is Status.WRONG_ANSWER}
     return "it has given a wrong answer" if wrong and wrong & {winner.versions, winner.problem.op.versions()} else None
-
-
-def _keep_as_trial(winner: Record) -> None:
-    if winner.subject not in {trial.subject for trial in stored_trials(winner.problem, winner.gpu)}:
-        append_trial(winner)
 
 
 def _key(record: Record) -> object:

@@ -39,7 +39,7 @@ def optuna_result(outcome: Outcome) -> tuple[float | None, TrialState]:
 
 @contextmanager
 def optuna_quiet() -> Iterator[None]:
-    """For our calls alone: the caller may run studies of their own."""
+    """Silences Optuna's log for our calls alone, since the caller may run studies of their own."""
     with _verbosity_lock:
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.WARNING)
@@ -50,7 +50,7 @@ def optuna_quiet() -> Iterator[None]:
 
 
 class _MemoryJournal(BaseJournalBackend):
-    """The lines of Optuna's journal file, without its lock and its wait for the disk at each trial."""
+    """Keeps Optuna's journal in memory, which avoids a lock and a wait for the disk at each trial."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []

@@ -52,14 +52,13 @@ def export_text(trials: Sequence[Record], format: str, winners: Sequence[Record]
     writer = csv.DictWriter(table, columns, lineterminator="\n")
     writer.writeheader()
     for row in rows:
-        writer.writerow(
-            {name: escape(v) if type(v) is str else v for name, v in row.items()} | {"format": FORMAT_VERSION}
-        )
+        cells = {name: escape(value) if type(value) is str else value for name, value in row.items()}
+        writer.writerow(cells | {"format": FORMAT_VERSION})
     return table.getvalue()
 
 
 def _rows(trials: Sequence[Record], winners: Iterable[Record]) -> Iterator[dict[str, Any]]:
-    """A timed winner shares the row of its last trial. Any other comes first, in a row with no trial's number."""
+    """Yields the rows. A timed winner shares that of its last trial; any other comes first, with no trial number."""
     unplaced = {winner.subject: winner for winner in winners}
     best_us = {}
     for place, trial in reversed(list(enumerate(trials))):

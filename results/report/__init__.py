@@ -1,1 +1,1 @@
-"""One HTML page of all stored results. Python works out the figures, and the page's scripts draw them."""
+"""Builds one HTML page of all stored results. Python computes the figures, and the page's scripts draw them."""

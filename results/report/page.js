@@ -39,7 +39,7 @@ function showView() {
 // The n,k with the most times to plot against m.
 function fullestWeight(rows) {
   const times = new Map();
-  for (const row of rows) times.set(row.weight, (times.get(row.weight) ?? 0) + row.contest.length + Boolean(row.us));
+  for (const row of rows) times.set(row.weight, (times.get(row.weight) ?? 0) + row.benchmark.length + Boolean(row.us));
   return [...times].sort((a, b) => b[1] - a[1])[0][0];
 }
 

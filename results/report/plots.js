@@ -3,7 +3,7 @@
 const OURS = "blocktune";
 const MEASURED = { name: "measured", color: "#1f62d0", symbol: "circle", dash: "solid", pattern: "", zorder: 1 };
 const PREDICTED = { name: "predicted", color: "#c77700", symbol: "diamond-open", dash: "dash", pattern: "/" };
-const PEER_COLORS = ["#159570", "#c8384f", "#8a56c2", "#6b7685", "#0e9bb5", "#7d6b1d"];
+const BASELINE_COLORS = ["#159570", "#c8384f", "#8a56c2", "#6b7685", "#0e9bb5", "#7d6b1d"];
 const INK = "#1c2430";
 const FAINT = "#aab3c0";
 const UNITS = {
@@ -22,9 +22,9 @@ const rounded = (value) => value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2)
 const distinct = (values) => [...new Set(values)];
 const ascending = (values) => [...values].sort((a, b) => a - b);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const timeOf = (row, name) => row.contest.find((contender) => contender.name === name);
-const peersOf = (rows) =>
-  distinct(rows.flatMap((row) => row.contest.map(({ name }) => name))).filter((name) => name !== OURS).sort();
+const timeOf = (row, name) => row.benchmark.find((timing) => timing.name === name);
+const baselinesOf = (rows) =>
+  distinct(rows.flatMap((row) => row.benchmark.map(({ name }) => name))).filter((name) => name !== OURS).sort();
 // Plotly reads a label as HTML. Hover texts are given whole, since its templates have no escape.
 const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const hover = (texts) => ({ hoverinfo: "text", hovertext: texts.map((lines) => lines.map(literal).join("<br>")) });
@@ -55,17 +55,17 @@ function draw(plot, figure, onChoose) {
   if (onChoose) plot.on("plotly_click", ({ points: [point] }) => onChoose(point.customdata));
 }
 
-// Our times, a series for each source. That of a contest stands apart: it is the one to hold the peers against.
+// Our times, with a series for each source. The benchmark's is separate, since the baselines were timed beside it.
 function ourSeries(rows) {
   const tuned = [MEASURED, PREDICTED].map((look) => ({
     look,
     name: `${OURS}, ${look.name}`,
     points: rows.filter((row) => row.us && lookOf(row) === look).map((row) => ({ row, us: row.us, note: row.config })),
   }));
-  return [...tuned, contestSeries(rows, OURS, { ...MEASURED, color: INK, symbol: "x-thin-open", dash: "dot" })];
+  return [...tuned, benchmarkSeries(rows, OURS, { ...MEASURED, color: INK, symbol: "x-thin-open", dash: "dot" })];
 }
 
-function contestSeries(rows, name, look) {
+function benchmarkSeries(rows, name, look) {
   const points = rows.filter((row) => timeOf(row, name)).map((row) => {
     const { us, imprecise } = timeOf(row, name);
     return { row, us, note: imprecise ? "outside blocktune's tolerance" : "timed by blocktune bench" };
@@ -89,10 +89,10 @@ function seriesTrace({ look, name, points }, mode, x, y) {
 
 function speedFigure(view, chosen, unit) {
   const rows = view.rows.filter((row) => row.weight === chosen.weight);
-  const peers = peersOf(view.rows).map((name, at) =>
-    contestSeries(rows, name, { color: PEER_COLORS[at % PEER_COLORS.length], symbol: "square", dash: "solid" }),
+  const baselines = baselinesOf(view.rows).map((name, at) =>
+    benchmarkSeries(rows, name, { color: BASELINE_COLORS[at % BASELINE_COLORS.length], symbol: "square", dash: "solid" }),
   );
-  const series = [...ourSeries(rows), ...peers].filter(({ points }) => points.length);
+  const series = [...ourSeries(rows), ...baselines].filter(({ points }) => points.length);
   if (!series.length) return "No config has a time at these sizes.";
   const ms = distinct(rows.map((row) => row.m));
   return {
@@ -108,7 +108,7 @@ function rooflineFigure(view, chosen) {
   if (!chosen.flops) return "This operation does not count its arithmetic.";
   const intensity = (row) => row.flops / row.bytes;
   // A shape that was tuned is drawn once.
-  const series = ourSeries(view.rows.map((row) => (row.us ? { ...row, contest: [] } : row)));
+  const series = ourSeries(view.rows.map((row) => (row.us ? { ...row, benchmark: [] } : row)));
   const traces = series.filter(({ points }) => points.length).map((one) => ({
     ...seriesTrace(one, "markers", intensity, UNITS["TFLOP/s"]),
     customdata: one.points.map(({ row }) => row.place),
@@ -164,12 +164,12 @@ function progressFigure(row) {
 
 function tilesFigure(row) {
   if (!row.tiles.length) return whyNoTimes(row);
-  const [ms, ns] = [0, 1].map((side) => ascending(distinct(row.tiles.map((tile) => tile[side]))));
+  const [ms, ns] = [0, 1].map((at) => ascending(distinct(row.tiles.map((tile) => tile[at]))));
   if (!row.tiles.length) return "This needs two axes.";
   const [down, across] = row.tileAxes.map(literal);
   const best = row.improvements.at(-1)[1];
   const labelled = Math.max(ms.length, ns.length) <= MAX_LABELLED_TILES;
-  const side = (name, sizes) => axis(name, { type: "category", categoryarray: sizes.map(String), showgrid: false });
+  const tileAxis = (name, sizes) => axis(name, { type: "category", categoryarray: sizes.map(String), showgrid: false });
   const trace = {
     type: "heatmap",
     x: row.tiles.map(([, n]) => String(n)),
@@ -187,7 +187,7 @@ function tilesFigure(row) {
     xgap: 2,
     ygap: 2,
   };
-  return { traces: [trace], layout: { xaxis: side(across, ns), yaxis: side(down, ms), showlegend: false } };
+  return { traces: [trace], layout: { xaxis: tileAxis(across, ns), yaxis: tileAxis(down, ms), showlegend: false } };
 }
 
 function axesFigure(view, row) {

@@ -10,7 +10,7 @@ from typing import Any
 from blocktune.configs.records import Outcome, Record
 from blocktune.kernels.cost_model import Group, axis_columns
 
-MAX_DOTS = 2000  # that a browser draws at once without a pause
+MAX_DOTS = 2000  # With more, a browser pauses while it draws.
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Search:
 
 
 def summarize(trials: Sequence[Record]) -> Search:
-    """Takes one search's trials in their order. A config counts once, with the outcome of its last trial."""
+    """Summarizes one search's trials, given in order. A config counts once, with its last outcome."""
     trials = list({trial.config: trial for trial in trials}.values())
     passed = [trial for trial in trials if trial.outcome.ok]
     fastest = min(passed, key=lambda trial: trial.outcome.cost, default=None)
@@ -59,7 +59,7 @@ def _times_by(values: Iterable[Any], times: Iterable[float]) -> dict[Any, list[f
 
 
 def _axis_costs(columns: dict[str, list[Any]], times: list[float], family: Group) -> Iterator[tuple[str, float]]:
-    """Yields what another value of an axis costs: the median, over those values, of their best time over the best."""
+    """Yields each axis's slowdown: the median, over its other values, of their best time over the overall best."""
     everything, best = range(len(times)), times.index(min(times))
     # Another family of kernels forces values on many axes, which would all be blamed for it.
     alike = [at for at in everything if all(columns[axis][at] == columns[axis][best] for axis in family)]

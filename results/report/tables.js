@@ -22,7 +22,7 @@ function bestColumns(view) {
     value: (row) => row.us && UNITS[unit](row, row.us),
     text: rounded,
   }));
-  const peers = peersOf(view.rows).map((name) => ({
+  const baselines = baselinesOf(view.rows).map((name) => ({
     title: name,
     value: (row) => (timeOf(row, name) && timeOf(row, OURS) ? timeOf(row, name).us / timeOf(row, OURS).us : null),
     text: (ratio) => `${ratio.toFixed(2)}×`,
@@ -32,7 +32,7 @@ function bestColumns(view) {
     { title: "config", kind: "prose", value: configText },
     SOURCE_COLUMN,
     ...speeds,
-    ...peers,
+    ...baselines,
     { title: "trials", value: (row) => row.trials },
     { title: "failed", value: failedIn },
   ];

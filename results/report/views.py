@@ -1,4 +1,4 @@
-"""The page's data. A view holds times that compare: those of one GPU, kind of problem and pair of versions."""
+"""Builds the page from its views. A view holds the times of one GPU, kind of problem and pair of versions."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,6 +6,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
+
+import jinja2
+from plotly.offline import get_plotlyjs
 
 from blocktune.configs.records import MEASURED, Record, op_field
 from blocktune.configs.redact import without_paths
@@ -23,7 +26,7 @@ _NUMBER = re.compile(r"0x[0-9a-f]+|-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 
 @dataclass
 class _Row:
-    """All that is stored about one problem from one source."""
+    """Collects what is stored about one problem from one source."""
 
     problem: BaseProblem
     gpu: Gpu
@@ -98,7 +101,7 @@ def _row(row: _Row, search: Search, first: str, others: Sequence[str]) -> dict[s
         "config": best and str(best.config),
         "us": best and best.outcome.us,
         "inTable": row.entry is not None,
-        "contest": [{"name": name, "us": us, "imprecise": name in imprecise} for name, us in times],
+        "benchmark": [{"name": name, "us": us, "imprecise": name in imprecise} for name, us in times],
         "trials": search.trials,
         "failed": list(Counter(failure.status.value for failure in search.failures).items()),
         "dots": search.dots,
@@ -126,3 +129,11 @@ def _causes(rows: Sequence[_Row], searches: Sequence[Search]) -> list[dict[str, 
         }
         for (status, _, source), found in sorted(cases.items(), key=lambda case: -len(case[1]))
     ]
+
+
+def page_html(views: Sequence[dict[str, Any]]) -> str:
+    """Renders one self-contained page, with the views, the scripts and the plotting library in it."""
+    loader = jinja2.PackageLoader("blocktune.results.report", ".")
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates.get_template("page.html").render(views=views, plotly=get_plotlyjs())

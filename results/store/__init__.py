@@ -1,1 +1,1 @@
-"""The files in the home that grow by one result at a time."""
+"""Stores trials and benchmark times in the user's home, in append-only files of JSON lines."""

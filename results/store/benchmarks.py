@@ -1,4 +1,4 @@
-"""The times of `blocktune bench`, appended as each record ends: one file of JSON lines for each GPU."""
+"""Stores the times of `blocktune bench`, in one file of JSON lines for each GPU."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,8 +20,8 @@ class BenchmarkRecord:
     problem: BaseProblem
     gpu: Gpu
     versions: Versions
-    us: dict[str, float]  # by contender
-    imprecise: dict[str, str] = field(default_factory=dict)  # peers that are timed, though they miss our check
+    us: dict[str, float]  # by the implementation's name
+    imprecise: dict[str, str] = field(default_factory=dict)  # how a timed baseline fails our check
     task: str = ""  # the leaderboard task whose function was timed in place of `gemm`
 
     def as_dict(self) -> dict[str, Any]:
@@ -30,16 +30,13 @@ class BenchmarkRecord:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "BenchmarkRecord":
-        """Checks all of it, since people edit these files."""
-        try:
-            times = dict(stored["us"])
-            if not times or not all(map(is_time, times.values())):
-                raise InputError(f"us is {times!r}, expected a positive number for each contender.")
-            problem, gpu = operation_named().parse_problem(stored["problem"]), stored_gpu(stored["gpu"])
-            versions = Versions(str(stored["triton"]), str(stored["kernel"]))
-            return cls(problem, gpu, versions, times, dict(stored["imprecise"]), str(stored["task"]))
-        except (KeyError, TypeError) as error:
-            raise InputError(f"it is malformed ({error!r}).") from error
+        """Parses a stored line, which a person may have edited. `parsed_lines` skips it if this raises."""
+        times = dict(stored["us"])
+        if not times or not all(map(is_time, times.values())):
+            raise InputError(f"us is {times!r}, expected a positive number for each implementation.")
+        problem, gpu = operation_named().parse_problem(stored["problem"]), stored_gpu(stored["gpu"])
+        versions = Versions(str(stored["triton"]), str(stored["kernel"]))
+        return cls(problem, gpu, versions, times, dict(stored["imprecise"]), str(stored["task"]))
 
 
 def benchmarks_path(gpu: Gpu) -> Path:
@@ -51,7 +48,7 @@ def append_benchmark(record: BenchmarkRecord) -> None:
 
 
 def merge_benchmarks(records: Sequence[BenchmarkRecord]) -> int:
-    """Adds those of another store that this one lacks, before its own, which go on standing. Returns how many."""
+    """Adds the records that this store lacks, before its own, which so stay the latest. Returns how many."""
     by_file: dict[Path, dict[bytes, BenchmarkRecord]] = defaultdict(dict)
     for record in records:
         by_file[benchmarks_path(record.gpu)][json_line(record.as_dict())] = record
@@ -67,7 +64,7 @@ def merge_benchmarks(records: Sequence[BenchmarkRecord]) -> int:
 
 
 def every_benchmark(unread: list[Path] | None = None) -> list[BenchmarkRecord]:
-    """Each GPU's, oldest first."""
+    """Reads the records of all GPUs, with each GPU's oldest first."""
     paths = sorted(home().glob("contests/*.jsonl"))
     return [record for path in paths for record in parsed_benchmarks(content_of(path), path, unread)]
 

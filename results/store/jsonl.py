@@ -1,4 +1,4 @@
-"""Files that grow by a line of JSON at a time, and that a crash or a full disk may have cut short."""
+"""Reads and appends to files of JSON lines, whose last line a crash or a full disk may have cut short."""
 
 import json
 import logging
@@ -20,7 +20,7 @@ def json_line(fields: dict[str, Any]) -> bytes:
 
 
 def fields_of(line: bytes, path: Path) -> dict[str, Any]:
-    """Another format is no damage, so it stops the reading."""
+    """Parses one line. A line of another format version is not damaged, so it raises and is not skipped."""
     stored = json.loads(line)
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError("it has no format.")
@@ -45,7 +45,7 @@ def append_line(path: Path, line: bytes) -> None:
 
 
 def surround(path: Path, content: bytes, before: Iterable[bytes], after: Iterable[bytes] = ()) -> None:
-    """Rewrites the file, which holds `content`, with further lines. Call it while `writing`."""
+    """Rewrites a file that holds `content`, with further lines before and after it. Call it while `writing`."""
     torn = bool(content) and not content.endswith(b"\n")
     replace_bytes(path, b"".join([*before, content, b"\n" * torn, *after]))
 
@@ -58,23 +58,20 @@ def content_of(path: Path) -> bytes:
 
 
 def parsed_lines(content: bytes, path: Path, parse: Callable[[bytes], T], unread: list[Path] | None = None) -> list[T]:
-    """Parses the sound lines, and names the others in one warning.
+    """Parses the valid lines, and names the others in one warning.
 
-    The path is added to `unread` if a result is lost. A line that a crash cut short never was one.
+    The path is added to `unread` if a result is lost. A line that a crash cut short does not count as one.
     """
-    sound, damaged = [], {}
+    valid, damaged = [], {}
     for number, line in enumerate(content.splitlines(), 1):
         try:
             if line.strip():
-                sound.append(parse(line))
+                valid.append(parse(line))
         except (ValueError, KeyError, TypeError, RecursionError):
             damaged[number] = line
     if damaged:
         log.warning("Skipped line %s of %s: cut short or damaged.", ", ".join(map(str, list(damaged)[:10])), path)
-    if unread is not None and not all(map(_is_cut_short, damaged.values())):
+    cut_short = (line.startswith(b"{") and line.count(b"{") > line.count(b"}") for line in damaged.values())
+    if unread is not None and not all(cut_short):
         unread.append(path)
-    return sound
-
-
-def _is_cut_short(line: bytes) -> bool:
-    return line.startswith(b"{") and line.count(b"{") > line.count(b"}")
+    return valid

@@ -1,4 +1,4 @@
-"""Every trial, appended as it ends, in one file of JSON lines for each GPU and shape."""
+"""Stores each trial as soon as it ends, in one file of JSON lines for each GPU and shape."""
 
 import math
 from collections import Counter
@@ -17,11 +17,11 @@ from blocktune.results.store.jsonl import append_line, content_of, fields_of, js
 
 
 class Cancelled(Exception):
-    """The search has ended."""
+    """Raised for a trial that ends after its search has."""
 
 
 class TrialStore:
-    """The trials of one search: those of one GPU, one source and one pair of versions."""
+    """Reads and appends the trials of one search, which has one GPU, one source and one pair of versions."""
 
     def __init__(self, gpu: Gpu, source: str, versions: Versions) -> None:
         self.gpu, self.source, self.versions, self._closed = gpu, source, versions, False
@@ -76,7 +76,7 @@ def read_trials(path: Path, op: Operation, unread: list[Path] | None = None) -> 
 
 
 def parsed_trials(content: bytes, path: Path, op: Operation | None, unread: list[Path] | None = None) -> list[Record]:
-    """With no `op`, each line says whose it is."""
+    """Parses a file of trials. With no `op`, each line names its own operation."""
 
     def parse(line: bytes) -> Record:
         stored = fields_of(line, path)
@@ -86,7 +86,7 @@ def parsed_trials(content: bytes, path: Path, op: Operation | None, unread: list
 
 
 def latest_trials(trials: Iterable[Record]) -> list[Record]:
-    """Returns the last trial of each subject, in the place of its first."""
+    """Keeps only the last trial of each `Record.subject`, at the position of the first."""
     return list({trial.subject: trial for trial in trials}.values())
 
 
@@ -112,7 +112,7 @@ def merge_trials(path: Path, trials: Sequence[Record]) -> int:
 
 
 class _Tag(NamedTuple):
-    """The same for a trial in any store that holds it."""
+    """Identifies a trial in any store that holds it."""
 
     subject: Hashable
     result: Hashable
@@ -123,11 +123,9 @@ def _tags(trials: Iterable[Record]) -> list[_Tag]:
     tags: list[_Tag] = []
     repeats: Counter[Hashable] = Counter()
     for trial in trials:
-        # To the nanosecond, as times are taken: a spreadsheet drops further digits. An export drops paths.
-        key = (
-            trial.subject,
-            (trial.outcome.status, round(trial.outcome.cost, 3), without_paths(trial.outcome.detail)),
-        )
+        # Times are measured to the nanosecond, and a spreadsheet drops further digits. An export drops paths.
+        outcome = trial.outcome
+        key = trial.subject, (outcome.status, round(outcome.cost, 3), without_paths(outcome.detail))
         repeats[key] += 1
         tags.append(_Tag(*key, repeats[key]))
     return tags

@@ -1,1 +1,1 @@
-"""The built-in spaces, as YAML."""
+"""Holds the built-in search spaces, as YAML files."""

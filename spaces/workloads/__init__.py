@@ -1,1 +1,1 @@
-"""The GEMM shapes to tune: typed ones, and those of files, models and leaderboard tasks."""
+"""Finds the GEMM shapes to tune: those that a user types, and those of files, models and leaderboard tasks."""

@@ -1,6 +1,6 @@
-"""The linear layers of each known architecture, fused and split over GPUs as vLLM and SGLang do it."""
+"""Lists the linear layers of each known architecture, fused and split over GPUs as vLLM and SGLang do it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ MAX_BLOCKS = 1024
 
 @dataclass(frozen=True)
 class Linear:
-    """One GPU's weight[n, k]. `modules` are the checkpoint's names, within a decoder block, of what is fused in it."""
+    """One GPU's shard of a layer, as weight[n, k]. `modules` names the checkpoint's modules that are fused in it."""
 
     name: str
     n: int
@@ -32,11 +32,12 @@ class Linear:
 
 @dataclass(frozen=True)
 class Sizes:
-    """A config's numbers, checked as they are read."""
+    """Reads and checks the numbers of a model's config, for one decoder block."""
 
     config: Mapping[str, Any]
     tp: int
     is_mxfp4: bool
+    block: int = 0
 
     def __getitem__(self, key: str) -> int:
         if self.config.get(key) is None:
@@ -44,7 +45,7 @@ class Sizes:
         return self.get(key, least=1)
 
     def get(self, key: str, least: int = 0) -> int:
-        """0 for a key that is absent."""
+        """Returns the number, or 0 if the key is absent."""
         value = self.config.get(key)
         return 0 if value is None else checked_size(key, value, least)
 
@@ -54,24 +55,23 @@ class Sizes:
             raise InputError(f"{key} is {value!r}, expected a list.")
         return value
 
-    def share(self, key: str, times: int = 1) -> int:
+    def per_gpu(self, key: str, times: int = 1) -> int:
         if self[key] * times % self.tp:
             raise InputError(f"{key} is {self[key]}, expected a multiple of tp, which is {self.tp}.")
         return self[key] * times // self.tp
 
     def kv_heads(self, key: str) -> int:
-        """With more GPUs than key-value heads, each GPU holds one."""
-        return 1 if self.tp % self[key] == 0 else self.share(key)
+        """Returns one GPU's key-value heads. With more GPUs than heads, each GPU holds one."""
+        return 1 if self.tp % self[key] == 0 else self.per_gpu(key)
 
 
 Layers = Iterator[Linear]
-Block = Callable[[Sizes, int], Layers]
 
 
 def _attention(sizes: Sizes, parts: str = "qkv", head: int = 0, kv_key: str = "num_key_value_heads") -> Layers:
     hidden = sizes["hidden_size"]
     head = head or sizes.get("head_dim") or hidden // sizes["num_attention_heads"]
-    queries = sizes.share("num_attention_heads") * head
+    queries = sizes.per_gpu("num_attention_heads") * head
     keys = sizes.kv_heads(kv_key) * head if sizes.get(kv_key) else queries
     modules = tuple(f"self_attn.{part}_proj" for part in parts)
     # Where the keys serve as values too, the engines load k_proj twice.
@@ -80,8 +80,8 @@ def _attention(sizes: Sizes, parts: str = "qkv", head: int = 0, kv_key: str = "n
 
 
 def _latent_attention(sizes: Sizes) -> Layers:
-    """The projections down to the latents are whole on every GPU."""
-    hidden, heads = sizes["hidden_size"], sizes.share("num_attention_heads")
+    """Yields DeepSeek's latent attention, whose projections down to the latents are whole on every GPU."""
+    hidden, heads = sizes["hidden_size"], sizes.per_gpu("num_attention_heads")
     plain, rotary, value = sizes["qk_nope_head_dim"], sizes["qk_rope_head_dim"], sizes["v_head_dim"]
     q_rank, kv_rank, kv_a = sizes.get("q_lora_rank"), sizes["kv_lora_rank"], "self_attn.kv_a_proj_with_mqa"
     if q_rank:
@@ -102,41 +102,29 @@ def _mlp(
     times: int = 1,
     parts: tuple[str, str, str] = ("gate_proj", "up_proj", "down_proj"),
 ) -> Layers:
-    hidden, width = sizes["hidden_size"], sizes.share(key, times)
+    hidden, width = sizes["hidden_size"], sizes.per_gpu(key, times)
     gate, up, down = (f"{module}.{part}" for part in parts)
     yield Linear(f"{prefix}gate_up", 2 * width, hidden, (gate, up))
     yield Linear(f"{prefix}down", hidden, width, (down,))
 
 
-def _experts(sizes: Sizes, key: str, module: str = "mlp.experts") -> Layers:
+def _experts(sizes: Sizes, key: str = "intermediate_size", module: str = "mlp.experts") -> Layers:
     return _mlp(sizes, key, "expert_", f"{module}.0")
 
 
-def _dense(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
-    yield from _mlp(sizes)
-
-
-def _all_experts(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
-    yield from _experts(sizes, "intermediate_size")
-
-
-def _gpt_oss(sizes: Sizes, block: int) -> Layers:
+def _gpt_oss_moe(sizes: Sizes) -> Layers:
     if sizes.is_mxfp4:  # vLLM gives each GPU whole groups of 32.
         width = ceil_div(sizes["intermediate_size"], 32 * sizes.tp) * 32
         sizes = replace(sizes, config={**sizes.config, "intermediate_size": width * sizes.tp})
-    return _all_experts(sizes, block)
+    return _experts(sizes)
 
 
-def _mixtral(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
-    yield from _mlp(sizes, prefix="expert_", module="block_sparse_moe.experts.0", parts=("w1", "w3", "w2"))
+def _mixtral_moe(sizes: Sizes) -> Layers:
+    return _mlp(sizes, prefix="expert_", module="block_sparse_moe.experts.0", parts=("w1", "w3", "w2"))
 
 
-def _qwen_moe(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
-    if block in sizes.listed("mlp_only_layers") or (block + 1) % (sizes.get("decoder_sparse_step") or 1):
+def _qwen_moe(sizes: Sizes) -> Layers:
+    if sizes.block in sizes.listed("mlp_only_layers") or (sizes.block + 1) % (sizes.get("decoder_sparse_step") or 1):
         yield from _mlp(sizes)
         return
     yield from _experts(sizes, "moe_intermediate_size")
@@ -144,8 +132,8 @@ def _qwen_moe(sizes: Sizes, block: int) -> Layers:
         yield from _mlp(sizes, "shared_expert_intermediate_size", "shared_", "mlp.shared_expert")
 
 
-def _deepseek_mlp(sizes: Sizes, block: int) -> Layers:
-    kinds = sizes.listed("mlp_layer_types")
+def _deepseek_moe(sizes: Sizes) -> Layers:
+    kinds, block = sizes.listed("mlp_layer_types"), sizes.block
     is_dense = kinds[block] == "dense" if block < len(kinds) else block < sizes.get("first_k_dense_replace")
     if is_dense or not sizes.get("n_routed_experts") or block % (sizes.get("moe_layer_freq") or 1):
         yield from _mlp(sizes)
@@ -155,38 +143,26 @@ def _deepseek_mlp(sizes: Sizes, block: int) -> Layers:
         yield from _mlp(sizes, "moe_intermediate_size", "shared_", "mlp.shared_experts", times=shared)
 
 
-def _deepseek(sizes: Sizes, block: int) -> Layers:
-    yield from _latent_attention(sizes)
-    yield from _deepseek_mlp(sizes, block)
-
-
-def _deepseek_sparse(sizes: Sizes, block: int) -> Layers:
-    yield from _deepseek(sizes, block)
+def _indexer(sizes: Sizes) -> Layers:
     head = sizes["index_head_dim"]
     yield Linear("indexer_q_b", sizes["index_n_heads"] * head, sizes["q_lora_rank"], ("self_attn.indexer.wq_b",))
     yield Linear("indexer_k", head, sizes["hidden_size"], ("self_attn.indexer.wk",))
 
 
-def _glm_moe(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
-    yield from _deepseek_mlp(sizes, block)
-
-
-def _llama4(sizes: Sizes, block: int) -> Layers:
-    yield from _attention(sizes)
+def _llama4_moe(sizes: Sizes) -> Layers:
     if sizes.config.get("moe_layers") is None:
-        has_experts = (block + 1) % (sizes.get("interleave_moe_layer_step") or 1) == 0
+        has_experts = (sizes.block + 1) % (sizes.get("interleave_moe_layer_step") or 1) == 0
     else:
-        has_experts = block in sizes.listed("moe_layers")
+        has_experts = sizes.block in sizes.listed("moe_layers")
     if has_experts:
-        yield from _experts(sizes, "intermediate_size", "feed_forward.experts")
+        yield from _experts(sizes, module="feed_forward.experts")
         yield from _mlp(sizes, "intermediate_size", "shared_", "feed_forward.shared_expert")
     else:
         yield from _mlp(sizes, "intermediate_size_mlp", module="feed_forward")
 
 
-def _gemma4(sizes: Sizes, block: int) -> Layers:
-    kinds, blocks = sizes.listed("layer_types"), sizes["num_hidden_layers"]
+def _gemma4(sizes: Sizes) -> Layers:
+    kinds, block, blocks = sizes.listed("layer_types"), sizes.block, sizes["num_hidden_layers"]
     if len(kinds) != blocks:
         raise InputError(f"layer_types has {len(kinds)} entries, expected num_hidden_layers, which is {blocks}.")
     # The last blocks reuse the keys and values of earlier ones.
@@ -212,35 +188,35 @@ def _gemma4(sizes: Sizes, block: int) -> Layers:
 
 @dataclass(frozen=True)
 class Architecture:
-    """`defaults` are transformers' own for keys that a config may leave out, where they are not the usual ones."""
+    """Lists the parts of a decoder block, and transformers' unusual defaults for keys that a config may omit."""
 
-    block: Block
+    parts: Sequence[Callable[[Sizes], Layers]]
     defaults: Mapping[str, int] = field(default_factory=dict)
 
 
+_DENSE, _DEEPSEEK = (_attention, _mlp), (_latent_attention, _deepseek_moe)
 _GEMMA = {"head_dim": 256, "num_attention_heads": 8, "num_key_value_heads": 4}
-_QWEN3 = Architecture(_dense, {"head_dim": 128, "num_key_value_heads": 32})
-_QWEN2 = Architecture(_dense, {"num_key_value_heads": 32})
+_GLM4_MOE = {"first_k_dense_replace": 1, "n_routed_experts": 128, "n_shared_experts": 1}
 _DEEPSEEK_V3 = {"q_lora_rank": 1536, "first_k_dense_replace": 3, "n_routed_experts": 256, "n_shared_experts": 1}
-# By model_type.
+# The keys are values of model_type.
 ARCHITECTURES = {
-    **dict.fromkeys(("llama", "granite", "olmo2", "olmo3", "phi3"), Architecture(_dense)),
-    **dict.fromkeys(("mistral", "ministral"), Architecture(_dense, {"num_key_value_heads": 8})),
-    **dict.fromkeys(("qwen2", "qwen2_5_vl", "qwen2_5_vl_text"), _QWEN2),
-    **dict.fromkeys(("qwen3", "qwen3_vl_text"), _QWEN3),
-    **dict.fromkeys(("gemma2", "gemma3_text"), Architecture(_dense, _GEMMA)),
-    "gemma": Architecture(_dense, {"head_dim": 256, "num_key_value_heads": 16}),
-    "gemma4_text": Architecture(_gemma4, _GEMMA | {"global_head_dim": 512}),
-    "glm4": Architecture(_dense, {"head_dim": 128, "num_key_value_heads": 2}),
-    "glm4_moe": Architecture(_glm_moe, {"first_k_dense_replace": 1, "n_routed_experts": 128, "n_shared_experts": 1}),
-    "gpt_oss": Architecture(_gpt_oss, {"head_dim": 64, "num_key_value_heads": 8}),
-    "olmoe": Architecture(_all_experts),
-    **dict.fromkeys(("mixtral", "minimax_m2"), Architecture(_mixtral, {"num_key_value_heads": 8})),
-    **dict.fromkeys(("qwen2_moe", "qwen3_moe", "qwen3_vl_moe_text"), Architecture(_qwen_moe)),
-    "llama4_text": Architecture(_llama4, {"head_dim": 128, "num_key_value_heads": 8}),
-    "deepseek_v2": Architecture(_deepseek),
-    **dict.fromkeys(("deepseek_v3", "kimi_k2"), Architecture(_deepseek, _DEEPSEEK_V3)),
-    "deepseek_v32": Architecture(_deepseek_sparse, _DEEPSEEK_V3),
+    **dict.fromkeys(("llama", "granite", "olmo2", "olmo3", "phi3"), Architecture(_DENSE)),
+    **dict.fromkeys(("mistral", "ministral"), Architecture(_DENSE, {"num_key_value_heads": 8})),
+    **dict.fromkeys(("qwen2", "qwen2_5_vl", "qwen2_5_vl_text"), Architecture(_DENSE, {"num_key_value_heads": 32})),
+    **dict.fromkeys(("qwen3", "qwen3_vl_text"), Architecture(_DENSE, {"head_dim": 128, "num_key_value_heads": 32})),
+    **dict.fromkeys(("gemma2", "gemma3_text"), Architecture(_DENSE, _GEMMA)),
+    "gemma": Architecture(_DENSE, {"head_dim": 256, "num_key_value_heads": 16}),
+    "gemma4_text": Architecture([_gemma4], _GEMMA | {"global_head_dim": 512}),
+    "glm4": Architecture(_DENSE, {"head_dim": 128, "num_key_value_heads": 2}),
+    "glm4_moe": Architecture((_attention, _deepseek_moe), _GLM4_MOE),
+    "gpt_oss": Architecture((_attention, _gpt_oss_moe), {"head_dim": 64, "num_key_value_heads": 8}),
+    "olmoe": Architecture((_attention, _experts)),
+    **dict.fromkeys(("mixtral", "minimax_m2"), Architecture((_attention, _mixtral_moe), {"num_key_value_heads": 8})),
+    **dict.fromkeys(("qwen2_moe", "qwen3_moe", "qwen3_vl_moe_text"), Architecture((_attention, _qwen_moe))),
+    "llama4_text": Architecture((_attention, _llama4_moe), {"head_dim": 128, "num_key_value_heads": 8}),
+    "deepseek_v2": Architecture(_DEEPSEEK),
+    **dict.fromkeys(("deepseek_v3", "kimi_k2"), Architecture(_DEEPSEEK, _DEEPSEEK_V3)),
+    "deepseek_v32": Architecture((*_DEEPSEEK, _indexer), _DEEPSEEK_V3),
 }
 
 
@@ -264,7 +240,7 @@ def language_config(config: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def block_layers(config: Mapping[str, Any], tp: int, is_mxfp4: bool) -> list[list[Linear]]:
-    """The linear layers of each decoder block. Routers, embeddings and the head are left out."""
+    """Returns the linear layers of each decoder block. Routers, embeddings and the head are left out."""
     kind = config.get("model_type")
     if not isinstance(kind, str) or kind not in ARCHITECTURES:
         classes = config.get("architectures")
@@ -280,7 +256,5 @@ def block_layers(config: Mapping[str, Any], tp: int, is_mxfp4: bool) -> list[lis
     # Newer versions of transformers save here what differs in a block, under its number padded with zeros.
     differences = section(config, "per_layer_config")
     own = {key.lstrip("0") or "0": section(differences, key) for key in differences}
-    return [
-        list(architecture.block(replace(sizes, config={**sizes.config, **own.get(str(block), {})}), block))
-        for block in range(blocks)
-    ]
+    each = (replace(sizes, config={**sizes.config, **own.get(str(at), {})}, block=at) for at in range(blocks))
+    return [[linear for part in architecture.parts for linear in part(block)] for block in each]

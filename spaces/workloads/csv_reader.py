@@ -1,4 +1,4 @@
-"""Finds the header and the rows of a table of shapes."""
+"""Reads the rows of a CSV table of shapes or results, as people and spreadsheets write them."""
 
 import csv
 import io
@@ -9,8 +9,7 @@ from itertools import islice, pairwise
 
 from blocktune.kernels.errors import InputError
 from blocktune.spaces.values import name_of
-from blocktune.spaces.workloads.columns import NAMES, SIZES, Row
-from blocktune.spaces.workloads.shapes import Shape, shape_in
+from blocktune.spaces.workloads.shapes import NAMES, SIZES, Row, Shape, shape_in
 
 # The space is last, since a title may well have the words m, n and k.
 DELIMITERS = ",;\t| "
@@ -63,7 +62,7 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    """Finds the further headers of files that were joined."""
+    """Tells whether a row is a further header, as in files that were concatenated."""
     return {"m", "n", "k"} <= {cell.lower().lstrip("\ufeff") for cell in cells}
 
 
@@ -109,7 +108,7 @@ def _tidy(line: str, delimiter: str) -> str:
 
 
 def _is_remark(line: int, cells: list[str], row: dict[str, str]) -> bool:
-    """Finds an empty row, a comment, a spreadsheet's sums, a rule, or words alone in their row."""
+    """Tells whether a row holds no data: it is empty, a comment, a spreadsheet's totals, a rule or only words."""
     if not (filled := [cell for cell in cells if cell]):
         return True
     if cells[0].startswith("#"):
@@ -144,7 +143,7 @@ def _bare_shape(line: str) -> Shape | None:
 
 
 def _bare_rows(lines: list[str], start: int) -> Iterator[Row]:
-    """Reads each line as a shape as it would be typed."""
+    """Reads a file with no header, where each line is one shape."""
     for number, line in enumerate(lines[start:], start + 1):
         if text := line.partition("#")[0].strip(',;" \t\n'):
             if (shape := _bare_shape(text)) is None:

@@ -12,10 +12,9 @@ from blocktune.kernels.errors import InputError, bounded
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.spaces.text_file import read_text
-from blocktune.spaces.workloads.columns import NAMES, SETTINGS, setting_of, workload_of
+from blocktune.spaces.text_file import errors_in, read_text
 from blocktune.spaces.workloads.csv_reader import csv_rows
-from blocktune.spaces.workloads.shapes import MAX_SHAPES, Workload
+from blocktune.spaces.workloads.shapes import MAX_SHAPES, NAMES, SETTINGS, Workload, setting_of, workload_of
 from blocktune.spaces.workloads.yaml_reader import yaml_rows
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
@@ -29,14 +28,11 @@ def read_shape_file(path: str | PathLike[str]) -> list[Workload]:
     """Returns the file's shapes in its order. Of rows with the same shape and settings, the first stays."""
     text, source = read_text(Path(path), "shape file"), f"the shape file {Path(path)}"
     reader = yaml_rows if Path(path).suffix.lower() in YAML_SUFFIXES else csv_rows
-    try:
-        rows = list(islice(reader(text), MAX_SHAPES + 1))
-    except InputError as error:
-        raise InputError(f"In {source}, {error}") from error
-    if not rows:
-        raise InputError(f"In {source}, there are no shapes, expected m, n and k for at least one.")
-    if len(rows) > MAX_SHAPES:
-        raise InputError(f"In {source}, there are over {MAX_SHAPES:,} shapes, expected at most that many.")
+    with errors_in(source):
+        if not (rows := list(islice(reader(text), MAX_SHAPES + 1))):
+            raise InputError("there are no shapes, expected m, n and k for at least one.")
+        if len(rows) > MAX_SHAPES:
+            raise InputError(f"there are over {MAX_SHAPES:,} shapes, expected at most that many.")
     distinct: dict[object, Workload] = {}
     ignored: dict[str, None] = {}
     for line, cells in rows:
@@ -55,9 +51,8 @@ def _refuse_misnamed(workload: Workload, name: str, cell: str) -> None:
     """Raises for a setting's value under a name that resembles the setting's, and for a dtype under any name."""
     for setting in ["dtype"] if cell.lower() in DTYPES else _similar_settings(name):
         if (value := _valid_value(setting, cell)) not in (None, workload.settings.get(setting)):
-            raise workload.error(
-                f"{name} is {value!r} but is no setting, expected the name {setting} or no such entry."
-            )
+            expected = f"expected the name {setting} or no such entry"
+            raise InputError(f"In {workload.origin}, {name} is {value!r} but is no setting, {expected}.")
 
 
 @lru_cache(maxsize=1024)

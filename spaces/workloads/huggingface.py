@@ -1,4 +1,4 @@
-"""The shapes that serving a Hugging Face model multiplies."""
+"""Lists the GEMM shapes that a serving engine runs for a Hugging Face model."""
 
 import re
 import unicodedata
@@ -7,13 +7,14 @@ from typing import Any
 
 from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.formats import DTYPES
+from blocktune.spaces.text_file import errors_in
 from blocktune.spaces.workloads.architectures import Linear, block_layers, language_config
 from blocktune.spaces.workloads.model_config import ModelSource, read_model_config, section
 from blocktune.spaces.workloads.quant_config import Exclusions, checkpoint_settings, expert_settings, quantized_modules
 from blocktune.spaces.workloads.shapes import Workload
 
 TokenCounts = int | str | Iterable[int]
-# Where serving engines tune.
+# The token counts at which serving engines tune.
 DEFAULT_M = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 1536, 2048, 3072, 4096)
 MAX_M_VALUES = 4096
 # A multimodal checkpoint has its language model under one of the last two.
@@ -30,7 +31,7 @@ def model_workloads(
     gpus, token_counts = checked_size("tp", 1 if tp is None else tp, least=1), parse_token_counts(m)
     config, given = read_model_config(model), {name: value for name, value in given.items() if value is not None}
     layers: dict[tuple[Any, ...], dict[str, None]] = {}
-    try:
+    with errors_in(f"the model {model}"):
         text_config = language_config(config)
         quantization = section(config, "quantization_config") or section(text_config, "quantization_config")
         quantization = section(quantization, "quantization") or quantization  # as ModelOpt nests it
@@ -43,8 +44,6 @@ def model_workloads(
         if not layers:
             where = " but those that the engines run with other kernels" if for_engine else ""
             raise InputError(f"quantization_config leaves every layer unquantized{where}, expected one to tune.")
-    except InputError as error:
-        raise InputError(f"In the model {model}, {error}") from error
     return [
         Workload(layer, (tokens, n, k), dict(stated), f"the model {model}, layer {layer}")
         for (n, k, *stated), layer in zip(layers, map(" / ".join, layers.values()), strict=True)
@@ -66,10 +65,10 @@ def _quantized_layers(blocks: list[list[Linear]], quantization: Mapping[str, Any
 def _is_listed(linear: Linear, block: int, names: Exclusions) -> bool:
     def listed(module: str) -> bool:
         # Some checkpoints keep all experts in one tensor, and their names have no number.
-        spellings = {module, module.replace("experts.0.", "experts.")}
-        return any(f"{root}.layers.{block}.{name}" in names for root in _ROOTS for name in spellings)
+        variants = {module, module.replace("experts.0.", "experts.")}
+        return any(f"{root}.layers.{block}.{name}" in names for root in _ROOTS for name in variants)
 
-    # And some are stored fused already.
+    # Some checkpoints store the projections fused.
     fused = re.sub(r"\.gate_proj$", ".gate_up_proj", linear.modules[0]).replace(".q_proj", ".qkv_proj")
     return all(map(listed, linear.modules)) or (fused != linear.modules[0] and listed(fused))
 

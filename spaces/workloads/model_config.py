@@ -1,7 +1,6 @@
 """Finds and reads a Hugging Face config.json. No code of the model's is run."""
 
 import difflib
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from blocktune.kernels.errors import InputError
-from blocktune.spaces.text_file import read_text
+from blocktune.spaces.text_file import parse_json, read_text
 
 ModelSource = str | os.PathLike[str]
 _HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}")
@@ -17,7 +16,7 @@ HUB_PREFIX = "hf://"
 
 
 def read_model_config(model: ModelSource) -> dict[str, Any]:
-    """An older ModelOpt checkpoint says how it is quantized in a second file, which is read if it lies beside."""
+    """Reads a model's config.json, and the hf_quant_config.json that older ModelOpt checkpoints keep beside it."""
     path = _config_path(model)
     config = _read_keys(path)
     beside = path.with_name("hf_quant_config.json")
@@ -27,18 +26,14 @@ def read_model_config(model: ModelSource) -> dict[str, Any]:
 
 
 def _read_keys(path: Path) -> dict[str, Any]:
-    text = read_text(path, "model config")
-    try:
-        config = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The model config {path} is not JSON: {error}.") from error
+    config = parse_json(read_text(path, "model config"), f"The model config {path}")
     if not isinstance(config, dict):
         raise InputError(f"The model config {path} is a {type(config).__name__}, expected keys such as model_type.")
     return config
 
 
 def section(config: Mapping[str, Any], key: str) -> dict[str, Any]:
-    """The keys nested under `key`, or none."""
+    """Returns the mapping under `key`, or an empty one."""
     value = config.get(key) or {}
     if not isinstance(value, dict):
         raise InputError(f"{key} is {value!r}, expected keys and values.")

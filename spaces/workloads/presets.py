@@ -1,10 +1,9 @@
-"""The benchmark's sets of shapes, and the leaderboard tasks."""
+"""Lists the benchmark's sets of shapes, and the leaderboard tasks."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from blocktune.kernels.errors import require_choice
 from blocktune.spaces.workloads.shapes import Shape, parse_shape
 
 
@@ -28,7 +27,7 @@ SHAPE_SETS = {
 
 @dataclass(frozen=True)
 class Task:
-    """A GPU MODE leaderboard task: the problem that its tuple amounts to, its shapes, and its tolerance."""
+    """A GPU MODE leaderboard task: the dtype and settings of its inputs, its shapes, and its tolerance."""
 
     dtype: str
     settings: dict[str, Any]
@@ -81,8 +80,3 @@ OTHER_SHAPE_SETS = {
     "qwen": _crossed((1, 48, 384, 3000), "10240,5120 5120,8192 51200,5120 5120,25600"),
     "fp4": tuple(sorted(_FP4_SHAPES)),
 }
-
-
-def task_named(name: str) -> Task:
-    require_choice("task", name, TASKS)
-    return TASKS[name]

@@ -1,4 +1,4 @@
-"""What a checkpoint's quantization_config says: the dtype, and the modules that are left unquantized."""
+"""Reads a checkpoint's quantization_config: the dtype, and the modules that are left unquantized."""
 
 import fnmatch
 import re
@@ -8,7 +8,7 @@ from typing import Any
 from blocktune.kernels.errors import InputError
 from blocktune.spaces.workloads.model_config import section
 
-# Each quantizing tool has its own word.
+# Each quantizing tool has its own key.
 _EXCLUSION_KEYS = ("modules_to_not_convert", "ignored_layers", "ignore", "exclude_modules", "exclude")
 # The "mxfp4" method quantizes weights alone.
 _METHOD_DTYPES = {"mxfp4": "bf16xmxfp4", "mxfp8": "mxfp8"}
@@ -17,7 +17,7 @@ _GROUP_DTYPES = {(4, 16): "nvfp4", (4, 32): "mxfp4", (8, 32): "mxfp8"}
 
 
 def checkpoint_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | None:
-    """A problem's settings, or None if the weights are in no format of ours."""
+    """Returns the dtype and block size of the weights, or None if blocktune does not support their format."""
     method = str(quantization.get("quant_method")).lower()
     if method == "fp8":
         if _expert_format(quantization) not in ("fp8", "mxfp4"):
@@ -78,7 +78,7 @@ def _modelopt(scheme: Mapping[str, Any]) -> dict[str, Any] | None:
 def _blocks(dtype: str, block: object) -> dict[str, Any] | None:
     if block is None:
         return None
-    if not isinstance(block, list) or [type(side) for side in block] != [int, int]:
+    if not isinstance(block, list) or [type(size) for size in block] != [int, int]:
         raise InputError(f"the weights' block size is {block!r}, expected two whole numbers such as [128, 128].")
     return {"dtype": dtype} | ({} if block == [128, 128] else {"group_n": block[0], "group_k": block[1]})
 
@@ -115,9 +115,9 @@ def _grouped(bits: object, group: object, quantizes_activations: bool) -> dict[s
 
 
 class Exclusions:
-    """An entry is a run of whole parts of a module's name, a glob over such a run, or "re:" and an expression.
+    """A set of module names, given as dotted name parts, as globs over such parts, or as "re:" and an expression.
 
-    Whole parts, since the router "mlp.gate" must not take "mlp.gate_proj" with it.
+    Only whole parts match, since the router "mlp.gate" must not match "mlp.gate_proj".
     """
 
     def __init__(self, quantization: Mapping[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""A shape as users type it, and a shape that comes with a name and settings."""
+"""Parses a shape as users type it, and turns one row of a shape file, CSV or YAML, into a workload."""
 
 import re
 import unicodedata
@@ -7,40 +7,35 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.formats import out_dtype_name
+from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
+from blocktune.spaces.text_file import errors_in
+from blocktune.spaces.values import UNSET, parse_like, plain, unescaped, whole_number
 
 Shape = tuple[int, int, int]
 ShapeSource = str | Sequence[int]
 MAX_SHAPES = 50_000
-
+Row = tuple[int, dict[str, str]]  # a line number, and the text in each column
+SIZES = ("m", "n", "k")
+SETTINGS = tuple(name for name in PROBLEM_FIELDS if name not in SIZES)
+NAMES = (*SIZES, *SETTINGS, "b", "shape", "layer", "name")
+_EXAMPLE = Problem.create(2, 2, 2)
 _SEPARATOR = r"\s*[,x×]\s*"
 _SHAPE = re.compile(_SEPARATOR.join([r"([-+]?\d{1,20})"] * 3), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Workload:
-    """`settings` holds those of a problem's fields that the source states, `dtype` among them.
-
-    `origin` is the place to name in an error, such as "the shape file a.csv, line 3".
-    """
+    """A shape to tune, with the name of its layer and the settings that its source states."""
 
     layer: str
     shape: Shape
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    origin: str = field(default="", compare=False)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # fields of a problem, `dtype` among them
+    origin: str = field(default="", compare=False)  # for errors, such as "the shape file a.csv, line 3"
 
     def problem(self) -> Problem:
-        try:
+        with errors_in(self.origin):
             return Problem.create(*self.shape, **self.settings)
-        except InputError as error:
-            raise self.error(str(error)) from error
-
-    def error(self, complaint: str) -> InputError:
-        return error_in(self.origin, complaint)
-
-
-def error_in(origin: str, complaint: object) -> InputError:
-    return InputError(f"In {origin}, {complaint}" if origin else str(complaint))
 
 
 def shape_in(text: str) -> Shape | None:
@@ -49,10 +44,51 @@ def shape_in(text: str) -> Shape | None:
 
 
 def parse_shape(shape: ShapeSource) -> Shape:
-    """Three sizes, or "m,n,k" or "mxnxk". `Problem` checks the sizes themselves."""
+    """Parses three sizes, or text such as "1,2,3" or "1x2x3". `Problem` checks the sizes themselves."""
     if isinstance(shape, str):
         if found := shape_in(shape):
             return found
     elif isinstance(shape, Iterable) and len(sizes := tuple(shape)) == 3:
         return sizes[0], sizes[1], sizes[2]
     raise InputError(f"The shape is {shape!r}, expected three whole numbers m,n,k such as 1024,1536,7168.")
+
+
+def workload_of(cells: dict[str, str], origin: str) -> Workload:
+    layer = unescaped((cells.get("layer") or cells.get("name", "")).strip())
+    with errors_in(origin):
+        workload = Workload(layer, _shape(cells), _settings(cells), origin)
+    # With no dtype in the row, what is valid depends on the one that the caller gives.
+    (workload if "dtype" in workload.settings else Workload(layer, workload.shape, {}, origin)).problem()
+    return workload
+
+
+def setting_of(name: str, cell: str) -> Any:
+    """Parses a setting's value, and returns None where the cell leaves it open."""
+    text = plain(cell)
+    # AITER's dtype column holds the torch type of an unquantized tensor, and says nothing about scales.
+    if text in UNSET or (name == "dtype" and text in ("torch.bfloat16", "torch.float16", "torch.float32")):
+        return None
+    return out_dtype_name(text) if name == "out_dtype" else parse_like(name, cell, getattr(_EXAMPLE, name))
+
+
+def _shape(cells: dict[str, str]) -> Shape:
+    whole = shape_in(cells.get("shape", ""))
+    if "shape" in cells and not any(cells.get(size) for size in SIZES):
+        if whole is None:
+            raise InputError(f"the shape is {cells['shape'][:80]!r}, expected m,n,k such as 1024,1536,7168.")
+        return whole
+    m, n, k = (whole_number(size, cells.get(size, "")) for size in SIZES)
+    if whole not in (None, (m, n, k)):
+        raise InputError(f"the shape is {cells['shape']!r} and m,n,k are {m},{n},{k}, expected them to agree.")
+    return m, n, k
+
+
+def _settings(cells: dict[str, str]) -> dict[str, Any]:
+    settings = {name: setting_of(name, cells[name]) for name in SETTINGS if name in cells}
+    # AITER calls the batch B.
+    if plain(cells.get("b", "")) not in UNSET:
+        batch = whole_number("B, the batch,", cells["b"])
+        if settings.get("batch") not in (None, batch):
+            raise InputError(f"B is {batch} and batch is {settings['batch']}, expected them to agree.")
+        settings["batch"] = batch
+    return {name: value for name, value in settings.items() if value is not None}

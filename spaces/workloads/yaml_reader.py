@@ -1,4 +1,4 @@
-"""Finds the shapes in YAML."""
+"""Reads the shapes of a YAML file as rows, however they are nested."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -7,14 +7,13 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from blocktune.kernels.errors import InputError
 from blocktune.spaces.values import name_of
-from blocktune.spaces.workloads.columns import SETTINGS, SIZES, Row
-from blocktune.spaces.workloads.shapes import shape_in
+from blocktune.spaces.workloads.shapes import SETTINGS, SIZES, Row, shape_in
 from blocktune.spaces.yaml_file import line_of, load_nodes
 
 # An export keeps its rows under "results".
 _LISTS = ("shape", "shapes", "results")
 _INHERITED = (*SETTINGS, "name", "layer")
-MAX_KEYS = 200  # that hold for one shape
+MAX_KEYS = 200  # for one shape, inherited keys included
 _KEYS = (*SIZES, *_LISTS, *_INHERITED)
 
 
@@ -91,7 +90,7 @@ def _holds_shapes(node: Node) -> bool:
 
 
 def _is_one_shape(node: Node) -> bool:
-    """Tells [16, 32, 64] from a list of "16x32x64"."""
+    """Tells whether the node is one shape such as [16, 32, 64], and not a list of shapes such as "16x32x64"."""
     return (
         isinstance(node, SequenceNode)
         and all(isinstance(item, ScalarNode) for item in node.value)

@@ -1,4 +1,4 @@
-"""Tunes the shapes of vLLM's or SGLang's config files without importing them, and races each winner against theirs.
+"""Tunes the shapes of vLLM's or SGLang's config files without importing them, and times each winner beside theirs.
 
 python tests/benchmarks/engine_configs.py FILE...
 """
@@ -39,17 +39,17 @@ def main(paths):
         started = time.monotonic()
         winners = [tuned.best for tuned in run_search(problems, options, evaluator)]
         seconds = time.monotonic() - started
-        rivals = list(theirs.values())
-        for winner, rival in zip(winners, rivals, strict=True):
-            evaluator.precompile(winner.problem, rival)
-        for winner, rival in zip(winners, rivals, strict=True):
-            entrants = list(dict.fromkeys([winner.config, rival]))
-            raced = dict(zip(entrants, evaluator.rebenchmark(winner.problem, entrants), strict=True))
-            if not raced[rival].ok:
-                print(f"{winner.problem} is left out, since theirs fails: {raced[rival].detail}")
+        baselines = list(theirs.values())
+        for winner, baseline in zip(winners, baselines, strict=True):
+            evaluator.precompile(winner.problem, baseline)
+        for winner, baseline in zip(winners, baselines, strict=True):
+            configs = list(dict.fromkeys([winner.config, baseline]))
+            timed = dict(zip(configs, evaluator.rebenchmark(winner.problem, configs), strict=True))
+            if not timed[baseline].ok:
+                print(f"{winner.problem} is left out, since theirs fails: {timed[baseline].detail}")
                 continue
-            speedups.append(raced[rival].cost / raced[winner.config].cost)
-            print(f"{winner.problem}: {speedups[-1]:.3f}x; ours {winner.config}, theirs {rival}")
+            speedups.append(timed[baseline].cost / timed[winner.config].cost)
+            print(f"{winner.problem}: {speedups[-1]:.3f}x; ours {winner.config}, theirs {baseline}")
     print(f"{len(problems)} shapes on {kernel_name(VLLM_GEMM.versions())}, {evaluator.source} in {seconds:.0f} s")
     print(f"Our speed: mean {statistics.geometric_mean(speedups):.3f}x, {min(speedups):.3f}x to {max(speedups):.3f}x")
 

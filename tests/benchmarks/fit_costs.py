@@ -1,4 +1,4 @@
-"""Fits one pipeline's constants of the cost model to landscapes, and prints them for `configs/cost_model.py`.
+"""Fits one pipeline's constants of the cost model to landscapes, and prints them for `kernels/gemm/cost_model.py`.
 
 python tests/benchmarks/fit_costs.py PIPELINE LANDSCAPE...
 """
@@ -17,10 +17,10 @@ from blocktune.results.landscape import read_landscapes
 
 # In log time. A timing counts for less from this far behind its problem's best, and an error from this size on.
 FAR, OUTLIER = 0.3, 0.08
-# The share of a problem's common error that is forgiven, since it changes no ranking.
-FORGIVEN = 0.6
+# The share of a problem's common error that is ignored, since it changes no ranking.
+IGNORED_SHARE = 0.6
 # Holds a constant that the timings say little about near its present value.
-INERTIA = 0.08
+REGULARIZATION = 0.08
 MAX_STEPS = 25
 
 
@@ -32,7 +32,9 @@ def errors(landscape, pipeline, costs):
                 modelled = np.log(CostModel(configs, problem.kind, gpu).microseconds(problem))
             measured = np.log([times[config] for config in configs])
             weights = 1 / np.hypot(1, np.minimum(measured - measured.min(), modelled - modelled.min()) / FAR)
-            found.append(weights * (modelled - measured - FORGIVEN * np.average(modelled - measured, weights=weights)))
+            found.append(
+                weights * (modelled - measured - IGNORED_SHARE * np.average(modelled - measured, weights=weights))
+            )
     return np.concatenate(found)
 
 
@@ -41,7 +43,7 @@ def fitted(landscape, pipeline):
         return Costs(*np.exp(logs) * COSTS[pipeline])
 
     def residuals(logs):
-        return np.concatenate([errors(landscape, pipeline, scaled(logs)), INERTIA * logs])
+        return np.concatenate([errors(landscape, pipeline, scaled(logs)), REGULARIZATION * logs])
 
     start = np.zeros(len(Costs._fields))
     return scaled(least_squares(residuals, start, loss="soft_l1", f_scale=OUTLIER, max_nfev=MAX_STEPS).x)

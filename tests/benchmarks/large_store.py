@@ -1,4 +1,4 @@
-"""The time and peak memory of the commands that read or merge a whole store, with 100,000 trials in it."""
+"""Measures the time and peak memory of the commands that read or merge a whole store of 100,000 trials."""
 
 import os
 import subprocess
@@ -10,11 +10,10 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from helpers import current_versions
-
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.constraints import why_illegal
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.results.landscape import read_landscapes
 from blocktune.results.store.trials import merge_trials, trials_path
 
@@ -34,8 +33,8 @@ COMMANDS = [
 
 
 def searches():
-    """The recorded ones, and then the same with ever wider weights."""
-    landscape, versions = read_landscapes([SEARCHES]), current_versions()
+    """Yields the trials of the recorded searches, and then of the same ones with ever wider weights."""
+    landscape, versions = read_landscapes([SEARCHES]), GEMM.versions()
     for copy in count():
         for (recorded, gpu), times in landscape.items():
             problem = replace(recorded, n=recorded.n + 16 * copy)

@@ -17,45 +17,45 @@ from blocktune.kernels.operation import Versions
 from blocktune.results.exchange.importer import import_paths
 from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark, benchmarks_path, every_benchmark
 from blocktune.spaces.workloads.presets import TASKS
-from blocktune.tuner.bench.run import Comparison
+from blocktune.tuner.bench import Comparison
 from blocktune.tuner.evaluators.gpu import GpuEvaluator
 
 DECODE = Problem.create(16, 7168, 2048)
 TIMES = {"cublas": 15.0, "deepgemm": 12.5, "blocktune": 10.0}
-CONTEST = BenchmarkRecord(
+RECORD = BenchmarkRecord(
     DECODE, H100, Versions("3.6.0", "0123456789ab"), TIMES, {"deepgemm": "3 of 114688 elements are wrong"}
 )
 
 
 @pytest.fixture
 def bench(monkeypatch):
-    """Runs the command with a stand-in for the card, on which the given contests take place."""
+    """Runs the command with a stand-in for the GPU, which gives these comparisons."""
 
-    def run(contests, *arguments, output=("--json",)):
+    def run(comparisons, *arguments, output=("--json",)):
         monkeypatch.setattr("blocktune.tuner.workers.pool.WorkerPool", nullcontext)
         monkeypatch.setattr("blocktune.tuner.evaluators.devices.evaluator_for", lambda *_: Mock(GpuEvaluator, gpu=H100))
         for name in ("bench_gemm", "bench_task"):
-            monkeypatch.setattr(f"blocktune.tuner.bench.run.{name}", lambda *_: contests)
+            monkeypatch.setattr(f"blocktune.tuner.bench.run.{name}", lambda *_: comparisons)
         return CliRunner().invoke(app, ["bench", "--no-tune", *output, *arguments], catch_exceptions=False)
 
     return run
 
 
-def test_contests_in_format_1_open(home, caplog):
+def test_comparisons_in_format_1_open(home, caplog):
     copytree(HOME_FORMAT_1, home)
-    assert every_benchmark() == [CONTEST]
+    assert every_benchmark() == [RECORD]
     assert caplog.messages == []
 
 
 @pytest.mark.parametrize("part", ["", "contests", "contests/nvidia-h100-80gb-hbm3.jsonl"])
-def test_an_import_brings_contests_once_and_ours_go_on_standing(part):
-    ours, source = replace(CONTEST, us={"blocktune": 9.0}), HOME_FORMAT_1 / part
+def test_an_import_brings_comparisons_once_and_ours_stay_the_latest(part):
+    ours, source = replace(RECORD, us={"blocktune": 9.0}), HOME_FORMAT_1 / part
     append_benchmark(ours)
-    assert [import_paths([source]).benchmark_times for _ in range(2)] == [1, 0]
-    assert every_benchmark() == [CONTEST, ours]
+    assert [import_paths([source]).benchmarks for _ in range(2)] == [1, 0]
+    assert every_benchmark() == [RECORD, ours]
 
 
-def test_contests_of_a_newer_format_stop_an_import_before_it_stores_anything(home, tmp_path):
+def test_comparisons_of_a_newer_format_stop_an_import_before_it_stores_anything(home, tmp_path):
     theirs = copytree(HOME_FORMAT_1, tmp_path / "theirs")
     (theirs / "contests" / "nvidia-h200.jsonl").write_text('{"format": 7}\n')
     with pytest.raises(InputError, match="its format is 7"):
@@ -63,13 +63,13 @@ def test_contests_of_a_newer_format_stop_an_import_before_it_stores_anything(hom
     assert not home.exists()
 
 
-def test_bench_stores_each_contest_as_it_ends(bench):
+def test_bench_stores_each_comparison_as_it_ends(bench):
     def interrupted():
-        yield Comparison(DECODE, TIMES, imprecise=CONTEST.imprecise)
+        yield Comparison(DECODE, TIMES, imprecise=RECORD.imprecise)
         raise KeyboardInterrupt
 
     assert bench(interrupted(), "--shape", "16,7168,2048").exit_code != 0
-    assert every_benchmark() == [BenchmarkRecord(DECODE, H100, current_versions(), TIMES, CONTEST.imprecise)]
+    assert every_benchmark() == [BenchmarkRecord(DECODE, H100, current_versions(), TIMES, RECORD.imprecise)]
 
 
 def test_a_task_stores_only_the_times_of_right_answers(bench):
@@ -79,7 +79,7 @@ def test_a_task_stores_only_the_times_of_right_answers(bench):
         "--task",
         task,
     )
-    assert [(contest.task, contest.us) for contest in every_benchmark()] == [(task, TIMES)]
+    assert [(comparison.task, comparison.us) for comparison in every_benchmark()] == [(task, TIMES)]
 
 
 def test_the_tables_of_every_baseline_fit_100_columns(bench):
@@ -111,23 +111,23 @@ def test_bench_prints_what_it_cannot_store(bench, home):
     ids=str,
 )
 def test_a_damaged_line_is_skipped_with_a_warning(damage, caplog):
-    append_benchmark(CONTEST)
+    append_benchmark(RECORD)
     path = benchmarks_path(H100)
     path.write_text(json.dumps(json.loads(path.read_text()) | damage) + "\n" + path.read_text())
-    assert every_benchmark() == [CONTEST]
+    assert every_benchmark() == [RECORD]
     assert caplog.messages == [f"Skipped line 1 of {path}: cut short or damaged."]
 
 
 def test_a_line_that_was_cut_short_does_not_spoil_the_next(caplog):
-    append_benchmark(CONTEST)
+    append_benchmark(RECORD)
     benchmarks_path(H100).write_bytes(benchmarks_path(H100).read_bytes()[:50])
-    append_benchmark(CONTEST)
-    assert every_benchmark() == [CONTEST]
+    append_benchmark(RECORD)
+    assert every_benchmark() == [RECORD]
     assert len(caplog.messages) == 1
 
 
 def test_a_newer_format_is_refused_by_name():
-    append_benchmark(CONTEST)
+    append_benchmark(RECORD)
     benchmarks_path(H100).write_text('{"format": 2}\n')
     with pytest.raises(StoreError, match=r"hbm3\.jsonl: its format is 2, and this blocktune reads format 1"):
         every_benchmark()

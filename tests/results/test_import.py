@@ -25,14 +25,12 @@ from blocktune.kernels.vllm_gemm.config import VllmConfig
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.config_file import EngineFile
 from blocktune.results.engines.importer import store_files
-from blocktune.results.exchange import importer as sharing
-from blocktune.results.exchange import reader as export_file
+from blocktune.results.exchange import importer, reader
 from blocktune.results.exchange.importer import import_paths
 from blocktune.results.exchange.merge import ImportBatch, merge
-from blocktune.results.exchange.reader import read_export
-from blocktune.results.exchange.rows import csv_export_rows, yaml_export_rows
+from blocktune.results.exchange.reader import csv_export_rows, read_export, yaml_export_rows
 from blocktune.results.exchange.writer import default_columns, export_text
-from blocktune.results.landscape import Site, read_landscapes
+from blocktune.results.landscape import ProblemOnGpu, read_landscapes
 from blocktune.results.store.trials import append_trial, every_trial, stored_trials, trials_path
 
 PROBLEM = Problem.create(16, 512, 1024)
@@ -84,7 +82,7 @@ def test_nothing_is_lost_and_a_second_import_changes_nothing(theirs, tmp_path, h
     assert (files_in(home), again.trials, again.winners, again.losses) == (stored, 0, [], [])
 
 
-def test_the_commands_carry_a_store_to_an_unknown_cards_lookup(theirs, tmp_path):
+def test_the_commands_carry_a_store_to_an_unknown_gpus_lookup(theirs, tmp_path):
     assert run_cli("import", tmp_path / "all.yaml").stdout == "New trials: 7. New winners: 4.\n"
     assert run_cli("export", "--all-trials").stdout == (tmp_path / "all.csv").read_text()
     assert blocktune.lookup(8, 64, 256, "nvfp4", prepared=True, gpu=RARE.name).source == "measured"
@@ -129,8 +127,8 @@ def test_an_export_is_plain_yaml_and_csv_with_the_rows_of_load(theirs, tmp_path)
 
 def test_the_further_columns_are_no_axes_of_a_landscape(theirs, tmp_path):
     landscape = read_landscapes([tmp_path / "all.csv"])
-    assert landscape[Site(PROBLEM, H100)] == {Config(): float("inf"), Config(stages=4): 7.125}
-    assert {site.gpu for site in landscape} == {H100, RARE}
+    assert landscape[ProblemOnGpu(PROBLEM, H100)] == {Config(): float("inf"), Config(stages=4): 7.125}
+    assert {key.gpu for key in landscape} == {H100, RARE}
 
 
 def test_an_export_that_a_spreadsheet_has_sorted_and_saved_is_the_same(theirs, tmp_path):
@@ -192,7 +190,7 @@ def test_bad_input_is_named_and_nothing_is_stored(theirs, tmp_path, home, name, 
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sharing, "MAX_IMPORT_MIB", 1)
+    monkeypatch.setattr(importer, "MAX_IMPORT_MIB", 1)
     (tmp_path / "large.csv").write_bytes(b"0" * (2**20 + 1))
     with pytest.raises(InputError, match="larger than 1 MiB"):
         import_paths([tmp_path / "large.csv"])
@@ -220,14 +218,14 @@ def test_an_export_that_has_lost_a_column_is_refused(theirs, tmp_path, home, col
 
 def test_a_setting_or_an_axis_that_is_newer_than_an_export_has_its_default(tmp_path, monkeypatch, caplog):
     newer, winner = ["exact", "early_trigger"], record(PROBLEM, Config(stages=4))
-    monkeypatch.setattr(export_file, "_REQUIRED", [name for name in export_file._REQUIRED if name not in newer])
+    monkeypatch.setattr(reader, "_REQUIRED", [name for name in reader._REQUIRED if name not in newer])
     rows = pd.read_csv(io.StringIO(export_text([winner], "csv", [winner])), dtype=str)
     rows.drop(columns=newer).to_csv(tmp_path / "old.csv", index=False)
     import_paths([tmp_path / "old.csv"])
     assert (results(), caplog.messages) == (([winner], {winner}), [])
 
 
-def test_a_configs_last_trial_here_stands_unless_the_other_store_has_gone_on_from_it():
+def test_a_configs_last_trial_here_stays_the_latest_unless_the_other_store_has_gone_on_from_it():
     passed, again = record(PROBLEM, Config(), 9.0), record(PROBLEM, Config(), 8.0)
     wrong, crashed = failed(passed, Status.WRONG_ANSWER), failed(passed)
     append_trial(wrong)
@@ -255,10 +253,10 @@ def test_a_configs_last_trial_here_stands_unless_the_other_store_has_gone_on_fro
 def test_of_two_winners_one_is_named_and_kept_as_a_trial(home, our_fields, their_fields, replaced):
     ours, theirs = record(PROBLEM, Config(), **our_fields), record(PROBLEM, Config(stages=4), **their_fields)
     publish(ours)
-    [contest] = merge([ImportBatch([], [theirs])]).losses
+    [loss] = merge([ImportBatch([], [theirs])]).losses
     winner, loser = (theirs, ours) if replaced else (ours, theirs)
-    assert (results(), contest.loser, contest.was_ours) == (([loser], {winner}), loser, replaced)
-    assert contest.reason
+    assert (results(), loss.loser, loss.was_ours) == (([loser], {winner}), loser, replaced)
+    assert loss.reason
     stored = files_in(home)
     merge([ImportBatch([], [theirs])])
     assert files_in(home) == stored
@@ -268,7 +266,7 @@ def test_a_prepared_weight_keeps_the_layout_that_was_measured_here():
     publish(prepared(16, True))
     merged = merge([ImportBatch([], [prepared(16, False, us=1.0), prepared(32, False), prepared(64, True)])])
     assert best_records(GEMM) == [prepared(16, True), prepared(64, True)]
-    assert ["another layout" in contest.reason for contest in merged.losses] == [True, True]
+    assert ["another layout" in loss.reason for loss in merged.losses] == [True, True]
 
 
 def test_a_measured_layout_goes_before_a_predicted_one_and_the_first_import_before_the_next():
@@ -280,7 +278,7 @@ def test_a_measured_layout_goes_before_a_predicted_one_and_the_first_import_befo
     assert prepared(64, True) not in best_records(GEMM)
 
 
-def test_a_cards_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
+def test_a_gpus_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
     names = ["../../up", "/", "x" * 5000 + "a", "x" * 5000 + "b"]
     winners = [record(PROBLEM, Config(), gpu=replace(H100, name=name)) for name in names]
     (tmp_path / "all.csv").write_text(export_text(winners, "csv", winners))
@@ -289,7 +287,7 @@ def test_a_cards_name_stays_inside_the_home_whatever_it_is(tmp_path, home):
     assert {path.parts[0] for path in files_in(tmp_path)} == {"all.csv", "home"}
 
 
-def test_another_card_of_the_same_name_is_refused(home):
+def test_another_gpu_of_the_same_name_is_refused(home):
     publish(record(PROBLEM, Config()))
     stored, smaller = files_in(home), record(PROBLEM, Config(), 1.0, gpu=replace(H100, sms=114))
     with pytest.raises(InputError, match=r"132 SMs.*114 SMs"):

@@ -79,7 +79,7 @@ def test_every_trial_is_there(released_home):
     assert statuses == {"ok": 11, "invalid": 1, "compile_error": 1, "crash": 1, "timeout": 1, "wrong_answer": 1}
 
 
-def test_the_report_has_the_contest(released_home, tmp_path):
+def test_the_report_has_the_benchmark(released_home, tmp_path):
     output_of("report", "-o", tmp_path / "report.html")
     assert '"name":"cuBLAS","us":17.25' in (tmp_path / "report.html").read_text()
 

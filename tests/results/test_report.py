@@ -54,7 +54,7 @@ def test_times_that_do_not_compare_stay_apart():
     views = stored_views()
     times = {
         (view["gpu"], view["kind"], view["current"]): [
-            (row["measured"], row["us"], *(contender["us"] for contender in row["contest"])) for row in view["rows"]
+            (row["measured"], row["us"], *(timing["us"] for timing in row["benchmark"])) for row in view["rows"]
         ]
         for view in views
     }
@@ -76,10 +76,10 @@ def test_the_table_names_the_best_and_without_one_the_fastest_trial_does():
     assert [only_row()[name] for name in ("config", "us", "inTable")] == [str(Config(stages=2)), 9.5, True]
 
 
-def test_the_last_contest_stands():
+def test_the_last_benchmark_counts():
     for us in (5.0, 6.0):
         append_benchmark(BenchmarkRecord(DECODE, H100, OLD, {"humming": us}, {"humming": "2 elements are wrong"}))
-    assert only_row()["contest"] == [{"name": "humming", "us": 6.0, "imprecise": True}]
+    assert only_row()["benchmark"] == [{"name": "humming", "us": 6.0, "imprecise": True}]
 
 
 def test_a_config_keeps_its_first_place_and_its_last_outcome():
@@ -130,7 +130,7 @@ def test_rare_causes_are_counted_and_not_listed():
     assert (len(view["causes"]), view["moreCauses"]) == (MAX_CAUSES, 3)
 
 
-def test_the_roof_is_that_of_the_card_and_the_dtype():
+def test_the_roof_is_that_of_the_gpu_and_the_dtype():
     tried(10.0)
     tried(10.0, Problem.create(16, 7168, 2048, "bf16xmxfp4"))
     append_trial(record(DECODE, Config(), gpu=replace(H100, name="Unheard of")))

@@ -8,7 +8,7 @@ from helpers import H100, HOME_FORMAT_1, current_versions, failed, record
 from playwright.sync_api import expect, sync_playwright
 
 from blocktune import Config
-from blocktune.cli.report import report
+from blocktune.cli.export import report
 from blocktune.configs.records import PREDICTED
 from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.problem import Problem
@@ -169,7 +169,7 @@ def test_stored_text_stays_text(open_report):
             "not tuned",
         ),
     ],
-    ids=["a failure", "a table", "a prediction", "a contest"],
+    ids=["a failure", "a table", "a prediction", "a benchmark"],
 )
 def test_a_store_of_one_thing_shows_it_and_explains_the_rest(open_report, store, plots, config):
     store()

@@ -14,7 +14,7 @@ from blocktune.kernels.cost_model import axis_columns
 from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.constraints import why_unbuildable
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.regions import verdicts
+from blocktune.kernels.gemm.space import verdicts
 from blocktune.kernels.gpus import GPUS
 from blocktune.spaces.encoding import normalized
 from blocktune.spaces.space import Space
@@ -90,7 +90,7 @@ def test_ck_pipelines_and_schedulers():
 
 def test_broken_json_names_its_line(tmp_path):
     (tmp_path / "ck.json").write_text('{\n"tile_config": {,}}')
-    with pytest.raises(InputError, match=r"ck\.json is not JSON: .* line 2"):
+    with pytest.raises(InputError, match=r"ck\.json, the text is not JSON: .* line 2"):
         Space.create(tmp_path / "ck.json")
 
 

@@ -168,7 +168,7 @@ def test_an_export_loads_as_the_same_problems(saved, format, caplog):
         ("a.yaml", "m: 1\nshapes: [1x2x3]", "both sizes and shapes"),
         ("a.yaml", "- {shape: 1x2x3, dtype: [fp8, bf8]}", "several values for dtype"),
         ("a.yaml", "- !!python/name:os.getcwd ''", "the shape is ''"),
-        ("a.yaml", "&loop [*loop]", "the aliases stand for over"),
+        ("a.yaml", "&loop [*loop]", "the aliases expand to over"),
         pytest.param("a.yaml", "- " * 100_000, "nested over 20 deep", id="deep"),
         pytest.param("a.csv", "m,n,k\n" + "1,2,3\n" * (MAX_SHAPES + 1), "over 50,000 shapes", id="long"),
         pytest.param("a.yaml", "".join(f"{size}: {[*range(999)]}\n" for size in "mnk"), "over 50,000", id="crossed"),

@@ -8,7 +8,7 @@ from blocktune.kernels.gpus import GPUS
 from blocktune.spaces.encoding import normalized
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import SHAPE_SETS
-from blocktune.spaces.workloads.request import problems_of, requested_problems
+from blocktune.spaces.workloads.request import requested_problems
 
 PROBLEM = Problem.create(128, 4096, 512)
 
@@ -107,7 +107,7 @@ def test_a_space_file_spells_values_as_freely_as_a_shape_file(tmp_path, name, te
     "shapes", ["8,16,32", " 8, 16, 32 ", "8x16X32", "(8, 16, 32)", "8×16×32", (8, 16, 32), [[8, 16, 32], "8,16,32"]]
 )
 def test_shapes_as_people_type_them(shapes):
-    assert problems_of(shapes, "fp8") == [Problem.create(8, 16, 32)]
+    assert requested_problems(shapes, "fp8", None) == [Problem.create(8, 16, 32)]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_shapes_as_people_type_them(shapes):
 )
 def test_malformed_shapes_are_refused(shapes):
     with pytest.raises(InputError, match="expected"):
-        problems_of(shapes, "fp8")
+        requested_problems(shapes, "fp8", None)
 
 
 def test_a_task_brings_its_settings_and_shapes():

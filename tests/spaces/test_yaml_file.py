@@ -16,10 +16,10 @@ NESTED_ALIASES = "a0: &a0 [1]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        pytest.param(NESTED_ALIASES, "aliases stand for over", id="nested aliases"),
-        pytest.param(f"- &a {'x' * 100_000}\n" + "- *a\n" * 50, "aliases stand for over", id="long alias"),
+        pytest.param(NESTED_ALIASES, "aliases expand to over", id="nested aliases"),
+        pytest.param(f"- &a {'x' * 100_000}\n" + "- *a\n" * 50, "aliases expand to over", id="long alias"),
         pytest.param("- " * 100_000, "nested over 20 deep", id="deep"),
-        ("&a {<<: *a}", "aliases stand for over"),
+        ("&a {<<: *a}", "aliases expand to over"),
         ("a: [1]\nb: {a: a, c: a}\na: 2", "line 3 repeats the key a"),
         ("a: [1", "not YAML: .* line 2"),
     ],

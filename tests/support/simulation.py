@@ -1,7 +1,7 @@
-"""A search of many shapes on an imagined GPU, to measure what the driving process costs.
+"""Searches many shapes on a simulated GPU, to measure what the driving process costs.
 
-python tests/simulation.py COPIES searches DeepSeek-V3's 144 shapes at TP 8, and COPIES - 1 sets of wider ones, into
-$BLOCKTUNE_HOME. It leaves a landscape of them there, as landscape.csv.
+`python tests/support/simulation.py COPIES` searches DeepSeek-V3's 144 shapes at TP 8, and COPIES - 1 sets of wider
+ones, into $BLOCKTUNE_HOME. It leaves a landscape of them there, as landscape.csv.
 """
 
 import csv
@@ -15,7 +15,7 @@ import numpy as np
 
 from blocktune.configs.paths import home
 from blocktune.configs.records import MEASURED, Outcome, Status
-from blocktune.kernels.gemm.error_model import TILE, TILING
+from blocktune.kernels.gemm.cost_model import TILE, TILING
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU
@@ -57,7 +57,7 @@ class SimulatedEvaluator(Evaluator):
         return self._times[problem]
 
     def share(self, problem, config):
-        """Of the best speed among all legal points."""
+        """Returns the config's speed over the best speed among all legal points."""
         times, points = self.times(problem), self.point_set.points
         best = next(index for index in times.argsort() if not GEMM.why_not_tried(problem, points[index], self.gpu))
         return float(times[best] / times[self.point_set.index[config]])
@@ -74,7 +74,7 @@ class SimulatedEvaluator(Evaluator):
         return self._outcome(problem, config)
 
     def rebenchmark(self, problem, configs):
-        self.calls += [("race", problem)] * len(configs)
+        self.calls += [("rebenchmark", problem)] * len(configs)
         return [self._outcome(problem, config) for config in configs]
 
     def _outcome(self, problem, config):
@@ -83,7 +83,7 @@ class SimulatedEvaluator(Evaluator):
 
 
 def write_landscape(evaluator, problems):
-    """For each problem, 256 of its 4,096 fastest points."""
+    """Writes the times of 256 of each problem's 4,096 fastest points."""
     axes, random = list(evaluator.point_set.distributions), np.random.default_rng(0)
     with (home() / "landscape.csv").open("w", newline="") as stream:
         writer = csv.writer(stream)
@@ -109,7 +109,7 @@ def main(copies):
         "cpu seconds": seconds,
         "peak MiB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
         "trials each": statistics.fmean(tuned.trials for tuned in results),
-        "racers each": sum(call == "race" for call, _ in evaluator.calls) / len(problems),
+        "finalists each": sum(call == "rebenchmark" for call, _ in evaluator.calls) / len(problems),
         "binaries": len(evaluator.binaries),
         "mean share": statistics.geometric_mean(shares),
         "worst share": min(shares),

@@ -1,4 +1,4 @@
-"""Searches on several cards, with workers that stand in for them: on this machine, and in a real Ray on loopback."""
+"""Searches on several GPUs, with workers that stand in for them: on this machine, and in a real Ray on loopback."""
 
 import json
 import sys
@@ -33,9 +33,9 @@ SPACE = Space.create(FIXED | {"stages": STAGES})
 def search(devices=None, ray=None, gpu=None, progress=None):
     with (
         WorkerPool("faulty_jobs") as workers,
-        chosen_devices(workers, SPACE, PROBLEMS[0].kind, gpu, devices, ray) as cards,
+        chosen_devices(workers, SPACE, PROBLEMS[0].kind, gpu, devices, ray) as found,
     ):
-        return list(run_search(PROBLEMS, SearchOptions(SPACE, trials=len(STAGES)), cards, progress))
+        return list(run_search(PROBLEMS, SearchOptions(SPACE, trials=len(STAGES)), found, progress))
 
 
 def assert_all_stored_once(results, gpus):
@@ -48,39 +48,39 @@ def assert_all_stored_once(results, gpus):
 
 @pytest.fixture
 def opened(monkeypatch, tmp_path):
-    """The worker, the card and the m of each problem that was set up."""
+    """The worker, the GPU and the m of each problem that was set up."""
     log = tmp_path / "opened"
     log.touch()
     monkeypatch.setenv("OPEN_LOG", str(log))
     return lambda: [line.split() for line in log.read_text().splitlines()]
 
 
-def test_cards_of_one_model_share_the_shapes_and_each_model_gets_all(monkeypatch, opened):
+def test_gpus_of_one_model_share_the_shapes_and_each_model_gets_all(monkeypatch, opened):
     monkeypatch.setenv("CARDS", "h100 h200 h100")
     results = search("all")
     assert_all_stored_once(results, [H100, GPUS["h200"]])
     assert [tuned.best.problem for tuned in results] == PROBLEMS * 2
-    first, other, second = ({m for _, card, m in opened() if card == number} for number in "012")
+    first, other, second = ({m for _, device, m in opened() if device == number} for number in "012")
     assert first and second and not first & second
     assert first | second == other
 
 
-def test_a_replaced_worker_returns_to_its_own_card(monkeypatch, opened):
+def test_a_replaced_worker_returns_to_its_own_gpu(monkeypatch, opened):
     monkeypatch.setenv("CARDS", "h100 h100 h100")
     monkeypatch.setenv("FAULTS", json.dumps({14: "sticky"}))
     assert_all_stored_once(search([2, 1]), [H100])
     assert len({worker for worker, _, _ in opened()}) > len(PROBLEMS)
-    assert {card for _, card, _ in opened()} == {"1", "2"}
+    assert {device for _, device, _ in opened()} == {"1", "2"}
 
 
-def test_a_card_that_stops_working_leaves_its_shapes_to_the_others(monkeypatch, caplog):
+def test_a_gpu_that_stops_working_leaves_its_shapes_to_the_others(monkeypatch, caplog):
     monkeypatch.setenv("CARDS", "h100 h100")
     monkeypatch.setenv("BROKEN_CARDS", "0")
     assert_all_stored_once(search("0, 1"), [H100])
-    assert "Lost card 0" in caplog.text
+    assert "Lost GPU 0" in caplog.text
 
 
-def test_losing_every_card_ends_the_search_and_blames_no_config(monkeypatch):
+def test_losing_every_gpu_ends_the_search_and_blames_no_config(monkeypatch):
     monkeypatch.setenv("CARDS", "h100 h100")
     monkeypatch.setenv("BROKEN_CARDS", "0 1")
     with pytest.raises(GpuError, match="unspecified launch failure"):
@@ -88,10 +88,10 @@ def test_losing_every_card_ends_the_search_and_blames_no_config(monkeypatch):
     assert every_trial(GEMM) == []
 
 
-def test_an_interruption_blames_no_config_on_any_card(monkeypatch, opened):
-    class Impatient(Saboteur):
+def test_an_interruption_blames_no_config_on_any_gpu(monkeypatch, opened):
+    class Impatient(ActorKiller):
         def tried(self, problem, done, planned, best):
-            wait_until(lambda: not done or len({card for _, card, _ in opened()}) == 2)
+            wait_until(lambda: not done or len({device for _, device, _ in opened()}) == 2)
             if done:
                 raise KeyboardInterrupt
 
@@ -104,7 +104,7 @@ def test_an_interruption_blames_no_config_on_any_card(monkeypatch, opened):
     assert {trial.outcome.status for trial in every_trial(GEMM)} == {"ok"}
 
 
-def test_gpu_keeps_the_cards_of_one_model(monkeypatch):
+def test_the_gpu_option_keeps_the_gpus_of_one_model(monkeypatch):
     monkeypatch.setenv("CARDS", "h100 h200")
     assert_all_stored_once(search("all", gpu="h200"), [GPUS["h200"]])
 
@@ -112,15 +112,15 @@ def test_gpu_keeps_the_cards_of_one_model(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"devices": "0,x"}, "expected all, or cards' numbers"),
-        ({"devices": ""}, "expected all, or cards' numbers"),
-        ({"devices": -1}, "expected all, or cards' numbers"),
+        ({"devices": "0,x"}, "expected all, or GPU numbers"),
+        ({"devices": ""}, "expected all, or GPU numbers"),
+        ({"devices": -1}, "expected all, or GPU numbers"),
         ({"devices": "0,1"}, "expected numbers from 0 to 0"),
         ({"devices": 0, "gpu": "b200"}, "expected one of NVIDIA H100"),
         ({"devices": 0, "ray": "auto"}, "expected no devices beside it"),
     ],
 )
-def test_cards_that_cannot_be_had_are_refused(options, complaint):
+def test_gpus_that_cannot_be_had_are_refused(options, complaint):
     with pytest.raises(InputError, match=complaint):
         search(**options)
 
@@ -134,7 +134,7 @@ def test_a_cluster_without_ray_names_the_extra(monkeypatch):
 
 @pytest.fixture
 def cluster(monkeypatch, tmp_path):
-    """One node with three imagined cards. It touches loopback only."""
+    """One node with three simulated GPUs. It touches loopback only."""
     # Otherwise Ray finds its own address by a route to a public name server.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
@@ -159,7 +159,7 @@ def cluster(monkeypatch, tmp_path):
     assert not left_connected
 
 
-class Saboteur:
+class ActorKiller:
     """Kills the actor of one H100, and that of the only H200, in the middle of their shapes."""
 
     def __init__(self):
@@ -171,8 +171,8 @@ class Saboteur:
                 actors = [child for child in psutil.Process().children(True) if child.name().startswith("ray::_Act")]
                 for actor in actors:
                     (fork_server,) = actor.children()
-                    if (card := fork_server.environ()["CUDA_VISIBLE_DEVICES"]) != "1":
-                        self.killed[card] = fork_server
+                    if (device := fork_server.environ()["CUDA_VISIBLE_DEVICES"]) != "1":
+                        self.killed[device] = fork_server
                         actor.kill()
 
     def finished(self):
@@ -180,23 +180,23 @@ class Saboteur:
 
 
 def test_a_ray_cluster_finishes_the_shapes_of_workers_that_are_killed(cluster, caplog):
-    saboteur = Saboteur()
-    results = search(ray=cluster, progress=saboteur)
-    assert saboteur.killed.keys() == {"0", "2"}
+    killer = ActorKiller()
+    results = search(ray=cluster, progress=killer)
+    assert killer.killed.keys() == {"0", "2"}
     assert "Lost worker" in caplog.text
     assert_all_stored_once(results, [H100, GPUS["h200"]])
     assert {trial.outcome.status for trial in every_trial(GEMM)} == {"ok"}
     assert blocktune.lookup(*PROBLEMS[0].shape, gpu="h200").config.stages == max(STAGES)
-    wait_until(lambda: all(map(is_gone, saboteur.killed.values())))
+    wait_until(lambda: all(map(is_gone, killer.killed.values())))
 
 
 def test_replacements_that_land_on_each_others_model_are_swapped():
     pytest.importorskip("ray")
-    from blocktune.tuner.evaluators.ray_cluster import _Reserve
+    from blocktune.tuner.evaluators.ray_cluster import _Replacements
 
     def worker(alias):
         return SimpleNamespace(gpu=GPUS[alias], ready=lambda: True, stop=lambda: None)
 
     landed = [worker("h200"), worker("h100")]
-    reserve = _Reserve(iter(landed).__next__)
-    assert [next(reserve.successors(worker(alias))) for alias in ("h100", "h200")] == landed[::-1]
+    replacements = _Replacements(iter(landed).__next__)
+    assert [next(replacements.successors(worker(alias))) for alias in ("h100", "h200")] == landed[::-1]

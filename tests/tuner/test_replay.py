@@ -23,14 +23,14 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.operation import Versions
 from blocktune.results.exchange.writer import export_text
-from blocktune.results.landscape import Site, read_landscapes
+from blocktune.results.landscape import ProblemOnGpu, read_landscapes
 from blocktune.tuner.learn import fit_prior, prior_text
 from blocktune.tuner.options import SAMPLERS
 from blocktune.tuner.replay import replay, replay_held_out
 
 RECORDED = Path(__file__).parents[1] / "data" / "h100-fp8.csv.gz"
 PROBLEM = Problem.create(1024, 1536, 7168)
-SITE = Site(PROBLEM, H100)
+KEY = ProblemOnGpu(PROBLEM, H100)
 TILES = [Config(pipeline="tma", tile_m=m, tile_n=n, stages=s) for m in (64, 128) for n in (64, 128) for s in (3, 4)]
 
 
@@ -46,7 +46,7 @@ def modelled(problem, configs, factor=lambda config: 1):
 
 def taught(factor, dtype="fp8", configs=TILES):
     problems = [Problem.create(m, n, 4096, dtype) for m in range(256, 4096, 512) for n in range(1024, 6144, 1024)]
-    return fit_prior({Site(problem, H100): modelled(problem, configs, factor) for problem in problems})
+    return fit_prior({ProblemOnGpu(problem, H100): modelled(problem, configs, factor) for problem in problems})
 
 
 def read(tmp_path, text):
@@ -64,8 +64,8 @@ def test_guided_finds_nearly_the_best_of_weights_that_its_prior_never_saw(record
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_sampler_tries_each_point_once_and_stores_nothing(sampler, home):
     times = modelled(PROBLEM, TILES) | {Config(stages=2): math.inf, Config(stages=6): 1.0}
-    other = {Site(replace(PROBLEM, m=8), H100): {Config(stages=5): 3.0}}
-    results = replay({SITE: times} | other, options(100, sampler=sampler))
+    other = {ProblemOnGpu(replace(PROBLEM, m=8), H100): {Config(stages=5): 3.0}}
+    results = replay({KEY: times} | other, options(100, sampler=sampler))
     assert sorted((result.share, result.trials) for result in results) == [(1, 1), (1, 10)]
     assert not home.exists()
 
@@ -119,8 +119,8 @@ def test_a_stale_prior_does_not_hide_what_the_cost_model_likes(recorded):
     def once_slow(config):
         return 4 if config.pipeline == "specialized" and config.tile_m * config.tile_n >= 128 * 64 else 1
 
-    stale = fit_prior({site: modelled(site.problem, list(times), once_slow) for site, times in recorded.items()})
-    large = {site: times for site, times in recorded.items() if site.problem.m >= 1024}
+    stale = fit_prior({key: modelled(key.problem, list(times), once_slow) for key, times in recorded.items()})
+    large = {key: times for key, times in recorded.items() if key.problem.m >= 1024}
     assert statistics.fmean(result.share for result in replay(large, options(1), stale)) < 0.85
     assert min(result.share for result in replay(large, options(), stale)) > 0.97
 
@@ -135,7 +135,7 @@ def test_an_export_is_a_landscape(tmp_path):
         record(PROBLEM, Config(stages=4), source=PREDICTED),
         record(fp4, fast, 2.5, gpu=GPUS["b200"]),
     ]
-    expected = {SITE: {Config(): 12.345, fast: math.inf}, Site(fp4, GPUS["b200"]): {fast: 2.5}}
+    expected = {KEY: {Config(): 12.345, fast: math.inf}, ProblemOnGpu(fp4, GPUS["b200"]): {fast: 2.5}}
     assert read(tmp_path, export_text(records, "csv")) == expected
 
 
@@ -153,7 +153,7 @@ CLEAN = "m,n,k,tile_m,swap,us\n1024,1536,7168,128,True,1234.5\n"
     ],
 )
 def test_a_landscape_is_read_however_it_was_saved(tmp_path, text):
-    assert read(tmp_path, text) == {SITE: {Config(tile_m=128, swap=True): 1234.5}}
+    assert read(tmp_path, text) == {KEY: {Config(tile_m=128, swap=True): 1234.5}}
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_a_landscape_is_read_however_it_was_saved(tmp_path, text):
         (CLEAN.replace("1024", "0"), "line 2, .* nothing to multiply"),
         (CLEAN.replace("1024", "many"), "line 2, m is 'many'"),
         (CLEAN.replace("swap", "tile_m"), "2 columns named tile_m"),
-        (CLEAN.replace("swap", "BLOCK_SIZE_M"), "two columns stand for"),
+        (CLEAN.replace("swap", "BLOCK_SIZE_M"), "two columns mean"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "Cannot unpack"),
         ("m,n,k,pipeline,us\n8,8,8,tma,1\n8,8,8,pointr,2\n", "line 3, pipeline is 'pointr'"),
         ("", "no measured time"),

@@ -63,10 +63,10 @@ class ScriptedEvaluator:
         self.answers, self.source, self.calls = answers, MEASURED, []
 
     def precompile(self, problem, config):
-        self.calls.append(("expect", problem.m))
+        self.calls.append(("precompile", problem.m))
 
     def evaluate(self, problem, config, cutoff_us=math.inf):
-        self.calls.append(("try", problem.m))
+        self.calls.append(("evaluate", problem.m))
         answer = self.answers[problem.m].pop(0)
         answer = answer() if callable(answer) else answer
         if isinstance(answer, Exception):
@@ -84,20 +84,20 @@ def verified(evaluator, threshold=0.1, op=GEMM):
 
 
 def test_what_broke_or_slowed_is_listed_and_the_rest_is_renewed(verify):
-    other_card = entry(13, gpu=GPUS["b200"])
+    other_gpu = entry(13, gpu=GPUS["b200"])
     publish(entry(13, 85.0), entry(14, 50.0), entry(15), entry(16), entry(17), entry(18, 1.0, source=PREDICTED))
-    publish(other_card)
+    publish(other_gpu)
     status, report = verify("--json", faults={15: "wrong", 16: "segfault", 17: "compiler error"})
     assert (status, report["timed"]) == (1, True)
     assert verdicts(report) == {13: "ok", 14: "slower", 15: "broken", 16: "broken", 17: "broken", 18: "ok"}
     renewed = entry(13, 87.0, versions=current_versions())
     still_predicted = entry(18, 1.0, source=PREDICTED, versions=current_versions())
-    assert set(best_records(GEMM)) == {renewed, entry(14, 50.0), entry(16), entry(17), still_predicted, other_card}
+    assert set(best_records(GEMM)) == {renewed, entry(14, 50.0), entry(16), entry(17), still_predicted, other_gpu}
     assert (found(13).stale, found(14).stale) == (False, True)
     assert found(15).config.stages != 15
 
-    [contest] = merge([ImportBatch([], [entry(15)])]).losses
-    assert contest.reason == "it has given a wrong answer"
+    [loss] = merge([ImportBatch([], [entry(15)])]).losses
+    assert loss.reason == "it has given a wrong answer"
 
 
 def test_retuning_replaces_slow_wrong_and_illegal_entries(verify):
@@ -126,7 +126,9 @@ def test_all_compile_ahead_and_only_a_winner_that_is_slow_each_time_has_slowed()
     publish(entry(13, 10.0), entry(14, 10.0), entry(15, 10.0))
     evaluator = ScriptedEvaluator({13: [12.0, 11.9, 10.2], 14: [12.0, 12.5, 11.5], 15: [10.9]})
     assert verified(evaluator) == ["ok", "slower", "ok"]
-    assert evaluator.calls == [("expect", m) for m in (13, 14, 15)] + [("try", m) for m in (13, 14, 15, 13, 14, 13, 14)]
+    assert evaluator.calls == [("precompile", m) for m in (13, 14, 15)] + [
+        ("evaluate", m) for m in (13, 14, 15, 13, 14, 13, 14)
+    ]
     assert verified(ScriptedEvaluator({13: [10.2], 14: [12.0], 15: [10.9]}), threshold=0.25) == ["ok"] * 3
 
 
@@ -137,7 +139,7 @@ def test_small_losses_add_up_until_they_are_seen():
 
 
 @pytest.mark.parametrize("error", [GpuError, TooLargeError])
-def test_a_lost_or_full_card_blames_no_entry_and_keeps_what_was_renewed(error):
+def test_a_lost_or_full_gpu_blames_no_entry_and_keeps_what_was_renewed(error):
     publish(entry(13), entry(14))
     with pytest.raises(error):
         verified(ScriptedEvaluator({13: [87.0], 14: [error("no luck")]}))
@@ -177,10 +179,10 @@ def test_plain_verify_covers_the_engines_tables(verify):
     assert (status, "15,64,1024 fp8 (--target vllm)" in text, "2 ok, 1 broken" in text) == (1, True, True)
 
 
-def test_with_no_such_card_winners_are_compiled_and_no_measurement_is_renewed():
-    card, config = GPUS["l40s"], Config(tile_m=16, tile_n=32, stages=2)
+def test_with_no_such_gpu_winners_are_compiled_and_no_measurement_is_renewed():
+    gpu, config = GPUS["l40s"], Config(tile_m=16, tile_n=32, stages=2)
     measured, predicted = (
-        record(Problem.create(m, 64, 256), config, 5.0, source, card, OLD)
+        record(Problem.create(m, 64, 256), config, 5.0, source, gpu, OLD)
         for m, source in ((16, MEASURED), (32, PREDICTED))
     )
     publish(measured, predicted)
@@ -200,13 +202,13 @@ def test_a_threshold_is_a_percentage(verify, threshold):
 
 
 @pytest.mark.gpu
-def test_a_real_card_renews_a_sound_winner_and_retunes_a_slow_one():
+def test_a_real_gpu_renews_a_good_winner_and_retunes_a_slow_one():
     blocktune.search(["16,1024,1024", "32,1024,1024"], trials=2)
-    sound, slow = best_records(GEMM)
-    publish(replace(sound, versions=OLD), replace(slow, outcome=Outcome(Status.OK, slow.outcome.us / 3)))
+    good, slow = best_records(GEMM)
+    publish(replace(good, versions=OLD), replace(slow, outcome=Outcome(Status.OK, slow.outcome.us / 3)))
     result = run_cli("verify", "--threshold", 50, "--json")
     assert result.returncode == 1, result.stderr
-    assert verdicts(json.loads(result.stdout)) == {sound.problem.m: "ok", slow.problem.m: "slower"}
+    assert verdicts(json.loads(result.stdout)) == {good.problem.m: "ok", slow.problem.m: "slower"}
     assert run_cli("verify", "--threshold", 50, "--retune").returncode == 0
     assert {winner.versions for winner in best_records(GEMM)} == {current_versions()}
     assert min(winner.outcome.us for winner in best_records(GEMM)) > slow.outcome.us / 2

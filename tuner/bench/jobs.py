@@ -1,4 +1,4 @@
-"""What the GPU worker does for the benchmark."""
+"""The functions that the GPU worker runs for the benchmark."""
 
 import operator
 import pkgutil
@@ -14,26 +14,26 @@ from blocktune.kernels.gemm.cost_model import floor_us
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.tuner.bench.libraries import installed_peers
-from blocktune.tuner.bench.run import OURS
+from blocktune.tuner.bench import OURS
+from blocktune.tuner.bench.libraries import installed_libraries
 from blocktune.tuner.bench.tasks import elements_outside, task_answer, task_data
-from blocktune.tuner.bench.triton_baselines import arranged, baseline_call, baseline_name, mx_twin
+from blocktune.tuner.bench.triton_baselines import arranged, as_mxfp4, baseline_call
 from blocktune.tuner.workers.case import BenchmarkCase
 from blocktune.tuner.workers.jobs import case_for
 from blocktune.tuner.workers.timing import GraphTimer, RotatingBuffers, time_interleaved, use_side_stream
 
-# A peer whose error is within this share of the result's norm computes our product, only with coarser sums.
+# A library whose error is within this share of the result's norm computes the right product, with less precise sums.
 SAME_PRODUCT = 0.01
-# An H100 under full load hits its power limit after about 70 ms and slows by a sixth. Without rests, a contender's
-# median would depend on how many of its turns came after that.
+# An H100 under full load hits its power limit after about 70 ms and slows by a sixth. So after each timing the GPU
+# rests for this many times as long. Otherwise a median would depend on how many timings came after the slowdown.
 REST = 2
 ROUNDS = 9
-# By contender, and by the number of its setting.
+# Keyed by an implementation's name and the number of its variant.
 Timers = dict[tuple[str, int], GraphTimer]
 
 
 def sweep_baseline(problem: Problem, points: Sequence[Any]) -> list[Any]:
-    """Fastest first."""
+    """Sorts configs of the Triton baseline by their time, fastest first."""
     case = case_for(problem)
     return sorted(points, key=lambda config: _baseline_timer(case, config).microseconds())
 
@@ -41,7 +41,7 @@ def sweep_baseline(problem: Problem, points: Sequence[Any]) -> list[Any]:
 def compare(
     function: str, problem: Problem, finalists: Sequence[Any]
 ) -> tuple[dict[str, float], dict[str, str], dict[str, str]]:
-    """Returns each contender's time, why those that have none are left out, and what the imprecise ones get wrong."""
+    """Checks and times `function` and the baselines. Returns the `us`, `left_out` and `imprecise` of a `Comparison`."""
     reload()
     case = case_for(problem)
     layout, reference = pinned_layout(problem, case.gpu), cast(Reference, case.checker.expected["out"])
@@ -51,12 +51,15 @@ def compare(
     if wrong := case.mismatch(vars(sets[0]), partial(ours, sets[0])):
         raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
     timers = {(OURS, 0): case.buffers.timer(ours, sets)}
-    timers |= _baseline_timers(case if problem.dtype == "fp8" else BenchmarkCase(mx_twin(problem), case.gpu), finalists)
+    if problem.dtype == "fp8":
+        timers |= _baseline_timers(case, "vllm_design", finalists)
+    else:
+        timers |= _baseline_timers(BenchmarkCase(as_mxfp4(problem), case.gpu), "dot_scaled", finalists)
     left_out, imprecise = {}, {}
-    for name, settings in installed_peers(problem).items():
-        for number, peer in enumerate(settings):
+    for name, variants in installed_libraries(problem).items():
+        for number, setup in enumerate(variants):
             try:
-                calls = [peer(operands) for operands in plain_sets]
+                calls = [setup(operands) for operands in plain_sets]
                 result = calls[0]()
             except (RuntimeError, ValueError, AssertionError) as error:
                 left_out[name] = "refused: " + str(error).partition("\n")[0]
@@ -73,20 +76,20 @@ def compare(
 def compare_task(
     task: str, function: str, problem: Problem, gpu: Gpu, timed: bool, finalists: Sequence[Any]
 ) -> tuple[dict[str, float], int]:
-    """The times of a task's function and of its baseline, and the elements that the function leaves outside."""
+    """Checks and times a task's function and its baseline. Returns the `us` and `outside` of a `Comparison`."""
     reload()
     ours, plain = pkgutil.resolve_name(function), partial(task_answer, task)
     use_side_stream()
-    rotation = RotatingBuffers(problem.bytes_moved, floor_us(problem, gpu), gpu)
-    sets = [task_data(task, problem.shape, "cuda", seed) for seed in range(rotation.copies if timed else 1)]
+    buffers = RotatingBuffers(problem.bytes_moved, floor_us(problem, gpu), gpu)
+    sets = [task_data(task, problem.shape, "cuda", seed) for seed in range(buffers.copies if timed else 1)]
     outside = elements_outside(task, ours(sets[0]), plain(sets[0]))
     if not timed:
         return {}, outside
-    timers = {(OURS, 0): rotation.timer(ours, sets)}
+    timers = {(OURS, 0): buffers.timer(ours, sets)}
     if finalists:
-        timers |= _baseline_timers(case_for(mx_twin(problem)), finalists)
+        timers |= _baseline_timers(case_for(as_mxfp4(problem)), "dot_scaled", finalists)
     else:
-        timers["torch_fp32", 0] = rotation.timer(plain, sets)
+        timers["torch_fp32", 0] = buffers.timer(plain, sets)
     return _best_times(timers), outside
 
 
@@ -95,8 +98,8 @@ def _best_times(timers: Timers) -> dict[str, float]:
     return {name: us for (name, _), us in slowest_first}
 
 
-def _baseline_timers(case: BenchmarkCase, finalists: Sequence[Any]) -> Timers:
-    return {(baseline_name(config), rank): _baseline_timer(case, config) for rank, config in enumerate(finalists)}
+def _baseline_timers(case: BenchmarkCase, name: str, finalists: Sequence[Any]) -> Timers:
+    return {(name, rank): _baseline_timer(case, config) for rank, config in enumerate(finalists)}
 
 
 def _baseline_timer(case: BenchmarkCase, config: Any) -> GraphTimer:

@@ -1,4 +1,4 @@
-"""The benchmark's peers. The FP8 ones are here, each with the layouts that it prefers."""
+"""Calls the libraries that the benchmark uses as baselines, each with the layouts that it prefers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,8 +13,8 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.tensors import torch_dtype
 
-# Does the work that is needed once for a weight, and returns the call that multiplies them and returns the result.
-Peer = Callable[[Operands], Callable[[], torch.Tensor]]
+# Does the one-time work for these operands, and returns the call to time, which returns the product.
+Setup = Callable[[Operands], Callable[[], torch.Tensor]]
 
 
 def _matrices(operands: Operands) -> tuple[torch.Tensor, ...]:
@@ -31,7 +31,7 @@ def cublas(operands: Operands) -> Callable[[], torch.Tensor]:
 
 
 def unscaled_cublas(operands: Operands) -> Callable[[], torch.Tensor]:
-    """A ceiling, not a rival: it has no block scales to apply, so its answer is another."""
+    """Multiplies with no block scales. Its result differs, and its speed is an upper bound."""
     a, b, a_scale, _ = _matrices(operands)
     one = a_scale.new_ones(())
     return partial(torch._scaled_mm, a, b.T, one, one, out_dtype=operands.out.dtype, use_fast_accum=True)
@@ -51,32 +51,32 @@ def deepgemm(operands: Operands, dependent_launch: bool) -> Callable[[], torch.T
     return call
 
 
-def installed_peers(problem: Problem) -> dict[str, list[Peer]]:
-    """Each with its settings, of which the fastest counts."""
+def installed_libraries(problem: Problem) -> dict[str, list[Setup]]:
+    """Returns the variants of each library that is installed. A library's time is that of its fastest variant."""
     if problem.dtype != "fp8":
         return {"dense_cublas": [dense_cublas], **({"humming": [humming]} if find_spec("humming") else {})}
-    peers: dict[str, list[Peer]] = {"cublas": [cublas], "unscaled_cublas": [unscaled_cublas]}
+    libraries: dict[str, list[Setup]] = {"cublas": [cublas], "unscaled_cublas": [unscaled_cublas]}
     if find_spec("deep_gemm"):
-        peers["deepgemm"] = [partial(deepgemm, dependent_launch=setting) for setting in (False, True)]
-    return peers
+        libraries["deepgemm"] = [partial(deepgemm, dependent_launch=setting) for setting in (False, True)]
+    return libraries
 
 
 def warm(problem: Problem) -> None:
-    """DeepGEMM and Humming compile for seconds for each shape, and keep the result on disk."""
-    for name, settings in installed_peers(problem).items():
+    """Fills the disk caches of DeepGEMM and Humming, which compile for seconds for each shape."""
+    for name, variants in installed_libraries(problem).items():
         if name in ("deepgemm", "humming"):
-            settings[-1](random_operands(problem, "cuda"))()
+            variants[-1](random_operands(problem, "cuda"))()
             torch.cuda.synchronize()
 
 
 def _activations(operands: Operands) -> torch.Tensor:
-    """In the output's type, since each peer's result has that of its input."""
+    """Dequantizes A to the output's type, since the FP4 baselines return the type that they are given."""
     problem = operands.problem
     return dequantize(operands.a, operands.a_scale, problem.a)[0].to(torch_dtype(OUT_DTYPES[problem.out_dtype]))
 
 
 def dense_cublas(operands: Operands) -> Callable[[], torch.Tensor]:
-    """What the weight would cost if it had never been quantized."""
+    """Multiplies the dequantized operands, which shows what the layer would cost without quantization."""
     a = _activations(operands)
     b = dequantize(operands.b, operands.b_scale, operands.problem.b)[0].to(a.dtype)
     return partial(torch.mm, a, b.T, out=operands.out[0])
@@ -98,6 +98,6 @@ def humming(operands: Operands) -> Callable[[], torch.Tensor]:
         layer.weight_scale_2.fill_(1)
     layer.load_from_tensors(tensors)
     layer.transform()
-    # Its own choice for this m. Left to itself, it would first compile its choices for every m.
+    # Humming's own config for this m. With none given, it would first compile its configs for every m.
     tuning = get_heuristics_config(layer.humming_config, shape_m=problem.m) | {"use_pdl": True}
     return partial(layer, a, tuning_config=tuning)

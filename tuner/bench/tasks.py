@@ -1,7 +1,6 @@
-"""Each leaderboard task's input, drawn at random, and its answer in plain torch."""
+"""Makes random inputs for each leaderboard task, and computes the reference answer in plain torch."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
@@ -32,7 +31,7 @@ def _fp8_answer(data: Data) -> torch.Tensor:
 
 
 def _scaled_in_groups(values: torch.Tensor, scales: torch.Tensor, group_rows: int) -> torch.Tensor:
-    """`dequantize` by broadcasting, which is as fast as plain torch gets. The task's k is whole groups."""
+    """Dequantizes by broadcasting, which is the fastest way in plain torch. k must be a multiple of 128."""
     by_row = scales.repeat_interleave(group_rows, 0)[: len(values)] if group_rows > 1 else scales
     return (values.T.float().unflatten(0, (-1, 128)) * by_row.T[:, None, :]).flatten(0, 1).T
 
@@ -52,9 +51,7 @@ def _nvfp4_data(shape: Shape, generator: torch.Generator, batch: int) -> Data:
 
 
 def _nvfp4_answer(data: Data) -> torch.Tensor:
-    a, b = (
-        dequantize(data[side].permute(2, 0, 1), data[2 + side].permute(2, 0, 1), FORMATS["nvfp4"]) for side in (0, 1)
-    )
+    a, b = (dequantize(data[at].permute(2, 0, 1), data[2 + at].permute(2, 0, 1), FORMATS["nvfp4"]) for at in (0, 1))
     return (a @ b.mT).half().permute(1, 2, 0)
 
 
@@ -73,28 +70,17 @@ def _mxfp4_answer(data: Data) -> torch.Tensor:
     return (dequantize(*quantize_in_torch(a, format, 1, None), format) @ weight.T).bfloat16()
 
 
-class _Recipe(NamedTuple):
-    data: Callable[[Shape, torch.Generator, int], Data]
-    answer: Callable[[Data], torch.Tensor]
-
-
-_RECIPES = {
-    "fp8_mm": _Recipe(_fp8_data, _fp8_answer),
-    "nvfp4_gemm": _Recipe(_nvfp4_data, _nvfp4_answer),
-    "mxfp4_mm": _Recipe(_mxfp4_data, _mxfp4_answer),
-}
-
-
 def task_data(task: str, shape: Shape, device: str, seed: int = 0, batch: int = 1) -> Data:
-    """Only `nvfp4_gemm` has a batch."""
-    return _RECIPES[task].data(shape, torch.Generator(device).manual_seed(seed), batch)
+    """Returns the tuple that the task passes to a submission. Only `nvfp4_gemm` has a batch."""
+    make = {"fp8_mm": _fp8_data, "nvfp4_gemm": _nvfp4_data, "mxfp4_mm": _mxfp4_data}[task]
+    return make(shape, torch.Generator(device).manual_seed(seed), batch)
 
 
 def task_answer(task: str, data: Data) -> torch.Tensor:
-    """The operands dequantized to fp32, multiplied, and rounded to the output's type."""
-    return _RECIPES[task].answer(data)
+    """Dequantizes the operands to fp32, multiplies them, and rounds to the output's type."""
+    return {"fp8_mm": _fp8_answer, "nvfp4_gemm": _nvfp4_answer, "mxfp4_mm": _mxfp4_answer}[task](data)
 
 
 def elements_outside(task: str, found: torch.Tensor, expected: torch.Tensor) -> int:
-    """By the task's own tolerance."""
+    """Counts the elements that are outside the task's own tolerance."""
     return int((~torch.isclose(found.float(), expected.float(), TASKS[task].rtol, TASKS[task].atol)).sum())

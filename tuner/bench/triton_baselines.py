@@ -23,27 +23,19 @@ from blocktune.kernels.vllm_gemm.kernel import design_call
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 
 
-def mx_twin(problem: Problem) -> Problem:
-    """The same shape in MXFP4, with a plain weight. Triton 3.6 has no NVFP4 `dot_scaled` for Hopper."""
+def as_mxfp4(problem: Problem) -> Problem:
+    """Returns the same shape in MXFP4, with a plain weight. Triton 3.6 has no NVFP4 `dot_scaled` for Hopper."""
     return Problem.create(*problem.shape, "mxfp4" if problem.a.scale else "bf16xmxfp4")
 
 
 def sweep_points(problem: Problem, gpu: Gpu) -> list[Config]:
+    """Lists the legal configs of the FP4 baseline."""
     heights = [tile for tile in (16, 32, 64, 128) if tile < max(2 * problem.m, 32)][-2:]
+    base = Config(pipeline="tma" if gpu.chip.tma else "pointer", dependent_launch=gpu.chip.dependent_launch)
+    grid = itertools.product(heights, (64, 128), (128, 256), (False, True), (1, 2, 4, 8))
     points = (
-        Config(
-            pipeline="tma" if gpu.chip.tma else "pointer",
-            tile_m=tile_m,
-            tile_n=tile_n,
-            tile_k=tile_k,
-            warp_m=(tile_n if swap else tile_m) // 16,
-            swap=swap,
-            split_k=split_k,
-            dependent_launch=gpu.chip.dependent_launch,
-        )
-        for tile_m, tile_n, tile_k, swap, split_k in itertools.product(
-            heights, (64, 128), (128, 256), (False, True), (1, 2, 4, 8)
-        )
+        replace(base, tile_m=m, tile_n=n, tile_k=k, warp_m=(n if swap else m) // 16, swap=swap, split_k=split_k)
+        for m, n, k, swap, split_k in grid
     )
     return [config for config in points if not why_illegal(problem, config, gpu)]
 
@@ -55,13 +47,9 @@ def tile_sweep(m: int) -> list[VllmConfig]:
 
 
 def depth_sweep(tile: VllmConfig) -> list[VllmConfig]:
-    """Lists the values of vLLM's other knobs, around one tile."""
+    """Lists every combination of vLLM's other axes with one tile."""
     others = {axis: values for axis, values in VLLM_GEMM.axes.items() if axis not in VLLM_GEMM.tiling_axes}
     return [replace(tile, **point) for point in combinations(others)]
-
-
-def baseline_name(config: Config | VllmConfig) -> str:
-    return "vllm_design" if isinstance(config, VllmConfig) else "dot_scaled"
 
 
 def arranged(operands: Operands, config: Config | VllmConfig) -> Operands:
@@ -76,6 +64,6 @@ def baseline_call(operands: Operands, config: Config | VllmConfig, gpu: Gpu) -> 
 
 
 def build(problem: Problem, config: Config | VllmConfig, gpu: Gpu) -> bool:
-    """Runs in a compile worker, and returns whether the binary fits."""
+    """Compiles the baseline in a compile worker, and returns whether it fits the GPU."""
     call = baseline_call(arranged(Operands.placeholder(problem), config), config, gpu)
     return not why_too_large(compile_call(call, gpu), gpu)

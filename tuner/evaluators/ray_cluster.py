@@ -1,4 +1,4 @@
-"""A Ray cluster's cards as evaluators. An actor on each compiles and times, and stores nothing."""
+"""Evaluates configs on a Ray cluster. An actor on each GPU compiles and times, and only the driver stores results."""
 
 import logging
 import math
@@ -28,19 +28,19 @@ RESTARTS = 2
 
 
 class _Actor:
-    """Runs in the actor. Its processes end with it."""
+    """Owns one GPU of the cluster and its worker processes, which end with it."""
 
     def start(self, jobs: str, op: Operation) -> tuple[Gpu, Versions]:
         here = ray.get_runtime_context().get_node_id()
-        cards = next(node["Resources"]["GPU"] for node in ray.nodes() if node["NodeID"] == here)
-        workers = WorkerPool(jobs, cores=math.ceil(core_count() / cards))
+        gpus = next(node["Resources"]["GPU"] for node in ray.nodes() if node["NodeID"] == here)
+        workers = WorkerPool(jobs, cores=math.ceil(core_count() / gpus))
         if (gpu := workers.on_gpu("find_gpu")) is None:
             raise GpuError("torch finds no GPU there.")
         self._evaluator = GpuEvaluator(workers, gpu)
         return gpu, op.versions()
 
     def call(self, method: str, *arguments: Any) -> Any:
-        """Our own errors are returned, so that they arrive as they are."""
+        """Calls a method of the evaluator. Our own errors are returned, since Ray would wrap them if raised."""
         try:
             return getattr(self._evaluator, method)(*arguments)
         except BlocktuneError as error:
@@ -48,7 +48,7 @@ class _Actor:
 
 
 class _Connection:
-    """Once it has ended, no thread may call Ray, which would start a cluster of its own."""
+    """Tracks the calls to Ray, and refuses any after the end, when Ray would start a cluster of its own."""
 
     def __init__(self) -> None:
         self.actors: list[Any] = []
@@ -70,7 +70,7 @@ class _Connection:
                 self._changed.notify_all()
 
     def end(self) -> None:
-        """Killing the actors ends the calls that wait for them."""
+        """Kills the actors, which ends the calls that wait for them, and waits until no call is left."""
         with self._changed:
             self._ended = True
             while self.actors or self._callers:
@@ -81,7 +81,7 @@ class _Connection:
 
 class _RemoteEvaluator(Evaluator):
     def __init__(self, connection: _Connection, jobs: str, op: Operation) -> None:
-        """Returns at once."""
+        """Starts an actor without waiting for it. `ready` waits."""
         self._connection, self._op = connection, op
         self._requested: dict[object, dict[object, BaseConfig]] = {}
         with connection.in_use():
@@ -130,8 +130,8 @@ class _RemoteEvaluator(Evaluator):
         return answer
 
 
-class _Reserve:
-    """Replaces lost workers. Ray picks the card, so a new worker on another model is kept for that model's loss."""
+class _Replacements:
+    """Replaces lost workers. Ray picks the GPU, so a worker on another GPU model is kept as a spare for that model."""
 
     def __init__(self, start: Callable[[], _RemoteEvaluator]) -> None:
         self._start, self._lock = start, threading.Lock()
@@ -151,7 +151,7 @@ class _Reserve:
 
 @contextmanager
 def cluster_devices(address: str, jobs: str, op: Operation) -> Iterator[list[Device]]:
-    """Every GPU that is free. A program that has joined a cluster already keeps that connection."""
+    """Yields a device for each free GPU of the cluster. An existing connection to Ray is reused and left open."""
     with ExitStack() as ending:
         if not ray.is_initialized():
             _join(address)
@@ -163,9 +163,9 @@ def cluster_devices(address: str, jobs: str, op: Operation) -> Iterator[list[Dev
         evaluators = [evaluator for evaluator in started if evaluator.ready()]
         if not evaluators:
             raise GpuError(f"The Ray cluster at {address} has no free GPU with a working blocktune.")
-        reserve = _Reserve(partial(_RemoteEvaluator, connection, jobs, op))
+        replacements = _Replacements(partial(_RemoteEvaluator, connection, jobs, op))
         yield [
-            Device(f"worker {number}", evaluator, reserve.successors(evaluator))
+            Device(f"worker {number}", evaluator, replacements.successors(evaluator))
             for number, evaluator in enumerate(evaluators)
         ]
 

@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""Defines the flags that several commands share, as annotated types for Typer."""
 
 import inspect
 from collections.abc import Callable
@@ -10,10 +10,8 @@ from typer import Option
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gpus import GPUS
 
-Shape = Annotated[str, Option(metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]ᵀ.")]
-Shapes = Annotated[
-    list[str] | None, Option("--shape", metavar="M,N,K", help="out[m,n] = A[m,k] · B[n,k]ᵀ. Repeatable.")
-]
+SHAPE_HELP = "out[m,n] = A[m,k] · B[n,k]ᵀ."
+Shapes = Annotated[list[str] | None, Option("--shape", metavar="M,N,K", help=f"{SHAPE_HELP} Repeatable.")]
 ShapeFiles = Annotated[
     list[Path] | None, Option("--shapes", metavar="FILE", help="CSV or YAML that lists shapes. Repeatable.")
 ]
@@ -32,9 +30,7 @@ Trials = Annotated[int | None, Option(help="Trials for each shape, stored ones i
 Sampler = Annotated[
     str | None, Option(help="guided, tpe, qmc, random, grid or local. Default: guided, or local for vllm.")
 ]
-Op = Annotated[
-    str | None, Option("--op", metavar="FILE.py:NAME", help="An operation of your own, in place of the GEMM.")
-]
+Op = Annotated[str | None, Option("--op", metavar="FILE.py:NAME", help="Your own operation, in place of the GEMM.")]
 Fields = Annotated[
     list[str] | None, Option("--problem", metavar="NAME=VALUE,...", help="A problem of that operation. Repeatable.")
 ]
@@ -55,7 +51,7 @@ _SETTINGS = {
 
 
 def with_problem_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command that takes `**settings` a flag for each of a problem's settings."""
+    """Adds a flag for each of a problem's settings to a command that takes `**settings`."""
     signature = inspect.signature(command)
     own = [parameter for parameter in signature.parameters.values() if parameter.kind is not parameter.VAR_KEYWORD]
     keyword = inspect.Parameter.KEYWORD_ONLY
