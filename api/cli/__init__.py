@@ -13,9 +13,12 @@ from blocktune.cli import bench, export, import_, queries, search, verify
 from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (search.search, queries.lookup, export.export, queries.space, queries.shapes, queries.replay,
-                bench.bench, export.report, import_.import_, verify.verify):  # fmt: skip
-    app.command(command.__name__.rstrip("_"))(command)
+for command in (search.search, queries.lookup, export.export, queries.space, queries.shapes, queries.replay):
+    app.command()(command)
+app.command()(bench.bench)
+app.command()(export.report)
+app.command("import")(import_.import_)
+app.command()(verify.verify)
 
 
 def _show_version(wanted: bool) -> None:

@@ -26,7 +26,7 @@ from blocktune.tuner.options import SearchOptions
 from blocktune.tuner.search import run_search
 
 PROBLEM = Problem.create(64, 64, 1024)
-# It waits for its twin after the slow imports, so that the two really overlap.
+# It waits for the other process after the slow imports, so that the two really overlap.
 SEARCH = """
 import sys, time
 from pathlib import Path

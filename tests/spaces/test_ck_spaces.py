@@ -73,8 +73,8 @@ def test_axes_with_no_knob_are_reported_and_add_no_points(ck_space):
     assert inert | {"epilogue"} <= set(idle_axes(ck_space, PROBLEM, GPUS["mi300x"]))
     assert legal_values(ck_space, PROBLEM, GPUS["mi300x"])["warp_tile_m"] == [16, 32]
     plain = {"pipeline": "tma", "warp_m": 4}
-    spelled_out = plain | {"warp_m": [1, 2], "warp_n": [2], "warp_k": [1, 2], "pad_n": [True, False]}
-    first, second = (Space.create(axes).points(PROBLEM, H100).legal for axes in (plain, spelled_out))
+    explicit = plain | {"warp_m": [1, 2], "warp_n": [2], "warp_k": [1, 2], "pad_n": [True, False]}
+    first, second = (Space.create(axes).points(PROBLEM, H100).legal for axes in (plain, explicit))
     assert [config for config in second if config.warps == 4] == list(first)
 
 
