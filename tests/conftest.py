@@ -14,6 +14,21 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 
+# These files start many processes, compile kernels or drive a browser. All the others are marked `quick`.
+SLOW = """
+    test_cli test_compile test_convert test_custom_ops test_durability test_formats test_linear test_multi_gpu
+    test_operation test_reference test_replay test_report_page test_samplers test_search
+    test_search_faults test_tables test_verify test_vllm_gemm test_warmup
+""".split()  # noqa: SIM905
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem not in SLOW:
+            item.add_marker("quick")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not (
         torch.cuda.is_available() and torch.cuda.get_device_capability() == (9, 0)

@@ -5,12 +5,16 @@ import math
 from pathlib import Path
 
 import pytest
-from helpers import H100, run_cli
+from helpers import H100, record, run_cli
 from searches import RecordedEvaluator
 
 import blocktune
+from blocktune import Config
 from blocktune._problems import find_operation
+from blocktune.kernels.gemm.problem import Problem
+from blocktune.results.exchange.writer import export_text
 from blocktune.spaces.space import Space
+from blocktune.spaces.workloads.files import read_shape_file
 from blocktune.tuner.options import SearchOptions
 from blocktune.tuner.search import run_search
 
@@ -80,3 +84,14 @@ def test_the_guided_sampler_finds_the_best_of_1296_configs_in_96_trials_with_no_
 
     near = blocktune.lookup({"size": 1200}, op=op, gpu=H100.name)
     assert (near.source, near.config) == ("nearest", result.best.config)
+
+
+@pytest.mark.parametrize("format", ["csv", "yaml"])
+def test_an_export_that_holds_its_results_is_still_a_shape_file(format, tmp_path):
+    op = Bowl("bowl")
+    winners = [
+        record(op.parse_problem({"m": 1}), op.parse_config({"a": 1})),
+        record(Problem.create(8, 64, 256), Config()),
+    ]
+    (path := tmp_path / f"best.{format}").write_text(export_text([], format, winners))
+    assert [workload.shape for workload in read_shape_file(path)] == [(8, 64, 256)]

@@ -14,7 +14,15 @@ from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.spaces.text_file import errors_in, read_text
 from blocktune.spaces.workloads.csv_reader import csv_rows
-from blocktune.spaces.workloads.shapes import MAX_SHAPES, NAMES, SETTINGS, Workload, setting_of, workload_of
+from blocktune.spaces.workloads.shapes import (
+    MAX_SHAPES,
+    NAMES,
+    OTHER_OPERATION,
+    SETTINGS,
+    Workload,
+    setting_of,
+    workload_of,
+)
 from blocktune.spaces.workloads.yaml_reader import yaml_rows
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
@@ -29,7 +37,8 @@ def read_shape_file(path: str | PathLike[str]) -> list[Workload]:
     text, source = read_text(Path(path), "shape file"), f"the shape file {Path(path)}"
     reader = yaml_rows if Path(path).suffix.lower() in YAML_SUFFIXES else csv_rows
     with errors_in(source):
-        if not (rows := list(islice(reader(text), MAX_SHAPES + 1))):
+        shapes = (row for row in reader(text) if not all(map(row[1].get, OTHER_OPERATION)))
+        if not (rows := list(islice(shapes, MAX_SHAPES + 1))):
             raise InputError("there are no shapes, expected m, n and k for at least one.")
         if len(rows) > MAX_SHAPES:
             raise InputError(f"there are over {MAX_SHAPES:,} shapes, expected at most that many.")

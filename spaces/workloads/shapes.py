@@ -14,6 +14,8 @@ from blocktune.spaces.values import UNSET, parse_like, plain, unescaped, whole_n
 
 Shape = tuple[int, int, int]
 ShapeSource = str | Sequence[int]
+# In an export, a row with these is the result of another operation, and has no shape.
+OTHER_OPERATION = frozenset(("op", "problem", "config"))
 MAX_SHAPES = 50_000
 Row = tuple[int, dict[str, str]]  # a line number, and the text in each column
 SIZES = ("m", "n", "k")

@@ -29,30 +29,30 @@ def warm_up():
     pass
 
 
-def cards():
-    return os.environ.get("CARDS", "h100").split()
+def gpus():
+    return os.environ.get("GPUS", "h100").split()
 
 
 def find_gpu():
-    """In a cluster, Ray shows each worker its own card."""
-    return GPUS[cards()[int(os.environ["CUDA_VISIBLE_DEVICES"]) if "CARDS" in os.environ else 0]]
+    """In a cluster, Ray shows each worker its own GPU."""
+    return GPUS[gpus()[int(os.environ["CUDA_VISIBLE_DEVICES"]) if "GPUS" in os.environ else 0]]
 
 
 def count_gpus():
-    return len(cards())
+    return len(gpus())
 
 
 def use_gpu(number):
     global device
     device = number
-    return GPUS[cards()[number]]
+    return GPUS[gpus()[number]]
 
 
 def open_problem(problem):
     if log := os.environ.get("OPEN_LOG"):
         with Path(log).open("a") as stream:
             print(os.getpid(), device, problem.m, file=stream)
-    if str(device) in os.environ.get("BROKEN_CARDS", "").split():
+    if str(device) in os.environ.get("BROKEN_GPUS", "").split():
         raise RuntimeError("CUDA error: unspecified launch failure")
 
 

@@ -56,7 +56,7 @@ def opened(monkeypatch, tmp_path):
 
 
 def test_gpus_of_one_model_share_the_shapes_and_each_model_gets_all(monkeypatch, opened):
-    monkeypatch.setenv("CARDS", "h100 h200 h100")
+    monkeypatch.setenv("GPUS", "h100 h200 h100")
     results = search("all")
     assert_all_stored_once(results, [H100, GPUS["h200"]])
     assert [tuned.best.problem for tuned in results] == PROBLEMS * 2
@@ -66,7 +66,7 @@ def test_gpus_of_one_model_share_the_shapes_and_each_model_gets_all(monkeypatch,
 
 
 def test_a_replaced_worker_returns_to_its_own_gpu(monkeypatch, opened):
-    monkeypatch.setenv("CARDS", "h100 h100 h100")
+    monkeypatch.setenv("GPUS", "h100 h100 h100")
     monkeypatch.setenv("FAULTS", json.dumps({14: "sticky"}))
     assert_all_stored_once(search([2, 1]), [H100])
     assert len({worker for worker, _, _ in opened()}) > len(PROBLEMS)
@@ -74,15 +74,15 @@ def test_a_replaced_worker_returns_to_its_own_gpu(monkeypatch, opened):
 
 
 def test_a_gpu_that_stops_working_leaves_its_shapes_to_the_others(monkeypatch, caplog):
-    monkeypatch.setenv("CARDS", "h100 h100")
-    monkeypatch.setenv("BROKEN_CARDS", "0")
+    monkeypatch.setenv("GPUS", "h100 h100")
+    monkeypatch.setenv("BROKEN_GPUS", "0")
     assert_all_stored_once(search("0, 1"), [H100])
     assert "Lost GPU 0" in caplog.text
 
 
 def test_losing_every_gpu_ends_the_search_and_blames_no_config(monkeypatch):
-    monkeypatch.setenv("CARDS", "h100 h100")
-    monkeypatch.setenv("BROKEN_CARDS", "0 1")
+    monkeypatch.setenv("GPUS", "h100 h100")
+    monkeypatch.setenv("BROKEN_GPUS", "0 1")
     with pytest.raises(GpuError, match="unspecified launch failure"):
         search("all")
     assert every_trial(GEMM) == []
@@ -95,7 +95,7 @@ def test_an_interruption_blames_no_config_on_any_gpu(monkeypatch, opened):
             if done:
                 raise KeyboardInterrupt
 
-    monkeypatch.setenv("CARDS", "h100 h100")
+    monkeypatch.setenv("GPUS", "h100 h100")
     monkeypatch.setenv("FAULTS", json.dumps({14: "hang"}))
     before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
@@ -105,7 +105,7 @@ def test_an_interruption_blames_no_config_on_any_gpu(monkeypatch, opened):
 
 
 def test_the_gpu_option_keeps_the_gpus_of_one_model(monkeypatch):
-    monkeypatch.setenv("CARDS", "h100 h200")
+    monkeypatch.setenv("GPUS", "h100 h200")
     assert_all_stored_once(search("all", gpu="h200"), [GPUS["h200"]])
 
 
@@ -138,7 +138,7 @@ def cluster(monkeypatch, tmp_path):
     # Otherwise Ray finds its own address by a route to a public name server.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("CARDS", "h100 h100 h200")
+    monkeypatch.setenv("GPUS", "h100 h100 h200")
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "support"), prepend=":")
     monkeypatch.setenv("HOME", str(tmp_path))  # Ray keeps a token there.

@@ -129,16 +129,16 @@ def test_a_prepared_weight_gets_one_layout_though_its_shapes_are_open_together()
 def test_winners_that_wait_for_the_table_are_written_when_the_search_fails(monkeypatch):
     class Failing(SimulatedEvaluator):
         def rebenchmark(self, problem, configs):
-            if len(raced) == 5:
+            if len(rebenchmarked) == 5:
                 raise GpuError("It fell off the bus.")
-            raced.add(problem)
+            rebenchmarked.add(problem)
             return super().rebenchmark(problem, configs)
 
     monkeypatch.setattr(winners, "WRITING_INTERVAL", 1e9)
-    raced, results = set(), []
+    rebenchmarked, results = set(), []
     with pytest.raises(GpuError):
         results.extend(run_search(PROBLEMS, SearchOptions(SPACE, trials=2), Failing(SPACE, PROBLEMS[0].kind)))
-    assert {entry.problem for entry in best_records(GEMM)} == {tuned.best.problem for tuned in results} == raced
+    assert {entry.problem for entry in best_records(GEMM)} == {tuned.best.problem for tuned in results} == rebenchmarked
 
 
 @pytest.mark.parametrize(("laps", "timings", "us"), [([30, 20, 10], 1, 30), ([20, 30, 40], 3, 30)])
