@@ -20,9 +20,11 @@ def is_tested(version: str) -> bool:
 
 def start_interpreter() -> None:
     """Imports Triton's interpreter, and patches 3.6's, whose int() of an array fails with numpy 2.4."""
-    import torch  # noqa: F401 (imported here so that forked workers need not)
     from triton.runtime import interpreter
 
+    from blocktune.kernels.runtime.interpreter_floats import correct_narrow_floats
+
+    correct_narrow_floats()
     patch_tensor = interpreter._patch_lang_tensor
 
     def patch_tensor_and_index(tensor: Any, scope: Any) -> None:
