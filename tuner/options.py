@@ -35,6 +35,8 @@ class SearchOptions:
     seed: int = 0
     tier: str | None = None
     sampler: str | None = None  # by default the operation's own
+    # With this many trials still under way, a round of as many more starts, so that no core waits for the slowest.
+    overlap: int = 0
     # Gives configs from elsewhere, which are tried first and may win on any budget.
     starting_configs: Callable[[Any, Gpu], Sequence[BaseConfig]] = lambda problem, gpu: ()
 

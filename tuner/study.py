@@ -59,20 +59,22 @@ class ProblemStudy:
         while True:
             started, compiled = time.monotonic(), list(evaluator.compiled(self.problem))
             most, needed = self._next_round(len(given))
+            earlier = len(self._pending)
             self._start(given)
             self._start([None] * self._sampler.plan(most, needed, compiled))
             if not self._pending or self._is_out_of_time():
                 return
             self._seconds += time.monotonic() - started  # Queued trials run meanwhile, and are not waited for.
-            configs = [config for _, config in self._pending]
+            configs, overlap = [config for _, config in self._pending][earlier:], self._options.overlap
             # A time limit must count the wait, and may end it after the first trial.
-            if self._options.seconds == math.inf and (compiles := evaluator.pending_compiles(self.problem, configs)):
+            may_pause = self._options.seconds == math.inf and not overlap
+            if may_pause and (compiles := evaluator.pending_compiles(self.problem, configs)):
                 yield compiles
             for config in configs:
                 evaluator.queue_trial(self.problem, config, CUTOFF * self.best_us)
             if evaluator.is_asynchronous or len(evaluator.compiled(self.problem)) > len(compiled):
                 yield ()
-            self._finish(progress)
+            self._finish(progress, overlap if configs else 0)
             given = []
 
     def add(self, config: BaseConfig, outcome: Outcome) -> None:
@@ -100,8 +102,12 @@ class ProblemStudy:
         """Returns the most trials that the sampler may add, and how many of them it must."""
         is_stated, none_passed = self._options.trials is not None, bool(self.outcomes) and self.best_us == math.inf
         total = max(self.planned, MAX_TRIALS_WITH_NO_PASS) if none_passed and not is_stated else self.planned
-        size = max(MIN_ROUND, LONE_ROUND // self._concurrency, min(len(self.outcomes) // 4, MAX_ROUND))
-        most = 0 if self._is_out_of_time() else max(0, min(size, total - len(self.outcomes)) - given)
+        size = self._options.overlap or max(
+            MIN_ROUND, LONE_ROUND // self._concurrency, min(len(self.outcomes) // 4, MAX_ROUND)
+        )
+        most = (
+            0 if self._is_out_of_time() else max(0, min(size, total - len(self.outcomes) - len(self._pending)) - given)
+        )
         return most, most if is_stated or none_passed else 0
 
     def _start(self, configs: Sequence[BaseConfig | None]) -> None:
@@ -115,8 +121,8 @@ class ProblemStudy:
             self.evaluator.precompile(self.problem, config)
             self._pending.append((trial, config))
 
-    def _finish(self, progress: Progress | None) -> None:
-        while self._pending and not self._is_out_of_time():
+    def _finish(self, progress: Progress | None, leave: int) -> None:
+        while len(self._pending) > leave and not self._is_out_of_time():
             started, (trial, config) = time.monotonic(), self._pending.popleft()
             outcome = self.evaluator.evaluate(self.problem, config, CUTOFF * self.best_us)
             self.add(config, outcome)

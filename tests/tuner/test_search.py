@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import H100
-from searches import RecordedEvaluator
+from searches import RecordedEvaluator, options
 from simulation import SimulatedEvaluator
 
 import blocktune
@@ -191,3 +191,11 @@ def test_a_damaged_binary_in_tritons_cache_is_compiled_again(monkeypatch, tmp_pa
     path.write_bytes(whole[: len(whole) // 2])
     assert build().ok
     assert path.read_bytes() == whole
+
+
+@pytest.mark.parametrize("trials", [3, 16, 50])
+def test_overlapping_rounds_run_each_trial_once(trials):
+    evaluator = RecordedEvaluator(lambda config: 10.0 + config.stages)
+    problem = Problem.create(16, 7168, 2048)
+    [result] = run_search([problem], options(trials, overlap=8), evaluator)
+    assert result.trials == trials == len(set(evaluator.tried[:trials]))
