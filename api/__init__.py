@@ -22,8 +22,9 @@ from blocktune.kernels.operation import Operation
 
 if TYPE_CHECKING:
     from blocktune import layouts, nn, results, tasks
+    from blocktune._autotune import autotune
     from blocktune._gemm.functional import gemm, prepare, quantize
-    from blocktune._lookup import lookup
+    from blocktune._lookup import add_tables, lookup
     from blocktune._search import search
     from blocktune._warmup import warmup
     from blocktune.configs.lookup import Choice, reload
@@ -34,8 +35,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "BlocktuneError", "Call", "Choice", "Config", "ConfigError", "GpuError", "InputError", "MachineError", "Operation",
-    "PreparedWeight", "Reference", "SearchError", "StoreError", "TooLargeError", "gemm", "layouts", "lookup", "nn",
-    "prepare", "quantize", "reload", "results", "search", "tasks", "warmup",
+    "PreparedWeight", "Reference", "SearchError", "StoreError", "TooLargeError", "add_tables", "autotune", "gemm",
+    "layouts", "lookup", "nn", "prepare", "quantize", "reload", "results", "search", "tasks", "warmup",
 ]  # fmt: skip
 
 _MODULES = ("layouts", "nn", "results", "tasks")
@@ -44,6 +45,8 @@ _DEFINED_IN = {
     "Choice": "configs.lookup",
     "Reference": "kernels.checking",
     "PreparedWeight": "kernels.prepared",
+    "add_tables": "_lookup",
+    "autotune": "_autotune",
     "gemm": "_gemm.functional",
     "lookup": "_lookup",
     "prepare": "_gemm.functional",

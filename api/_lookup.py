@@ -1,14 +1,15 @@
-"""The public `lookup`, with a cache for the arguments that a server repeats."""
+"""The public `lookup`, with a cache for the arguments that a server repeats, and `add_tables`."""
 
 import os
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from blocktune._problems import find_operation
-from blocktune.configs.lookup import Choice, choose, on_reload
+from blocktune.configs.lookup import Choice, choose, on_reload, reload
 from blocktune.configs.paths import HOME_VARIABLE
-from blocktune.configs.tables import gpu_named
+from blocktune.configs.tables import add_records, gpu_named
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.operation import Operation
@@ -41,6 +42,17 @@ def lookup(
         except TypeError:  # An argument has no hash, and the checks below say which.
             pass
     return _by_arguments.__wrapped__(m, n, k, dtype, gpu, None, **problem)
+
+
+def add_tables(path: str | os.PathLike[str]) -> None:
+    """Serves the winners in an export, a table or a folder of tables, after the user's and before blocktune's own.
+
+    A library calls it with a path inside its package. Nothing is written.
+    """
+    from blocktune.results.exchange.importer import read_winners  # Imported late: most processes add none.
+
+    add_records(read_winners(Path(path).expanduser()))
+    reload()
 
 
 @lru_cache(maxsize=16384, typed=True)

@@ -95,7 +95,7 @@ def _from_a_neighbour(
     """Takes the nearest entry that suits the problem. Each comes with its origin."""
     legal = [
         (replace(record, config=config), origin)
-        for record, origin in sorted(neighbours, key=lambda each: _distance(each[0].problem, problem))
+        for record, origin in sorted(neighbours, key=lambda each: distance(each[0].problem, problem))
         if not problem.op.why_illegal(problem, config := record.config.with_weight_layout(layout), gpu)
     ]
     if not legal:
@@ -128,9 +128,10 @@ def _choice(op: Operation, record: Record, source: str, origin: str, reason: str
 
 
 def _nearest(records: Iterable[Record], problem: BaseProblem) -> list[Record]:
-    return sorted(records, key=lambda record: _distance(record.problem, problem))[:MAX_NEIGHBOURS]
+    return sorted(records, key=lambda record: distance(record.problem, problem))[:MAX_NEIGHBOURS]
 
 
-def _distance(stored: BaseProblem, problem: BaseProblem) -> float:
+def distance(stored: BaseProblem, problem: BaseProblem) -> float:
+    """Sums the octaves between the two problems' sizes."""
     theirs = stored.sizes
     return sum(abs(math.log2(max(theirs.get(name, 1), 1) / max(size, 1))) for name, size in problem.sizes.items())

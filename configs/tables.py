@@ -24,6 +24,8 @@ log = logging.getLogger("blocktune")
 SHIPPED = Path(str(files("blocktune.configs") / "shipped"))
 SHIPPED_VARIABLE = "BLOCKTUNE_SHIPPED"
 
+_added: dict[Record, None] = {}  # by libraries, in order
+
 
 def stored_records(problem: BaseProblem) -> tuple[Record, ...]:
     """Returns the entries of the user's tables, for every GPU, that this problem's own would be among."""
@@ -35,6 +37,24 @@ def forget_records() -> None:
 
 
 def shipped_records(problem: BaseProblem, gpu: Gpu) -> tuple[Record, ...]:
+    """Returns the entries that libraries have added, and then the package's own, for this GPU or a like one."""
+    return (*_added_records(problem.op, table_name(problem), gpu), *_own_records(problem, gpu))
+
+
+def add_records(records: Iterable[Record]) -> None:
+    _added.update(dict.fromkeys(records))
+    _added_records.cache_clear()
+
+
+@cache
+def _added_records(op: Operation, name: str, gpu: Gpu) -> list[Record]:
+    """Parses them again, since the operation's own code was not at hand when they were read."""
+    found = (r for r in _added if (r.problem.op.name, table_name(r.problem)) == (op.name, name) and r.gpu.is_like(gpu))
+    records = [Record.from_dict(record.as_dict(), op) for record in by_authority(found, gpu)]
+    return [record for record in records if not op.why_illegal(record.problem, record.config, gpu)]
+
+
+def _own_records(problem: BaseProblem, gpu: Gpu) -> tuple[Record, ...]:
     """Returns the entries of this GPU's table, or else those of the like GPU whose memory is closest in speed."""
     folder = _shipped_folder(os.environ.get(SHIPPED_VARIABLE))
     alike = sorted(filter(gpu.is_like, GPUS.values()), key=lambda other: _rate_ratio(gpu, other))

@@ -124,6 +124,13 @@ class PlainProblem(BaseProblem):
             raise InputError(f"The problem {self} has no field {name}, expected a value for it.")
         return self._fields[name]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if type(self._op).__module__ != "__main__":
+            return type(self), (self._op, self._fields)
+        from blocktune.kernels.runtime.pickling import in_file  # Imported late: it needs Triton.
+
+        return type(self), (in_file(self._op), self._fields)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PlainProblem) and other._key == self._key
 

@@ -1,7 +1,6 @@
 """What is known of configs' times before any trial. The base class knows nothing."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,7 +13,7 @@ Group = tuple[str, ...]  # axes; the configs that agree in all of them share a t
 
 
 def axis_columns(configs: Sequence[BaseConfig]) -> Columns:
-    columns = {axis: np.array(list(map(attrgetter(axis), configs))) for axis in vars(configs[0])}
+    columns = {axis: np.array([getattr(config, axis, None) for config in configs]) for axis in vars(configs[0])}
     # A column that holds None beside numbers cannot be sorted.
     return {axis: column.astype(str) if column.dtype == object else column for axis, column in columns.items()}
 

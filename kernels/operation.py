@@ -28,6 +28,7 @@ Inputs = dict[str, Any]  # tensors and other arguments, by name
 DEFAULT_OPERATION = "gemm"
 BUILT_IN = {"gemm": "blocktune.kernels.gemm.op:GEMM", "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM"}
 MAX_POINTS = 500_000
+AUTOTUNE_VERSION = "autotune-"  # starts the kernel version of the results of `blocktune.autotune`
 
 
 class Versions(NamedTuple):
@@ -109,6 +110,8 @@ class Operation:
 
     def why_unverifiable(self, versions: Versions) -> str | None:
         """Returns the reason why a result of these versions cannot be checked here, or None."""
+        if versions.kernel.startswith(AUTOTUNE_VERSION):
+            return "It needs its caller's arguments. After an upgrade of Triton, its next call tunes it again."
         has_code = type(self) is not Operation
         return None if has_code else "Its code is not here; --op FILE.py:NAME gives it."
 

@@ -22,6 +22,8 @@ from typing import Any
 
 from blocktune.kernels.errors import BlocktuneError, MachineError
 
+_in_worker = False
+
 
 class WorkerLost(BlocktuneError):
     """The worker died during a job."""
@@ -84,6 +86,10 @@ class Worker:
         self._child: tuple[int, Connection] | None = None
         self._unanswered = 0
 
+    @property
+    def is_started(self) -> bool:
+        return self._child is not None
+
     def run(self, job: str, *arguments: Any, timeout: float | None = None) -> Any:
         """Returns what the job returns, and raises what it raises."""
         if self._unanswered:  # Their answers would be taken for this one's.
@@ -122,14 +128,21 @@ class Worker:
 
     def stop(self) -> None:
         self._unanswered = 0
-        if self._child:
-            (pid, connection), self._child = self._child, None
+        child, self._child = self._child, None  # Another thread may be stopping it too.
+        if child:
+            pid, connection = child
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
             connection.close()
 
 
+def is_worker() -> bool:
+    return _in_worker
+
+
 def _serve_forks(descriptor: int, warm_up: str) -> None:
+    global _in_worker
+    _in_worker = True
     pkgutil.resolve_name(warm_up)()
     parent = socket.socket(fileno=descriptor)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel reaps the workers.

@@ -59,6 +59,16 @@ def import_paths(sources: Iterable[Path]) -> Imported:
     return Imported(engine_files, merged, merge_benchmarks(benchmarks) if benchmarks else None)
 
 
+def read_winners(source: Path) -> list[Record]:
+    """Reads the winners of an export, of a table, or of every table in a folder."""
+    paths = [source]
+    if os.path.isdir(source):  # noqa: PTH112
+        paths = [path for path in folder_paths(source) if path.suffix == ".yaml" and _is_of_a_store(path)]
+    if not (winners := [winner for path in paths for winner in _read(path).winners]):
+        raise InputError(f"{source} has no winners, expected an export of blocktune's, a table or a folder of tables.")
+    return winners
+
+
 def _holds_benchmarks(path: Path) -> bool:
     return path.suffix == ".jsonl" and path.absolute().parent.name == "contests" and not path.name.startswith(".")
 

@@ -12,7 +12,7 @@ from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import INTERPRETER, Gpu
 from blocktune.kernels.operation import Inputs
 from blocktune.kernels.runtime.launch_cache import CachedLaunch
-from blocktune.tuner.workers.timing import RotatingBuffers, time_interleaved, use_side_stream
+from blocktune.tuner.workers.timing import RotatingBuffers, SingleUseBuffers, time_interleaved, use_side_stream
 
 
 class BenchmarkCase:
@@ -25,8 +25,12 @@ class BenchmarkCase:
         torch.manual_seed(0)
         inputs = self._op.make_inputs(problem, device)
         self.checker = self._op.checker(inputs)
-        size = self._op.bytes_moved(problem) or sum(tensor.nbytes for tensor in _tensors(inputs))
-        self.buffers = RotatingBuffers(size, self._op.floor_us(problem, gpu), gpu)
+        size = self._op.bytes_moved(problem) or sum(t.nbytes for t in (*_tensors(inputs), *inputs.get("buffers", ())))
+        self.buffers: RotatingBuffers | SingleUseBuffers
+        if self.checker.is_repeatable:
+            self.buffers = RotatingBuffers(size, self._op.floor_us(problem, gpu), gpu)
+        else:
+            self.buffers = SingleUseBuffers(size, gpu)
         self.plain_sets = [inputs, *(self._op.copy_inputs(inputs) for _ in range(self.buffers.copies - 1))]
         self._sets: dict[Hashable, list[Inputs]] = {}
 
@@ -35,9 +39,9 @@ class BenchmarkCase:
             self._sets[layout] = [self._op.prepare(inputs, config) for inputs in self.plain_sets]
         return self._sets[layout]
 
-    def mismatch(self, inputs: Inputs, run: Callable[[], object]) -> str | None:
+    def mismatch(self, inputs: Inputs, run: Callable[[], object], config: BaseConfig | None = None) -> str | None:
         """Resets this set's outputs, and describes what `run` leaves wrong in them."""
-        self.checker.reset(inputs)
+        self.checker.reset(inputs, config)
         run()
         return self.checker.mismatch(inputs)
 
@@ -46,12 +50,12 @@ class BenchmarkCase:
         timers, faults = {}, {}
         for config in configs:
             sets, run = self.input_sets(config), self._launcher(config)
-            faults[config] = self.mismatch(sets[0], partial(run, sets[0]))
+            faults[config] = self.mismatch(sets[0], partial(run, sets[0]), config)
             if faults[config] is None:
-                timers[config] = self.buffers.timer(run, sets)
+                timers[config] = self.buffers.timer(run, sets, partial(self.checker.reset, config=config))
         times = time_interleaved(timers, rounds, cutoff_us, back_to_back=True)
         for config, timer in timers.items():
-            faults[config] = self.mismatch(self.input_sets(config)[-1], timer.replay)
+            faults[config] = self.mismatch(self.input_sets(config)[-1], timer.replay, config)
         return [
             Outcome(Status.WRONG_ANSWER, detail=fault) if fault else Outcome(Status.OK, times[config])
             for config, fault in faults.items()
@@ -77,7 +81,7 @@ def interpreted_mismatch(problem: BaseProblem, config: BaseConfig) -> str | None
     torch.manual_seed(0)
     op = problem.op
     checker = op.checker(inputs := op.make_inputs(problem, "cpu"))
-    checker.reset(inputs := op.prepare(inputs, config))
+    checker.reset(inputs := op.prepare(inputs, config), config)
     with warnings.catch_warnings(action="ignore"):  # numpy's, about NaN and overflow, which a GPU does not give.
         for call in op.calls(inputs, config, INTERPRETER):
             call.run()

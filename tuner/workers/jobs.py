@@ -29,7 +29,7 @@ _cases: dict[BaseProblem, BenchmarkCase] = {}
 
 
 def warm_up() -> None:
-    for module in operation_named().worker_modules:
+    for module in (*operation_named().worker_modules, "blocktune.tuner.autotune.jobs"):
         importlib.import_module(module)
     triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
     gc.freeze()  # Or each worker's collector would go through all of torch, and copy its pages.

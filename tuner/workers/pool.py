@@ -12,7 +12,7 @@ from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import GpuError
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.runtime.subprocesses import ForkServer, Worker, WorkerLost
+from blocktune.kernels.runtime.subprocesses import ForkServer, Worker, WorkerLost, shared_fork_server
 from blocktune.tuner.evaluators.base import failure
 from blocktune.tuner.workers.compile_index import note_compiled
 
@@ -31,16 +31,23 @@ def core_count() -> int:
 
 
 class WorkerPool:
-    def __init__(self, jobs: str | None = None, cores: int | None = None) -> None:
-        """Returns at once. `jobs` names the module whose functions the workers run."""
-        self.jobs = jobs or JOBS
-        self._fork_server = ForkServer(f"{self.jobs}:warm_up", _ENVIRONMENT)
+    def __init__(self, jobs: str | None = None, cores: int | None = None, keep_server: bool = False) -> None:
+        """Returns at once. `jobs` names the module whose functions the workers run.
+
+        With `keep_server` the fork server outlives the pool, so that the next one need not wait for torch's import.
+        """
+        self.jobs, self._keep_server = jobs or JOBS, keep_server
+        warm_up = f"{self.jobs}:warm_up"
+        self._fork_server = (
+            shared_fork_server(warm_up, **_ENVIRONMENT) if keep_server else ForkServer(warm_up, _ENVIRONMENT)
+        )
         self.gpu_worker = Worker(self._fork_server)
         self._cores = cores or core_count()
         self._threads = ThreadPoolExecutor(self._cores)
         self._idle: SimpleQueue[Worker] = SimpleQueue()
-        for _ in range(self._cores):
-            self._idle.put(Worker(self._fork_server))
+        self._compilers = [Worker(self._fork_server) for _ in range(self._cores)]
+        for worker in self._compilers:
+            self._idle.put(worker)
         # By architecture and specialization, then by binary: the first config that asked for it, and its compile.
         self._builds: dict[Hashable, dict[Hashable, tuple[BaseConfig, Future[Outcome]]]] = defaultdict(dict)
 
@@ -54,6 +61,12 @@ class WorkerPool:
         if (binary := config.binary) not in builds:
             builds[binary] = config, self._threads.submit(self._build, problem, config, gpu, find_spills)
         return builds[binary][1]
+
+    def rule_out(self, problem: BaseProblem, config: BaseConfig, gpu: Gpu, outcome: Outcome) -> None:
+        """Makes a failure the result of the config's build, so that no evaluator runs it again."""
+        known: Future[Outcome] = Future()
+        known.set_result(outcome)
+        self._builds[gpu.arch, problem.op.specialization(problem)][config.binary] = config, known
 
     def requested(self, problem: BaseProblem, gpu: Gpu) -> list[BaseConfig]:
         """Returns a config for each binary that has been asked for."""
@@ -88,8 +101,10 @@ class WorkerPool:
 
     def __exit__(self, *exception: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self.gpu_worker.stop()
-        self._fork_server.close()
+        for worker in (self.gpu_worker, *self._compilers * self._keep_server):
+            worker.stop()
+        if not self._keep_server:
+            self._fork_server.close()
 
     def _build(self, problem: BaseProblem, config: BaseConfig, gpu: Gpu, find_spills: bool) -> Outcome:
         try:

@@ -6,7 +6,7 @@ import statistics
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -18,19 +18,26 @@ GRAPH_US = 500
 MIN_LAUNCHES, MAX_LAUNCHES = 2, 32
 # The bytes that pass between two uses of a tensor, in sizes of L2.
 COLD_TRAFFIC = 2.5
+MAX_COPIES_BYTES = 2048 * MIB
 
 
 class GraphTimer:
-    def __init__(self, run: Callable[[T], object], inputs: Sequence[T], flush: torch.Tensor | None = None) -> None:
+    def __init__(
+        self, run: Callable[[T], object], inputs: Sequence[T], flush: torch.Tensor | None = None,
+        reset: Callable[[T], object] | None = None,
+    ) -> None:  # fmt: skip
+        """Captures a call on each of the inputs. Before a timing, `reset` is called on each and `flush` is read."""
+        self._inputs, self._reset = inputs, reset
         self._graph, self._calls, self._flush = torch.cuda.CUDAGraph(), len(inputs), flush
         self._graph.capture_begin(pool=_pool_keeper().pool())
         try:
             # Held, so that a call that makes its own output does not find the last one's in L2.
-            self._held = inputs, [run(operands) for operands in inputs]
+            self._held = [run(operands) for operands in inputs]
         finally:
             self._graph.capture_end()
 
     def replay(self) -> None:
+        self._reset_inputs()
         self._graph.replay()
 
     def microseconds(self) -> float:
@@ -40,10 +47,11 @@ class GraphTimer:
     def start(self) -> Callable[[], float]:
         """Queues a timing behind what the GPU is doing. The function that it returns waits for the time."""
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        self._reset_inputs()
         if self._flush is not None:
             self._flush.sum()
         start.record()
-        self.replay()
+        self._graph.replay()
         end.record()
 
         def microseconds() -> float:
@@ -51,6 +59,11 @@ class GraphTimer:
             return 1000 * start.elapsed_time(end) / self._calls
 
         return microseconds
+
+    def _reset_inputs(self) -> None:
+        if self._reset:
+            for inputs in self._inputs:
+                self._reset(inputs)
 
 
 class RotatingBuffers:
@@ -64,9 +77,24 @@ class RotatingBuffers:
         # With too few launches to overflow L2, each has its own operands, and L2 is emptied before the graph.
         self._flush = _flush_buffer(cold_bytes) if wanted > self._launches else None
 
-    def timer(self, run: Callable[[T], object], copies: Sequence[T]) -> GraphTimer:
-        """Captures calls on the copies. `run` must have been called before, so that it is compiled."""
+    def timer(self, run: Callable[[T], object], copies: Sequence[T], reset: object = None) -> GraphTimer:
+        """Captures calls on the copies, which need no `reset`. `run` must have been called before, and so compiled."""
         return GraphTimer(run, list(copies) * math.ceil(self._launches / len(copies)), self._flush)
+
+
+class SingleUseBuffers:
+    """Gives each launch in a graph a copy of its own, for a kernel that may read what an earlier launch wrote."""
+
+    def __init__(self, size: int, gpu: Gpu) -> None:
+        self._flush = _flush_buffer(int(COLD_TRAFFIC * gpu.l2_mib * MIB))
+        room = min(MAX_COPIES_BYTES, torch.cuda.mem_get_info()[0] // 4)
+        self.copies = min(max(room // size, 1), MAX_LAUNCHES)
+
+    def timer(self, run: Callable[[T], object], copies: Sequence[T], reset: Any = None) -> GraphTimer:
+        """Times one launch, since nothing else says how many fill a graph. The last copy is always used."""
+        single = GraphTimer(run, copies[-1:], self._flush, reset)
+        launches = round(2 * GRAPH_US / single.microseconds())
+        return GraphTimer(run, copies[-launches:], self._flush, reset) if launches > 1 else single
 
 
 def time_interleaved(

@@ -1,0 +1,1 @@
+"""A user's Triton kernel as an operation, for `blocktune.autotune`."""
