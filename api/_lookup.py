@@ -28,8 +28,8 @@ def lookup(
     """Returns the config that `gemm` uses for this problem, and where it comes from.
 
     `gpu` is a device name or an alias such as "h100". By default it is this machine's GPU, or an H100 if it has none.
-    The keywords are batch, quant, group_n, group_k, out_dtype, fnuz, layout, prepared and exact. With `op`, the only
-    positional argument is a mapping of the problem's fields.
+    The keywords are batch, quant, group_n, group_k, out_dtype, fnuz, layout, prepared, exact, float_input, bias and
+    activation. With `op`, the only positional argument is a mapping of the problem's fields.
     """
     if op is not None:
         if not isinstance(m, Mapping) or n is not None or problem:

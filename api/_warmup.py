@@ -15,10 +15,10 @@ from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu, gpu_at, local_gpu
 from blocktune.kernels.quantization.launch import empty_result, quantize_call
+from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
 from blocktune.nn.conversion import converted_layers
-from blocktune.nn.weights import has_tensor_scale
 from blocktune.spaces.workloads.huggingface import TokenCounts
 from blocktune.spaces.workloads.request import ShapeSources
 from blocktune.tuner.workers.pool import WorkerPool
@@ -35,7 +35,7 @@ class Step:
     def calls(self, operands: Operands, gpu: Gpu) -> Iterator[Call]:
         problem, new = self.problem, operands.out.new_zeros
         scale = new((), dtype=torch.float32) if self.tensor_scales else None
-        if problem.a.scale:
+        if problem.a.scale and not problem.float_input:
             x = new((problem.m, problem.k), dtype=torch.bfloat16)
             yield quantize_call(x, *empty_result(x, problem.a, 1), problem.a, 1, scale, gpu)
         operands = operands.with_weight_layout(self.config.weight_layout)
@@ -73,7 +73,7 @@ def _shape_steps(problems: list[Problem], gpu: Gpu) -> Iterator[Step]:
 
 def _layer_steps(problems: list[Problem], model: torch.nn.Module, gpu: Gpu) -> Iterator[Step]:
     """Yields a model's steps for the layouts that its weights have, which the tables may no longer give."""
-    weights = dict.fromkeys((layer._problem, layer.weight.layout) for layer in converted_layers(model))
+    weights = dict.fromkeys((layer._problem_at(1), layer.weight.layout) for layer in converted_layers(model))
     for problem in problems:
         for weight, layout in weights:
             if weight == replace(problem, m=weight.m):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from blocktune.configs.heuristic import untuned_config
 from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.configs.prior import Predictor
@@ -80,6 +82,11 @@ def _choose(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any, _home: s
     on_a_like_gpu = any(record.problem == problem and record.gpu.name != gpu.name for record in measured)
     if shipped_entry and shipped_entry.source == MEASURED and not on_a_like_gpu:
         return _choice(op, shipped_entry, MEASURED, SHIPPED, f"shipped, as measured on {gpu.name}")
+    # A measured simpler problem comes before this one's neighbours, since the sizes matter most.
+    choice = _like(problem, problem.simpler, gpu, layout) if problem.simpler and not on_a_like_gpu else None
+    if choice and (choice.source == MEASURED or not (measured or shipped or own)):
+        return replace(choice, source=NEAREST, reason=f"that of {problem.simpler}: {choice.reason}")
+
     untuned = untuned_config(problem, gpu, layout)
     neighbours = [(record, USER) for record in measured] + [(r, SHIPPED) for r in shipped if r.source == MEASURED]
     if choice := _from_a_neighbour(problem, gpu, layout, neighbours, untuned):
@@ -87,6 +94,18 @@ def _choose(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any, _home: s
     if entry := own or shipped_entry:
         return _choice(op, entry, PREDICTED, USER if own else SHIPPED, "compiled and ranked without a GPU, never timed")
     return Choice(untuned, PREDICTED, MODEL, False, "the untuned choice")
+
+
+def _like(problem: BaseProblem, simpler: BaseProblem, gpu: Gpu, layout: Any) -> Choice | None:
+    """Returns the simpler problem's choice, if that was measured and is not predicted to fall behind here."""
+    choice = choose(simpler, gpu, layout)
+    if choice.source == PREDICTED or problem.op.why_illegal(problem, choice.config, gpu):
+        return None
+    if os.path.exists(withdrawal_mark(problem, choice.config, gpu)):  # noqa: PTH110
+        return None
+    configs = [choice.config, untuned_config(problem, gpu, layout)]
+    here, there = (np.divide(*Predictor(configs, each.kind, gpu).microseconds(each)) for each in (problem, simpler))
+    return choice if here <= SAME_GRID_SLOWDOWN * max(there, 1) else None
 
 
 def _from_a_neighbour(

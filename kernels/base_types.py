@@ -96,6 +96,11 @@ class BaseProblem:
         return False
 
     @property
+    def simpler(self) -> Self | None:
+        """A problem that does most of the same work, and whose config is a good choice until this one is tuned."""
+        return None
+
+    @property
     def equivalents(self) -> tuple[Self, ...]:
         """Other problems that run the same launches, as long as their weight has its usual layout."""
         return ()

@@ -84,7 +84,7 @@ DTYPES = {
     "bf16xmxfp4": Dtype(UNSCALED_BF16, FORMATS["mxfp4"]),
     "bf16xnvfp4": Dtype(UNSCALED_BF16, FORMATS["nvfp4"]),
 }
-OUT_DTYPES = {"bf16": BF16, "fp16": FP16}
+OUT_DTYPES = {"bf16": BF16, "fp16": FP16, "fp32": FP32, "fp8": E4M3}
 GROUPS_N = (1, 2, 4, 8, 16, 32, 64, 128)
 GROUPS_K = (32, 64, 128, 256)
 
@@ -95,7 +95,7 @@ def dtype_named(name: str) -> Dtype:
 
 
 def out_dtype_name(out_dtype: object) -> str:
-    """Returns "bf16" or "fp16", given that name or the torch dtype."""
+    """Returns one of `OUT_DTYPES`, given that name or the torch dtype."""
     torch_names = {element.torch_name: name for name, element in OUT_DTYPES.items()}
     text = str(out_dtype).removeprefix("torch.")
     name = torch_names.get(text, text)

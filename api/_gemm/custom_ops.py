@@ -21,6 +21,7 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.gemm.arguments import checked_alpha, require_out, require_own_scales
 from blocktune.kernels.gemm.config import AXES, Config, WeightLayout
+from blocktune.kernels.gemm.problem import GATED
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.quantization import launch as quantizer
 from blocktune.kernels.runtime.workspace import forget_counters, reserve_counters
@@ -32,9 +33,25 @@ _parsed = lru_cache(maxsize=1024)(literal_eval)
 @torch.library.custom_op("blocktune::gemm", mutates_args=())
 def gemm_op(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
-    alpha: float, b_shape: list[int], settings: str,
+    alpha: float, b_shape: list[int], settings: str, bias: Tensor | None = None, activation: str | None = None,
 ) -> Tensor:  # fmt: skip
     """Runs `gemm` as an operator. `b_shape` is the plain weight's shape, and `settings` a Python literal."""
+    return _run(a, b, a_scale, b_scale, alpha_tensor, alpha, b_shape, settings, bias, activation)
+
+
+@torch.library.custom_op("blocktune::gemm_to_fp8", mutates_args=())
+def gemm_to_fp8_op(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str, bias: Tensor | None = None, activation: str | None = None,
+) -> tuple[Tensor, Tensor]:  # fmt: skip
+    values, scales = _run(a, b, a_scale, b_scale, alpha_tensor, alpha, b_shape, settings, bias, activation)
+    return as_bytes(values), scales
+
+
+def _run(
+    a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
+    alpha: float, b_shape: list[int], settings: str, bias: Tensor | None, activation: str | None,
+) -> Any:  # fmt: skip
     types, dtype, out_dtype, exact, config, prepared = _parsed(settings)
     left, right, left_scale, right_scale = map(_typed, (a, b, a_scale, b_scale), types)
     if prepared:
@@ -44,26 +61,30 @@ def gemm_op(
     factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
     # The compiler's CUDA graphs refuse an operator that keeps any memory of their pool but its result.
     reserved = a.is_cuda and reserve_counters(a.device)
-    out = eager_gemm(left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact)
+    out = eager_gemm(
+        left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact, bias, activation
+    )
     if a.is_cuda and not reserved:
         forget_counters()
     return out
 
 
 @gemm_op.register_fake
+@gemm_to_fp8_op.register_fake
 def _gemm_result(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
-    alpha: float, b_shape: list[int], settings: str,
-) -> Tensor:  # fmt: skip
-    out_dtype = _parsed(settings)[2]
-    return a.new_empty((*a.shape[:-1], b_shape[-2]), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
+    alpha: float, b_shape: list[int], settings: str, bias: Tensor | None = None, activation: str | None = None,
+) -> Any:  # fmt: skip
+    out_dtype, n = _parsed(settings)[2], b_shape[-2] // 2 if activation in GATED else b_shape[-2]
+    out = a.new_empty((*a.shape[:-1], n), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
+    return quantizer.empty_result(out, FORMATS["fp8"], 1) if out_dtype == "fp8" else out
 
 
 def traced_gemm(
     a: Tensor, b: Tensor | PreparedWeight, a_scale: Tensor | None, b_scale: Tensor | None,
     dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
-    exact: bool,
-) -> Tensor:  # fmt: skip
+    exact: bool, bias: Tensor | None, activation: str | None,
+) -> Any:  # fmt: skip
     """Calls the operator under `torch.compile`. It checks only what the operator cannot, or needs for its shape."""
     prepared = None
     if isinstance(b, PreparedWeight):
@@ -72,7 +93,7 @@ def traced_gemm(
         b_shape, b_scale, b = b.shape, b.scale, b.values
     else:
         b_shape = require_matrix("b", b).shape
-    out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2])
+    out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2] // 2 if activation in GATED else b_shape[-2])
     if out is not None:
         out_dtype = require_out(out, out_shape, out_dtype).dtype
     tensors = (a, b, a_scale, b_scale)
@@ -87,7 +108,18 @@ def traced_gemm(
     alpha = _as_traced(alpha)
     factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
     stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
-    result = gemm_op(*stored, *factors, list(b_shape), _literal(settings))
+    arguments = (
+        *stored,
+        *factors,
+        list(b_shape),
+        _literal(settings),
+        None if bias is None else bias.detach(),
+        activation,
+    )
+    if settings[2] == "fp8":
+        values, scales = gemm_to_fp8_op(*arguments)
+        return values.view(stored_dtype(FORMATS["fp8_fnuz" if "fnuz" in str(b.dtype) else "fp8"].element)), scales
+    result = gemm_op(*arguments)
     return result if out is None else out.copy_(result)
 
 

@@ -7,17 +7,20 @@ import torch
 
 from blocktune._gemm.recording import record
 from blocktune.configs.heuristic import untuned_config
-from blocktune.configs.lookup import Choice, choose
+from blocktune.configs.lookup import choose
 from blocktune.configs.records import MEASURED
 from blocktune.kernels.errors import ConfigError
+from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.gemm.constraints import for_interpreter, why_illegal
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import can_address, launch
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
+from blocktune.kernels.quantization.launch import quantize
 from blocktune.kernels.runtime.call import LaunchRecord
 from blocktune.kernels.runtime.interpreter import interpret
+from blocktune.kernels.tensors import as_bytes
 
 log = logging.getLogger("blocktune")
 _reported: set[Hashable] = set()
@@ -28,19 +31,31 @@ def multiply(operands: Operands, layout: WeightLayout, config: Config | None = N
     problem, device = operands.problem, operands.out.device
     config = config and config.with_weight_layout(layout)
     if problem.is_empty:
-        operands.out.zero_()
+        _fill_empty(operands)
         return []
     record(problem)
     if device.type == "cpu":
         config = _legal(problem, for_interpreter(problem, layout, config), INTERPRETER)
-        operands.out.copy_(interpret("blocktune.kernels.gemm.launch:launch_in_interpreter", operands, config))
+        results = interpret("blocktune.kernels.gemm.launch:launch_in_interpreter", operands, config)
+        for output, result in zip(operands.outputs, results, strict=True):
+            output.copy_(result)
         return []
     gpu = gpu_at(device.index)
-    config = _legal(problem, config, gpu) if config else _reporting(problem, choose(problem, gpu, layout))
+    config = _legal(problem, config, gpu) if config else _reporting(problem, gpu, layout)
     if not can_address(operands, config, gpu):
         config = untuned_config(problem, gpu, layout, pipeline="pointer")
     with torch.cuda.device(device):
         return launch(operands, config, gpu)
+
+
+def _fill_empty(operands: Operands) -> None:
+    """With no k the sums are zero, and the bias and the activation still apply."""
+    problem = operands.problem
+    sums = operands.out.new_zeros((problem.batch, problem.m, problem.n), dtype=torch.float32)
+    result = activated(sums if operands.bias is None else sums + operands.bias, problem.activation)
+    results = [result] if operands.out_scale is None else map(as_bytes, quantize(result, problem.out_format.name))
+    for output, values in zip(operands.outputs, results, strict=True):
+        output.copy_(values)
 
 
 def search_command(problem: Problem) -> str:
@@ -57,10 +72,11 @@ def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:
     return config
 
 
-def _reporting(problem: Problem, choice: Choice) -> Config:
+def _reporting(problem: Problem, gpu: Gpu, layout: WeightLayout) -> Config:
     """Returns the config, and warns if it is untuned: once for each weight, since a server sees many values of m."""
-    weight = problem.kind, problem.weight
-    if (choice.source != MEASURED or choice.stale) and weight not in _reported:
+    choice, weight = choose(problem, gpu, layout), (problem.kind, problem.weight)
+    basis = choose(problem.simpler, gpu, layout) if problem.simpler and choice.source != MEASURED else choice
+    if (basis.source != MEASURED or basis.config != choice.config or choice.stale) and weight not in _reported:
         _reported.add(weight)
         remedy = search_command(problem)
         log.warning("%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, remedy)

@@ -15,50 +15,74 @@ from blocktune.kernels.gemm.arguments import checked_operands, require_assignabl
 from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
+from blocktune.kernels.tensors import torch_dtype
 
-# Maps all that the checks and the lookup depend on to a cached launch, and the shape, type and device of the result.
-_launch_cache: dict[tuple[object, ...], Any] = {}
-on_reload(_launch_cache.clear)
+# Maps all that the checks and the lookup depend on to a cached launch, and each result's shape, type and device.
+launch_cache: dict[tuple[object, ...], Any] = {}
+on_reload(launch_cache.clear)
 
 
 def eager_gemm(
     a: Tensor, b: Tensor | PreparedWeight, a_scale: Tensor | None, b_scale: Tensor | None,
     dtype: str, out: Tensor | None, out_dtype: object, alpha: object, config: Config | Mapping[str, Any] | None,
-    exact: bool,
-) -> Tensor:  # fmt: skip
-    """Checks, looks up and launches. A call with the signature of an earlier one goes straight to the driver."""
+    exact: bool, bias: Tensor | None = None, activation: str | None = None, repeatable: list[Any] | None = None,
+) -> Any:  # fmt: skip
+    """Checks, looks up and launches. A call with the signature of an earlier one goes straight to the driver.
+
+    Such a cached launch is appended to `repeatable`, for a caller that has a quicker key of its own.
+    """
     if not (config is None or type(config) is Config):
         config = Config.from_dict(config)  # A mapping has no hash.
     factors = (alpha, None) if isinstance(alpha, Tensor) else (None, alpha)
     if isinstance(b, PreparedWeight):
-        tensors, weight = (a, b.values, a_scale, b.scale, factors[0]), (b.dtype, b.shape, b.layout, b.layout_version)
+        tensors, weight = (
+            (a, b.values, a_scale, b.scale, factors[0], bias),
+            (b.dtype, b.shape, b.layout, b.layout_version),
+        )
     else:
-        tensors, weight = (a, b, a_scale, b_scale, factors[0]), None
+        tensors, weight = (a, b, a_scale, b_scale, factors[0], bias), None
     try:
         signature, addresses = signature_of(*tensors, out)
         env = os.environ.get(HOME_VARIABLE), os.environ.get(RECORD_VARIABLE)
-        key = (*signature, weight, b_scale is None, dtype, out_dtype, factors[1], config, exact, type(exact), env)
-        hit = _launch_cache.get(key)
+        key = (
+            *signature,
+            weight,
+            b_scale is None,
+            dtype,
+            out_dtype,
+            factors[1],
+            config,
+            exact,
+            type(exact),
+            activation,
+            env,
+        )
+        hit = launch_cache.get(key)
     except (AttributeError, TypeError, RuntimeError):  # The checks say which argument is to blame.
         key, hit = (), None
     if hit:
-        cached, shape, result_type, device = hit
-        if out is None:
-            out = torch.empty(shape, dtype=result_type, device=device)
-            addresses.append(out.data_ptr())
-        else:
+        cached, forms = hit
+        if repeatable is not None:
+            repeatable.append(cached)
+        if out is not None:
             require_assignable(out)
-        cached.run(addresses)
-        return out
+            cached.run(addresses)
+            return out
+        results = [torch.empty(shape, dtype=kind, device=device) for shape, kind, device in forms]
+        cached.run(addresses + [result.data_ptr() for result in results])
+        return tuple(results) if results[1:] else results[0]
 
     operands = checked_operands(
-        a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact
-    )
+        a, b, a_scale, b_scale, dtype=dtype, out=out, out_dtype=out_dtype, alpha=alpha, exact=exact,
+        bias=bias, activation=activation,
+    )  # fmt: skip
     layout = b.layout if isinstance(b, PreparedWeight) else WeightLayout()
     launches = multiply(operands, layout, None if config is None else Config.from_dict(config))
-    result = operands.out if a.dim() == 3 else operands.out[0]
+    results = [output if a.dim() == 3 else output[0] for output in operands.outputs]
     if out is not None:
-        result = out if result.data_ptr() == out.data_ptr() else out.copy_(result)
-    if key and launches and (cached := CachedLaunch.from_launches(launches, (*tensors, result))):
-        add_to_cache(_launch_cache, key, (cached, result.shape, result.dtype, result.device))
-    return result
+        results = [out if results[0].data_ptr() == out.data_ptr() else out.copy_(results[0])]
+    elif operands.out_scale is not None:
+        results[0] = results[0].view(torch_dtype(operands.problem.out_format.element))
+    if key and launches and (cached := CachedLaunch.from_launches(launches, (*tensors, *results))):
+        add_to_cache(launch_cache, key, (cached, [(result.shape, result.dtype, result.device) for result in results]))
+    return tuple(results) if results[1:] else results[0]

@@ -23,16 +23,20 @@ def gemm(
     a: torch.Tensor, b: torch.Tensor | PreparedWeight, a_scale: torch.Tensor | None, b_scale: torch.Tensor | None,
     *, dtype: str = "fp8", out: torch.Tensor | None = None, out_dtype: torch.dtype | str | None = None,
     alpha: float | torch.Tensor | None = None, config: Config | Mapping[str, Any] | None = None, exact: bool = False,
-) -> torch.Tensor:  # fmt: skip
+    bias: torch.Tensor | None = None, activation: str | None = None,
+) -> Any:  # fmt: skip
     """Computes out[m, n] = alpha · A[m, k] · B[n, k]ᵀ, each operand times its scales. A batch may come first.
 
     Scales are [⌈rows / group⌉, ⌈k / group_k⌉] with any strides, or None for an unscaled operand. The config is the one
     that `lookup` gives, unless one is passed. `exact` sums in full fp32. CPU tensors run in Triton's interpreter.
+
+    A float `a` with no `a_scale` is quantized first. `bias` is added in fp32, before the `activation`; a gated one
+    gives n / 2 columns. With `out_dtype="fp8"` the result is the values and their scales, for the next call.
     """
-    require_no_gradient(a=a, b=b, a_scale=a_scale, b_scale=b_scale, alpha=alpha)
+    require_no_gradient(a=a, b=b, a_scale=a_scale, b_scale=b_scale, alpha=alpha, bias=bias)
     # An eager call skips the operator, since torch's dispatcher would only add to the host's time.
     run = traced_gemm if torch.compiler.is_compiling() else eager_gemm
-    return run(a, b, a_scale, b_scale, dtype, out, out_dtype, alpha, config, exact)
+    return run(a, b, a_scale, b_scale, dtype, out, out_dtype, alpha, config, exact, bias, activation)
 
 
 def prepare(

@@ -70,6 +70,8 @@ def _header(path: Path, start: bytes) -> tuple[list[str], str]:
 
 def _row(problem: Problem, columns: list[str], delimiter: str) -> str:
     """Returns the problem's line under these columns, if it reads back as that problem."""
+    if problem.simpler and not {"float_input", "bias", "activation"} & set(columns):
+        problem = problem.simpler  # The file is from before these settings, and `lookup` serves this one's winner.
     values = problem.as_dict() | {"b": problem.batch, "shape": "x".join(map(str, problem.shape))}
     cells = [str(values.get(name, "-" if delimiter == " " else "")) for name in columns]
     stored = workload_of(dict(zip(columns, cells, strict=True)), "").problem().as_dict()

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.gemm.problem import ACTIVATIONS
 from blocktune.kernels.gpus import GPUS
 
 SHAPE_HELP = "out[m,n] = A[m,k] · B[n,k]ᵀ."
@@ -42,11 +43,14 @@ _SETTINGS = {
     "quant": Annotated[str | None, Option(help="Which operands have scales: a, b or ab. Default: ab.")],
     "group_n": Annotated[int | None, Option(help="Rows of B that share a scale, 1 to 128.")],
     "group_k": Annotated[int | None, Option(help="Elements along k that share a scale, 32 to 256.")],
-    "out_dtype": Annotated[str | None, Option(help="bf16 or fp16. Default: the dtype's own.")],
+    "out_dtype": Annotated[str | None, Option(help="bf16, fp16, fp32 or fp8. Default: the dtype's own.")],
     "fnuz": Annotated[bool | None, Option("--fnuz", help="Elements are AMD's fnuz types.")],
     "layout": Annotated[str | None, Option(help="A's order, then B's: rr, rc, cr or cc. Default: rr, both by row.")],
     "prepared": Annotated[bool | None, Option("--prepared", help="The weight comes from blocktune.prepare.")],
     "exact": Annotated[bool | None, Option("--exact", help="Sum in full fp32.")],
+    "float_input": Annotated[bool | None, Option("--float-input", help="A comes in bf16, and is quantized first.")],
+    "bias": Annotated[bool | None, Option("--bias", help="A bias is added.")],
+    "activation": Annotated[str | None, Option(help=f"{', '.join(ACTIVATIONS)}. Default: none.")],
 }
 
 

@@ -178,7 +178,10 @@ def problems(model: nn.Module, m: TokenCounts | None = None) -> list[dict[str, A
 
 
 def held_problems(model: nn.Module, m: TokenCounts | None) -> list[Problem]:
-    weights, token_counts = dict.fromkeys(layer._problem for layer in converted_layers(model)), parse_token_counts(m)
+    weights, token_counts = (
+        dict.fromkeys(layer._problem_at(1) for layer in converted_layers(model)),
+        parse_token_counts(m),
+    )
     return [replace(weight, m=tokens) for weight in weights for tokens in token_counts]
 
 

@@ -1,18 +1,24 @@
 """A linear layer for inference that holds its weight in a block-scaled format."""
 
+import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 import torch
 
-from blocktune._gemm.functional import gemm, quantize, tuned_layout
+from blocktune._gemm.eager import eager_gemm, launch_cache
+from blocktune._gemm.functional import gemm, tuned_layout
+from blocktune._gemm.recording import RECORD_VARIABLE
+from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gemm.arguments import checked_weight, require_clear_groups, require_no_gradient
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.prepared import PreparedWeight
+from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape, row_major
 from blocktune.nn.checkpoints import wrap_save_pretrained
-from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight, row_scales_of
+from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight
 
 
 class Linear(torch.nn.Module):
@@ -69,7 +75,6 @@ class Linear(torch.nn.Module):
             1, checked.rows, checked.k, self.dtype,
             group_n=checked.group_rows, group_k=checked.group_k, fnuz=checked.fnuz, out_dtype="bf16", prepared=True,
         )  # fmt: skip
-        self._input_format = self._problem.a
         self._form = weight.shape, weight.layout, weight.layout_version
         # Bytes, since plain pickle cannot bring torch's float8 tensors back.
         self._types = weight.values.dtype, weight.scale.dtype
@@ -81,7 +86,41 @@ class Linear(torch.nn.Module):
         values, scale = self._values.view(self._types[0]), self._scale.view(self._types[1])
         return PreparedWeight(values, scale, self.dtype, *self._form)
 
+    @property
+    def _fuses_bias(self) -> bool:
+        """A wider bias is added after the result has got the input's type, so that it loses nothing."""
+        return self.bias is not None and self.bias.dtype == torch.bfloat16
+
+    def _problem_at(self, m: int) -> Problem:
+        """Returns the problem of a call on m rows. `_problem` describes the weight alone."""
+        return replace(self._problem, m=m, float_input=self._problem.a.scale is not None, bias=self._fuses_bias)
+
     def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if torch.compiler.is_compiling() or not self._may_repeat(input):
+            return self._forward(input, None)
+        # A call like an earlier one skips the checks and the views, which cost the host more than the launches do.
+        buffers = self._buffers
+        tensors = input, buffers["_values"], buffers["_scale"], buffers["weight_tensor_scale"], self._parameters["bias"]
+        signature, addresses = signature_of(*tensors)
+        env = os.environ.get(HOME_VARIABLE), os.environ.get(RECORD_VARIABLE)
+        key = (*signature, self.dtype, self._form, self._types, env)
+        if hit := launch_cache.get(key):
+            out = input.new_empty(hit[1])
+            hit[0].run([*addresses, out.data_ptr()])
+            return out
+        out = self._forward(input, repeatable := list[CachedLaunch]())
+        if repeatable and input.is_contiguous() and (self.bias is None or self._fuses_bias):
+            add_to_cache(launch_cache, key, (repeatable[0], out.shape))
+        return out
+
+    def _may_repeat(self, input: torch.Tensor) -> bool:
+        """Tells whether the layer's result is exactly that of `gemm` on this input."""
+        if type(input) is not torch.Tensor or input.dtype is not torch.bfloat16 or not input.is_cuda:
+            return False
+        is_plain = not (input.requires_grad or self._partly_loaded or torch.is_autocast_enabled("cuda"))
+        return is_plain and "bias" in self._parameters  # Pruning and parametrizations compute it instead.
+
+    def _forward(self, input: torch.Tensor, repeatable: list[CachedLaunch] | None) -> torch.Tensor:
         if not (isinstance(input, torch.Tensor) and input.is_floating_point()):
             found = input.dtype if isinstance(input, torch.Tensor) else type(input).__name__
             raise InputError(f"input is {found}, expected a floating-point tensor.")
@@ -89,21 +128,18 @@ class Linear(torch.nn.Module):
         require_no_gradient(input=input)
         if self._partly_loaded:
             raise InputError(f"the layer has loaded only {', '.join(self._partly_loaded)}, expected the rest as well.")
-        a = input.reshape(-1, self.in_features).to(torch.bfloat16).contiguous()
-        a_scale, row_scales, one, alpha, format = None, None, None, self.weight_tensor_scale, self._input_format
-        if format.scale is not None:
-            if alpha is not None:
-                # One tensor scale for all rows would let an outlier zero the others. Powers of two round nothing.
-                row_scales, one = row_scales_of(a), a.new_ones((), dtype=torch.float32)
-                a = a / row_scales
-            a, a_scale = quantize(a, format.name, (1, format.group_k), one)
-        out = gemm(a, self.weight, a_scale, None, dtype=self.dtype, out_dtype="bf16", alpha=alpha)
-        if row_scales is not None:
-            out = out * row_scales
+        a, alpha = input.reshape(-1, self.in_features).to(torch.bfloat16).contiguous(), self.weight_tensor_scale
+        bias = self.bias.detach() if self.bias is not None and self._fuses_bias else None
+        if repeatable is None:
+            out = gemm(a, self.weight, None, None, dtype=self.dtype, out_dtype="bf16", alpha=alpha, bias=bias)
+        else:
+            out = eager_gemm(
+                a, self.weight, None, None, self.dtype, None, "bf16", alpha, None, False, bias, None, repeatable
+            )
         device = input.device.type
         autocast = torch.is_autocast_enabled(device) and input.dtype != torch.float64
         out = out.to(torch.get_autocast_dtype(device) if autocast else input.dtype)
-        if self.bias is not None:
+        if self.bias is not None and bias is None:
             out = out + self.bias.to(out.dtype)
         return out.view(*input.shape[:-1], self.out_features)
 

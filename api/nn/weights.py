@@ -7,10 +7,10 @@ import torch
 
 from blocktune._gemm.functional import quantize
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.formats import E4M3, E8M0, FORMATS, Format, ceil_div, dtype_named
+from blocktune.kernels.formats import E8M0, FORMATS, ceil_div, dtype_named
 from blocktune.kernels.gemm.arguments import CheckedOperand, checked_weight, require_clear_groups
 from blocktune.kernels.quantization.launch import FLOATS, MAX_AMAX
-from blocktune.kernels.quantization.reference import decode, dequantize
+from blocktune.kernels.quantization.reference import decode, dequantize, has_tensor_scale
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, torch_dtype
 
 # As block-FP8 checkpoints name it. The values are multiplied by it, whatever the name says.
@@ -23,18 +23,6 @@ class PlainWeight(NamedTuple):
     values: torch.Tensor
     scale: torch.Tensor
     tensor_scale: torch.Tensor | None = None
-
-
-def has_tensor_scale(format: Format) -> bool:
-    """Tells whether the format needs a scale for the whole tensor, as the narrow range of e4m3 scales does."""
-    return format.scale == E4M3
-
-
-def row_scales_of(x: torch.Tensor) -> torch.Tensor:
-    """Returns for each row the power of two that divides its amax into [1024, 2048), near the top of NVFP4's range."""
-    amax = x.abs().nan_to_num(0.0, 0.0).amax(-1, keepdim=True).float().clamp(min=2.0**-116)
-    exponent_alone = (amax.view(torch.int32) & 0x7F800000).view(torch.float32)
-    return (exponent_alone * 2.0**-10).to(x.dtype)
 
 
 def fp32_scales(scale: torch.Tensor) -> torch.Tensor:

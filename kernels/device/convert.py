@@ -78,6 +78,16 @@ def encode(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.
 
 
 @triton.jit
+def round_to_grid(values, MANTISSA_BITS: tl.constexpr, BIAS: tl.constexpr, LARGEST: tl.constexpr):
+    """Returns the values that `encode` gives codes for, with their signs."""
+    size = tl.minimum(tl.abs(values), LARGEST)
+    exponent = tl.maximum(size.to(tl.int32, bitcast=True) >> 23, 128 - BIAS)
+    anchor = ((exponent + (23 - MANTISSA_BITS)) << 23).to(tl.float32, bitcast=True)
+    rounded = (size + anchor) - anchor
+    return tl.where(values < 0, -rounded, rounded)
+
+
+@triton.jit
 def to_fp32(values):
     """Widens to fp32. bf16 goes by its bits, since the interpreter's conversion is wrong for subnormals."""
     if values.dtype == tl.bfloat16:

@@ -25,7 +25,7 @@ def placed_from_fragment(ptx: Ptx, word: Register) -> list[Register]:
 
 
 def placed_from_word(ptx: Ptx, word: Register) -> list[Register]:
-    """Does so from a plain word, in 13 instructions. Values i and i + 4 make a pair, as in `repack.interleaved`."""
+    """Does so from a plain word, in 13 instructions. Values i and i + 4 make a pair, as in `interleaved`."""
     codes = (
         (ptx("and.b32", shifted, 0x000F000F << shift), _TWICE >> shift)
         for shifted in (word, ptx("shr.b32", word, 8))

@@ -8,9 +8,10 @@ import torch
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import GROUPS_K, GROUPS_N, OUT_DTYPES, Format, ceil_div, dtype_named, out_dtype_name
-from blocktune.kernels.gemm.inputs import Operands
-from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.gemm.inputs import Operands, empty_outputs
+from blocktune.kernels.gemm.problem import GATED, Problem
 from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
+from blocktune.kernels.quantization.launch import FLOATS
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, require_shape, torch_dtype
 
 _known_problem = lru_cache(maxsize=16384)(Problem.create)
@@ -50,11 +51,19 @@ def checked_weight(b: object, b_scale: object, dtype: str, group_k: int | None =
 def checked_operands(
     a: object, b: object, a_scale: object, b_scale: object, *,
     dtype: str, out: torch.Tensor | None, out_dtype: object, alpha: object, exact: bool,
+    bias: object = None, activation: object = None,
 ) -> Operands:  # fmt: skip
     """Checks `gemm`'s arguments. The output is a new tensor unless the kernels can write `out` as it is."""
     pair = dtype_named(dtype)
-    values = _checked_values("a", a, pair.a, dtype)
-    left = _checked_operand("a", values, tuple(values.shape), a_scale, pair.a, (1,))
+    if isinstance(b, PreparedWeight):  # First, or the error for a forgotten `dtype` would blame a.
+        checked_weight(b, b_scale, dtype)
+    float_input = a_scale is None and pair.a.scale is not None and getattr(a, "dtype", None) in FLOATS
+    if float_input:
+        values = require_matrix("a", a).detach().contiguous()
+        left = CheckedOperand(values, None, tuple(values.shape[:-2]), values.shape[-2], values.shape[-1], False)
+    else:
+        values = _checked_values("a", a, pair.a, dtype)
+        left = _checked_operand("a", values, tuple(values.shape), a_scale, pair.a, (1,))
     weight_shape = b.shape if isinstance(b, PreparedWeight) else _checked_values("b", b, pair.b, dtype).shape
     expected = (*left.batch, weight_shape[-2], ceil_div(left.k, pair.b.packing))
     if tuple(weight_shape) != expected:
@@ -63,13 +72,13 @@ def checked_operands(
     if not isinstance(b, PreparedWeight):
         require_clear_groups("a_scale", left)
         require_clear_groups("b_scale", right, may_be_transposed=left.scale is None)
-    if left.fnuz != right.fnuz:
+    if left.fnuz != right.fnuz and not float_input:
         raise InputError(f"b is {right.values.dtype}, expected {left.values.dtype}, the type of a.")
-    if left.scale is None and right.scale is None:
+    if left.scale is None and right.scale is None and not float_input:
         raise InputError("a_scale and b_scale are both None, expected scales on at least one operand.")
-    require_one_device(a=left.values, b=right.values, a_scale=left.scale, b_scale=right.scale, out=out)
+    require_one_device(a=left.values, b=right.values, a_scale=left.scale, b_scale=right.scale, out=out, bias=bias)
 
-    out_shape = (*left.batch, left.rows, right.rows)
+    out_shape = (*left.batch, left.rows, right.rows // 2 if activation in GATED else right.rows)
     if out is not None:
         require_assignable(require_out(out, out_shape, out_dtype))
         _require_no_overlap(out)
@@ -77,23 +86,33 @@ def checked_operands(
     a_bytes, a_order = _with_layout(left.values)
     b_bytes, b_order = _with_layout(right.values)
     # Values of other types may have no hash, and are refused or rare.
-    usual = type(exact) is bool and isinstance(out_dtype, _OUT_DTYPE_KINDS)
+    usual = type(exact) is bool and isinstance(out_dtype, _OUT_DTYPE_KINDS) and isinstance(activation, str | None)
     problem = (_known_problem if usual else Problem.create)(
         left.rows, right.rows, left.k, dtype,
         batch=left.batch[0] if left.batch else 1,
-        quant="a" * (left.scale is not None) + "b" * (right.scale is not None),
+        quant="a" * (left.scale is not None or float_input) + "b" * (right.scale is not None),
         group_n=right.group_rows, group_k=left.group_k or right.group_k, out_dtype=out_dtype,
-        fnuz=left.fnuz, layout=a_order + b_order, prepared=isinstance(b, PreparedWeight), exact=exact,
+        fnuz=right.fnuz, layout=a_order + b_order, prepared=isinstance(b, PreparedWeight), exact=exact,
+        float_input=float_input, bias=bias is not None, activation=activation,
     )  # fmt: skip
-    if out is None or (out.stride(-1) != 1 and problem.n > 1):
-        out = a_bytes.new_empty(out_shape, dtype=torch_dtype(OUT_DTYPES[problem.out_dtype]))
 
     def batched(tensor: torch.Tensor) -> torch.Tensor:
         return tensor if left.batch else tensor[None]
 
     left_scale, right_scale = (None if each.scale is None else batched(as_bytes(each.scale)) for each in (left, right))
     alpha = checked_alpha(alpha, left.values)
-    return Operands(problem, batched(a_bytes), batched(b_bytes), left_scale, right_scale, batched(out), alpha)
+    is_usable = out is not None and (out.stride(-1) == 1 or problem.out_n <= 1)
+    out, out_scale = (batched(out), None) if out is not None and is_usable else empty_outputs(problem, a_bytes)
+    inputs = batched(a_bytes), batched(b_bytes), left_scale, right_scale
+    return Operands(problem, *inputs, out, alpha, None if bias is None else _checked_bias(bias, problem.n), out_scale)
+
+
+def _checked_bias(bias: object, n: int) -> torch.Tensor:
+    if not isinstance(bias, torch.Tensor) or bias.dtype not in FLOATS:
+        found = getattr(bias, "dtype", type(bias).__name__)
+        raise InputError(f"bias is {found}, expected a tensor of {' or '.join(map(str, FLOATS))}.")
+    require_shape("bias", bias, (n,), ", one for each row of b")
+    return bias.detach().contiguous()
 
 
 def require_clear_groups(name: str, operand: CheckedOperand, may_be_transposed: bool = False) -> None:
@@ -133,8 +152,10 @@ def require_own_scales(b_scale: object) -> None:
 
 
 def require_out(out: torch.Tensor, shape: tuple[int, ...], out_dtype: object) -> torch.Tensor:
-    allowed = OUT_DTYPES.values() if out_dtype is None else [OUT_DTYPES[out_dtype_name(out_dtype)]]
-    require_matrix("out", out, [torch_dtype(element) for element in allowed], "the result")
+    if out_dtype is not None and out_dtype_name(out_dtype) == "fp8":
+        raise InputError("out is given, expected None, since an FP8 result is new values and their scales.")
+    allowed = FLOATS if out_dtype is None else [torch_dtype(OUT_DTYPES[out_dtype_name(out_dtype)])]
+    require_matrix("out", out, allowed, "the result")
     require_shape("out", out, shape)
     _require_constant(out)
     return out

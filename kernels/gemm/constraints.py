@@ -1,11 +1,19 @@
 """Decides before compiling whether a config can run a problem. Each rule returns its reason for refusing, or None."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
-from blocktune.kernels.gemm.plan import TMA_ALIGNMENT, repacked_operands, resident_blocks, tile_count, workspace_slots
+from blocktune.kernels.gemm.plan import (
+    TMA_ALIGNMENT,
+    gate_rows,
+    repacked_operands,
+    resident_blocks,
+    tile_count,
+    workspace_slots,
+)
 from blocktune.kernels.gemm.portable import constraints as portable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import constraints as specialized
@@ -44,6 +52,9 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "TMA needs rows that are a multiple of 16 bytes"
     if config.pipeline == "specialized" and problem.batch > 1:
         return "the specialized kernel takes no batch"
+    if config.pipeline == "specialized" and problem.is_gated and problem.b.scale and problem.group_n >= 16:  # noqa: SIM102
+        if problem.out_n % math.gcd(problem.group_n, gate_rows(problem, config)):
+            return "the up rows start within a run of rows that share a scale in the tile"
     if not config.pad_k and problem.k % config.tile_k:
         return "pad_k is off and tile_k does not divide k"
     if config.split_k > max(1, ceil_div(problem.k, config.tile_k)):
@@ -79,7 +90,7 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
     row_bits = [
         0 if a_repacked else problem.k * problem.a.element.bits,
         0 if b_repacked or config.in_panels else problem.k * problem.b.element.bits,
-        problem.n * 16 if config.pipeline == "specialized" else 0,
+        problem.out_n * 16 if config.pipeline == "specialized" else 0,
     ]
     return all(bits % (8 * TMA_ALIGNMENT) == 0 for bits in row_bits)
 
@@ -91,10 +102,11 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
         "warp_tile_m": amd,
         "blocks_per_sm": amd or pipeline == "specialized",
         **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
+        "epilogue": pipeline == "specialized" and problem.out_dtype in ("bf16", "fp16"),
         "dependent_launch": gpu.chip.dependent_launch,
         "pad_k": pipeline == "pointer",
         "preshuffle": problem.prepared,
-        "a_preshuffle_quant": problem.a.scale is not None and problem.layout[0] == "r",
+        "a_preshuffle_quant": problem.a.scale is not None and problem.layout[0] == "r" and not problem.float_input,
         "b_preshuffle_quant": problem.b.scale is not None and problem.prepared,
         "fragments": problem.b.element.bits == 4 and problem.prepared,
     }

@@ -60,6 +60,7 @@ COSTS = {
 DECODE_US = {Mma.FP8: 0.0, Mma.SCALED: 0.0, Mma.WIDENED: 0.015, Mma.EXPANDED: 0.04}
 TRANSPOSE_US = 0.02
 EXTRA_PASS_US = 2.0
+ACTIVATION_US = 0.02  # of 1024 sums; an estimate from the instructions, not a fit
 REGISTERS_PER_SM = 65536
 
 # Configs that agree in a group of axes share an error term. Each error is a standard deviation of log time.
@@ -140,7 +141,7 @@ class AnalyticModel(CostModel):
         busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1)
-        epilogue = costs.tile + costs.store * self._sums
+        epilogue = costs.tile + (costs.store + ACTIVATION_US * (problem.activation != "none")) * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(splits))
         # Under stream-K a block has splits of two tiles, and the tree writes both to the workspace.
         tree = levels * (costs.barrier + 2 * transfer) * (1 + (axes["stream_k"] > 0))
@@ -154,8 +155,22 @@ class AnalyticModel(CostModel):
         # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
         passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
+        passes = passes + self._quantizers_us(problem)
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
         return launch + passes + epilogue + reduction + _slowest(steps * step + epilogues, l2, memory)
+
+    def _quantizers_us(self, problem: Problem) -> np.ndarray | float:
+        """Returns the time of the launches that quantize A and the output."""
+        axes, rate = self.axes, self._gpu.rates.memory_bytes * self._gpu.sms / max(problem.batch, 1)
+        total: np.ndarray | float = 0.0
+        if problem.float_input:  # Where the specialized kernel would expand A in a pass, that pass rounds it instead.
+            separate = ~self._specialized | (mma_of(problem, self._gpu) is not Mma.EXPANDED)
+            total = separate * (EXTRA_PASS_US + 3 * problem.m * problem.k / rate)
+        if problem.out_dtype == "fp8":  # as in `plan.quantizes_output`
+            unfused = self._specialized & (axes["swap"] | bool(problem.fnuz or problem.out_n % 128))
+            unfused |= axes["tile_n"] % (128 * (1 + problem.is_gated)) != 0
+            total = total + unfused * (EXTRA_PASS_US + 8 * problem.m * problem.out_n / rate)
+        return total
 
     def _busiest_sm(self, tiles: np.ndarray, tile_steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Returns the busiest SM's work items, its steps along k, and the splits of a tile that it shares."""

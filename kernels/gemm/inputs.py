@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from blocktune.kernels.formats import E2M1, E8M0, OUT_DTYPES, Element, Format, ceil_div
+from blocktune.kernels.formats import BF16, E2M1, E8M0, OUT_DTYPES, UNSCALED_BF16, Element, Format, ceil_div
 from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.gemm.plan import workspace_slots
 from blocktune.kernels.gemm.problem import Problem
@@ -24,12 +24,18 @@ class Operands:
     """The tensors of one GEMM. Each has a batch dimension, and one-byte types are viewed as uint8."""
 
     problem: Problem
-    a: torch.Tensor  # [batch, m, stored k], in the problem's layout
+    a: torch.Tensor  # [batch, m, stored k], in the problem's layout, or contiguous floats
     b: torch.Tensor  # [batch, n, stored k] likewise, or [batch, panels, n, 128] if preshuffled
     a_scale: torch.Tensor | None
     b_scale: torch.Tensor | None
-    out: torch.Tensor  # [batch, m, n], with n contiguous
+    out: torch.Tensor  # [batch, m, out_n], with its columns contiguous
     alpha: float | torch.Tensor = 1.0
+    bias: torch.Tensor | None = None  # [n], contiguous
+    out_scale: torch.Tensor | None = None  # [batch, m, ⌈out_n / 128⌉] for an FP8 output; both are then contiguous
+
+    @property
+    def outputs(self) -> list[torch.Tensor]:
+        return [self.out] if self.out_scale is None else [self.out, self.out_scale]
 
     @classmethod
     def make(cls, problem: Problem, values: Maker, scales: Maker) -> "Operands":
@@ -43,10 +49,11 @@ class Operands:
             shape = (problem.batch, ceil_div(rows, group), ceil_div(problem.k, format.group_k))
             return stored, arrange(as_bytes(scales(shape, format.scale)))
 
-        a, a_scale = operand(problem.a, problem.m, 1, problem.layout[0])
+        a, a_scale = operand(UNSCALED_BF16 if problem.float_input else problem.a, problem.m, 1, problem.layout[0])
         b, b_scale = operand(problem.b, problem.n, problem.group_n, problem.layout[1])
-        out = a.new_empty((problem.batch, problem.m, problem.n), dtype=torch_dtype(OUT_DTYPES[problem.out_dtype]))
-        return cls(problem, a, b, a_scale, b_scale, out)
+        bias = values((1, 1, problem.n), BF16)[0, 0] if problem.bias else None
+        out, out_scale = empty_outputs(problem, a)
+        return cls(problem, a, b, a_scale, b_scale, out, 1.0, bias, out_scale)
 
     @classmethod
     def placeholder(cls, problem: Problem) -> "Operands":
@@ -66,6 +73,15 @@ class Operands:
 
     def with_a_scale_by_column(self) -> "Operands":
         return self if self.a_scale is None else replace(self, a_scale=column_major(self.a_scale))
+
+
+def empty_outputs(problem: Problem, like: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor | None]:
+    """Returns room for the result, and for its scales if it has any."""
+    shape = problem.batch, problem.m, problem.out_n
+    if problem.out_dtype != "fp8":
+        return like.new_empty(shape, dtype=torch_dtype(OUT_DTYPES[problem.out_dtype])), None
+    groups = ceil_div(problem.out_n, problem.out_format.group_k)
+    return like.new_empty(shape, dtype=torch.uint8), like.new_empty((*shape[:2], groups), dtype=torch.float32)
 
 
 def random_operands(problem: Problem, device: torch.device | str, seed: int = 0) -> Operands:

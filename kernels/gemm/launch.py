@@ -7,18 +7,45 @@ import torch
 
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands, tma_rows
-from blocktune.kernels.gemm.plan import repacked_operands
+from blocktune.kernels.gemm.plan import Mma, mma_of, quantizes_output, repacked_operands
 from blocktune.kernels.gemm.portable import launch as portable_launch
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import INTERPRETER, Gpu
+from blocktune.kernels.quantization.launch import empty_result, quantize_call, round_call, row_scales_call
+from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.call import DirectCall, LaunchRecord
 
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
-    if config.a_preshuffle_quant:
+    """Returns the GEMM's launch, with any that quantize its input before it, and its output after it."""
+    problem, before, after, row_scales = operands.problem, [], [], None
+    is_specialized = config.pipeline == "specialized"
+    rounds = problem.float_input and is_specialized and mma_of(problem, gpu) is Mma.EXPANDED
+    if problem.float_input:
+        x = operands.a.flatten(0, 1)
+        if has_tensor_scale(problem.a):
+            before.append(row_scales_call(x, row_scales := x.new_empty(len(x), dtype=torch.float32), gpu))
+        if rounds:
+            rounded, interleave = specialized_launch.room_for_a(operands, config, gpu)
+            before.append(round_call(x, rounded, problem.a, gpu, row_scales, interleave))
+            operands = replace(operands, a=rounded[None])
+        else:
+            values, scales = empty_result(operands.a, problem.a, 1)
+            call = quantize_call(x, values, scales, problem.a, 1, None, gpu, row_scales)
+            before.append(replace(call, temporaries=(values, scales)))
+            operands = replace(operands, a=values, a_scale=scales)
+    elif config.a_preshuffle_quant:
         operands = operands.with_a_scale_by_column()
-    kernel = specialized_launch if config.pipeline == "specialized" else portable_launch
-    return kernel.calls(operands, config, gpu)
+
+    if operands.out_scale is not None and not quantizes_output(problem, config):
+        sums = torch.empty_like(operands.out, dtype=torch.float32)
+        call = quantize_call(sums.flatten(0, 1), operands.out, operands.out_scale, problem.out_format, 1, None, gpu)
+        after.append(replace(call, temporaries=(sums,)))
+        operands = replace(operands, problem=replace(problem, out_dtype="fp32"), out=sums, out_scale=None)
+
+    if is_specialized:
+        return [*before, *specialized_launch.calls(operands, config, gpu, a_is_repacked=rounds), *after]
+    return [*before, *portable_launch.calls(operands, config, gpu, row_scales=row_scales), *after]
 
 
 def launch(operands: Operands, config: Config, gpu: Gpu) -> list[LaunchRecord | None]:
@@ -29,17 +56,18 @@ def can_address(operands: Operands, config: Config, gpu: Gpu) -> bool:
     """Tells whether the config can address these tensors. A view may have an offset or stride that TMA cannot."""
     if config.pipeline == "pointer":
         return True
-    repacked = repacked_operands(operands.problem, config, gpu)
+    a_is_new, b_is_new = repacked_operands(operands.problem, config, gpu)
+    repacked = a_is_new or operands.problem.float_input, b_is_new
     tensors = [tensor for tensor, skip in zip((operands.a, operands.b), repacked, strict=True) if not skip]
-    if config.pipeline == "specialized":
+    if config.pipeline == "specialized" and operands.out_scale is None:
         tensors.append(operands.out)
     return all(tma_rows(tensor) is not None for tensor in tensors)
 
 
-def launch_in_interpreter(operands: Operands, config: Config) -> torch.Tensor:
-    """Runs in the interpreter's process, with a config from `for_interpreter`, and returns the output."""
+def launch_in_interpreter(operands: Operands, config: Config) -> list[torch.Tensor]:
+    """Runs in the interpreter's process, with a config from `for_interpreter`, and returns the outputs."""
     if not can_address(operands, config, INTERPRETER):
         config = replace(config, pipeline="pointer")
     with warnings.catch_warnings(action="ignore"):  # numpy's, about NaN and overflow, which a GPU does not give.
         launch(operands, config, INTERPRETER)
-    return operands.out
+    return operands.outputs

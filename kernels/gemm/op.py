@@ -16,6 +16,7 @@ from blocktune.kernels.gpus import GIB, Gpu
 from blocktune.kernels.operation import Axes, Inputs, Operation, Points
 
 if TYPE_CHECKING:
+    from blocktune.kernels.checking import Checker
     from blocktune.kernels.runtime.call import Call
 
 
@@ -43,7 +44,13 @@ class ScaledMatmul(Operation):
 
     def specialization(self, problem: Problem) -> Hashable:
         """Returns what Triton specializes on: which sizes and strides are 1, and which are multiples of 16."""
-        sizes = [problem.n, problem.k, problem.k // 2, *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1)]
+        sizes = [
+            problem.n,
+            problem.k,
+            problem.k // 2,
+            problem.out_n,
+            *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1),
+        ]
         return problem.kind, problem.batch > 1, size_classes(sizes)
 
     def make_inputs(self, problem: Problem, device: str) -> Inputs:
@@ -102,8 +109,17 @@ class Gemm(ScaledMatmul):
         if config.pipeline == "specialized":  # Gluon does not run there.
             return None
         k = config.tile_k * config.split_k + (32 if config.pad_k else config.tile_k)
-        small = replace(problem, m=config.tile_m + 3, n=config.tile_n + 5, k=k, batch=min(problem.batch, 2))
+        small = replace(
+            problem, m=config.tile_m + 3, n=config.tile_n + 5 + problem.is_gated, k=k, batch=min(problem.batch, 2)
+        )
         return small, replace(config, dependent_launch=False)
+
+    def checker(self, inputs: Inputs) -> "Checker":
+        from blocktune.kernels.gemm.reference import QuantizedChecker
+
+        if inputs["out_scale"] is None:
+            return super().checker(inputs)
+        return QuantizedChecker(self.reference(inputs)["out"], inputs["problem"].out_format)
 
     def prepare(self, inputs: Inputs, config: Config) -> Inputs:
         from blocktune.kernels.gemm.inputs import Operands

@@ -74,3 +74,19 @@ def portable_step(problem: Problem, config: Config) -> int:
     """Returns the k of one dot of the portable kernel. It stays within a panel, and within an fp32 scale group."""
     panel = PANEL_BYTES * 8 // problem.b.element.bits
     return min(config.tile_k, panel, problem.group_k if problem.b.free_groups else panel)
+
+
+def gate_rows(problem: Problem, config: Config) -> int:
+    """Returns how many gate rows and then up rows of B alternate in a specialized tile, or 0 if there is no gate.
+
+    A thread must hold a gate's sum and its partner's: in two bands of the MMA's rows, or two halves of its columns.
+    """
+    return 0 if not problem.is_gated else 64 if config.swap else config.tile_n // 2
+
+
+def quantizes_output(problem: Problem, config: Config) -> bool:
+    """Tells whether the GEMM's own epilogue makes an FP8 output. Otherwise it writes fp32, for a second launch."""
+    group = problem.out_format.group_k
+    if problem.out_dtype != "fp8" or config.tile_n % (group * (1 + problem.is_gated)):
+        return False
+    return config.pipeline != "specialized" or not (config.swap or problem.fnuz or problem.out_n % group)

@@ -8,7 +8,17 @@ from typing import Any, Self
 
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import MAX_SIZE, InputError, checked_size, require_choice
-from blocktune.kernels.formats import DTYPES, GROUPS_K, GROUPS_N, Format, ceil_div, dtype_named, out_dtype_name
+from blocktune.kernels.formats import (
+    DTYPES,
+    FORMATS,
+    GROUPS_K,
+    GROUPS_N,
+    OUT_DTYPES,
+    Format,
+    ceil_div,
+    dtype_named,
+    out_dtype_name,
+)
 from blocktune.kernels.operation import Operation, operation_named
 
 # No tile is lower, so all smaller sizes do the same work.
@@ -16,9 +26,14 @@ MIN_TILE = 16
 QUANTS = ("ab", "a", "b")
 # A's order, then B's: row-major has k contiguous, column-major has m or n.
 LAYOUTS = ("rr", "rc", "cr", "cc")
+# A gated activation takes its gate from B's first n / 2 rows, and gives n / 2 columns.
+GATED = ("swiglu", "geglu", "geglu_tanh", "gpt_oss")
+ACTIVATIONS = ("none", "silu", "gelu", "gelu_tanh", "relu2", *GATED)
+# The settings that the first release lacked, with the values that its problems have.
+_LATER: dict[str, Any] = {"float_input": False, "bias": False, "activation": "none"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Problem(BaseProblem):
     """The sizes, formats and layouts of one GEMM. Make one with `Problem.create`."""
 
@@ -35,6 +50,9 @@ class Problem(BaseProblem):
     layout: str
     prepared: bool
     exact: bool
+    float_input: bool = False  # A comes as floats, and is quantized first.
+    bias: bool = False
+    activation: str = "none"
 
     @classmethod
     def create(cls, m: int, n: int, k: int, dtype: str = "fp8", **settings: Any) -> "Problem":
@@ -42,7 +60,7 @@ class Problem(BaseProblem):
         pair = dtype_named(dtype)
         defaults: dict[str, Any] = {
             "batch": 1, "quant": "ab", "group_n": pair.group_n, "group_k": pair.b.group_k, "out_dtype": pair.out_dtype,
-            "fnuz": False, "layout": "rr", "prepared": False, "exact": False,
+            "fnuz": False, "layout": "rr", "prepared": False, "exact": False, **_LATER,
         }  # fmt: skip
         for name in settings:
             require_choice("a problem's setting", name, defaults)
@@ -61,20 +79,24 @@ class Problem(BaseProblem):
             "group_k": GROUPS_K if free else (pair.b.group_k,),
             "fnuz": (False, True) if pair.b.fnuz_variant else (False,),
             "layout": LAYOUTS,
-            "prepared": (False, True),
-            "exact": (False, True),
+            **dict.fromkeys(("prepared", "exact", "bias"), (False, True)),
+            "float_input": (False, True) if pair.a.scale and "a" in str(self.quant) else (False,),
+            "activation": ACTIVATIONS,
         }
         for name, allowed in choices.items():
             require_choice(f"{name} for {self.dtype}", getattr(self, name), allowed)
         if pair.b.element.bits == 4 and self.k % 2:
             raise InputError(f"k is {self.k}, expected an even number, since {self.dtype} packs two values in a byte.")
 
+        if self.is_gated and self.n % 2:
+            raise InputError(f"n is {self.n}, expected an even number, since {self.activation} takes half as its gate.")
+
     def _canonical(self) -> "Problem":
         """Resets the settings that have no effect at these sizes, so that equal work has one key."""
         pair = DTYPES[self.dtype]
         # One group is one group whatever its size, and a single row or column is in both orders. `gemm` cannot tell.
         one_group_n, one_group_k = self.n <= self.group_n, self.k <= min(self.group_k, pair.b.group_k)
-        a_by_rows = self.m == 1 or self.k * pair.a.element.bits <= max(8, pair.a.element.bits)
+        a_by_rows = self.m == 1 or self.float_input or self.k * pair.a.element.bits <= max(8, pair.a.element.bits)
         b_by_rows = self.n == 1 or self.k * pair.b.element.bits <= 8 or self.prepared
         return replace(
             self,
@@ -95,6 +117,26 @@ class Problem(BaseProblem):
     def _format(self, side: str, usual: Format) -> Format:
         format = (self.fnuz and usual.fnuz_variant) or usual
         return replace(format, group_k=self.group_k, scale=format.scale if side in self.quant else None)
+
+    @property
+    def is_gated(self) -> bool:
+        return self.activation in GATED
+
+    @property
+    def out_n(self) -> int:
+        return self.n // 2 if self.is_gated else self.n
+
+    @property
+    def out_format(self) -> Format:
+        """The format of an FP8 output, which is that of the next GEMM's A."""
+        return FORMATS["fp8_fnuz" if self.fnuz else "fp8"]
+
+    @cached_property
+    def simpler(self) -> Self | None:
+        """The same product of quantized operands, with nothing before or after it."""
+        out_dtype = self.out_dtype if OUT_DTYPES[self.out_dtype].bits == 16 else DTYPES[self.dtype].out_dtype
+        plain = replace(self, out_dtype=out_dtype, **_LATER)
+        return None if plain == self else plain
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -147,7 +189,7 @@ class Problem(BaseProblem):
     @cached_property
     def bytes_moved(self) -> int:
         """The memory traffic if each input is read once and the output is written once."""
-        total = 2 * self.m * self.n
+        total = self.m * self.out_n * OUT_DTYPES[self.out_dtype].bits // 8 + 2 * self.m * self.k * self.float_input
         for format, rows, group in ((self.a, self.m, 1), (self.b, self.n, self.group_n)):
             total += rows * self.k * format.element.bits // 8
             if format.scale:
@@ -157,7 +199,9 @@ class Problem(BaseProblem):
     @property
     def bytes_to_check(self) -> int:
         """The memory for a check: the operands, fp32 and squared copies, the reference, tolerance and error."""
-        return self.bytes_moved + self.batch * (8 * (self.m + self.n) * self.k + 13 * self.m * self.n)
+        return self.bytes_moved + self.batch * (
+            8 * (self.m + self.n) * self.k + (33 if self.simpler else 13) * self.m * self.n
+        )
 
     @cached_property
     def kind(self) -> Self:
@@ -172,6 +216,11 @@ class Problem(BaseProblem):
     def unusual_settings(self) -> dict[str, Any]:
         usual = Problem.create(*self.shape, self.dtype).as_dict()
         return {name: value for name, value in self.as_dict().items() if value != usual[name]}
+
+    def __repr__(self) -> str:
+        # Names of stored files follow from it, so a later setting shows only where it is set.
+        shown = (f"{name}={value!r}" for name, value in self.as_dict().items() if value != _LATER.get(name))
+        return f"{type(self).__name__}({', '.join(shown)})"
 
     def __str__(self) -> str:
         settings = "".join(f" {name}={value}" for name, value in self.unusual_settings().items())

@@ -16,10 +16,9 @@ from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
-from blocktune.kernels.gemm.specialized.repack import interleaved
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
-from blocktune.kernels.quantization.kernel import e2m1_scale_code
+from blocktune.kernels.quantization.kernel import e2m1_scale_code, interleaved
 from blocktune.kernels.runtime.call import DirectCall
 
 # Of A, and of the scales, for each program. Both hold whole groups.

@@ -6,10 +6,11 @@ import triton
 import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
-from blocktune.kernels.device.convert import decode, decode_scale, encode, to_fp32
+from blocktune.kernels.device.convert import decode, decode_scale, encode, round_to_grid, to_fp32
 
 # A grid up to this size is resident all at once, and leaves SMs free for the next kernel.
 FEW_PROGRAMS = tl.constexpr(512)
+ROW_STEP = tl.constexpr(2048)
 
 
 class Target(NamedTuple):
@@ -40,7 +41,7 @@ def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
         scale = tl.where(finite, tl.math.div_rn(amax, T.LARGEST), float("nan"))
         return scale, scale
     elif T.SCALE == "e4m3":
-        wanted = tl.math.div_rn(amax, T.LARGEST * tensor_scale)
+        wanted = tl.math.div_rn(amax, tensor_scale * T.LARGEST)
         code = tl.where(finite, encode(tl.where(amax > 0, wanted, 0.0), 3, 7, 448.0), 0x7F).to(tl.uint8)
         return code, decode(code, "e4m3").to(tl.float32) * tensor_scale
     else:
@@ -54,30 +55,38 @@ def choose_scale(amax, finite, tensor_scale, T: tl.constexpr):
         return code, decode_scale(code, "e8m0")
 
 
-@triton.jit(do_not_specialize=["rows"])
-def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: tl.int32, k: tl.int32, T: tl.constexpr):
-    """Quantizes one tile of x into `values` and `scales`, which are contiguous."""
-    GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
-    tiles_k = tl.cdiv(k, T.TILE_K)
-    tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
-    row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
-    column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
-    if T.DEPENDENT_LAUNCH:
-        if tl.num_programs(0) <= FEW_PROGRAMS:
-            gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
-        gdc_wait()
-    tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
+@triton.jit
+def interleaved(values):
+    """Permutes each 32 along k to match plain FP4 weights, when each thread expands one word of those."""
+    ROWS: tl.constexpr = values.shape[0]
+    K: tl.constexpr = values.shape[1]
+    return values.reshape(ROWS, K // 32, 4, 2, 4).permute(0, 1, 4, 2, 3).reshape(ROWS, K)
 
+
+@triton.jit
+def scaled_groups(tile, global_scale, T: tl.constexpr):
+    """Returns the tile divided by its groups' scales, those scales as they are stored, and what they stand for."""
+    GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
     groups = tile.reshape(T.TILE_ROWS, GROUPS, T.GROUP_K)
     # As integers, sizes order the same way and NaN is the largest, so it cannot be lost.
     amax_bits = tl.max(groups.to(tl.int32, bitcast=True) & 0x7FFFFFFF, 2)
     if T.GROUP_ROWS > 1:
         amax_bits = tl.max(amax_bits, 0, keep_dims=True)
-    global_scale = 1.0 if tensor_scale is None else tl.load(tensor_scale)
     scale, divisor = choose_scale(amax_bits.to(tl.float32, bitcast=True), amax_bits < 0x7F800000, global_scale, T)
 
     divisor = divisor[:, :, None]
-    scaled = tl.where(divisor > 0, tl.math.div_rn(groups, divisor), 0.0).reshape(T.TILE_ROWS, T.TILE_K)
+    return tl.where(divisor > 0, tl.math.div_rn(groups, divisor), 0.0), scale, divisor
+
+
+@triton.jit
+def store_quantized(tile, values, scales, global_scale, at, T: tl.constexpr):
+    """Quantizes an fp32 tile, which is zero past its matrix, into `values` and `scales`, which are contiguous."""
+    GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
+    tile_row, tile_k, rows, k = at
+    row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
+    column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
+    scaled, scale, _ = scaled_groups(tile, global_scale, T)
+    scaled = scaled.reshape(T.TILE_ROWS, T.TILE_K)
     code = encode(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST)
     negative = scaled.to(tl.int32, bitcast=True) < 0
     if T.FNUZ:
@@ -93,3 +102,58 @@ def quantize_groups(x, x_stride: tl.int64, values, scales, tensor_scale, rows: t
     scale_row = (tile_row * scale.shape[0] + tl.arange(0, scale.shape[0])).to(tl.int64)[:, None]
     group, groups_k = tile_k * GROUPS + tl.arange(0, GROUPS)[None, :], tl.cdiv(k, T.GROUP_K)
     tl.store(scales + scale_row * groups_k + group, scale, (scale_row * T.GROUP_ROWS < rows) & (group < groups_k))
+
+
+@triton.jit
+def load_tile(x, x_stride, row_scales, rows, k, T: tl.constexpr):
+    """Returns this program's tile of x in fp32, its rows and columns, and its place for `store_quantized`."""
+    tiles_k = tl.cdiv(k, T.TILE_K)
+    tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
+    row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
+    column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
+    if T.DEPENDENT_LAUNCH:
+        if tl.num_programs(0) <= FEW_PROGRAMS:
+            gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
+        gdc_wait()
+    tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
+    if row_scales is not None:
+        tile = tl.math.div_rn(tile, tl.load(row_scales + row, row < rows, 1.0))
+    return tile, row, column, (tile_row, tile_k, rows, k)
+
+
+@triton.jit(do_not_specialize=["rows"])
+def quantize_groups(
+    x, x_stride: tl.int64, values, scales, tensor_scale, row_scales, rows: tl.int32, k: tl.int32, T: tl.constexpr
+):
+    tile, _, _, at = load_tile(x, x_stride, row_scales, rows, k, T)
+    store_quantized(tile, values, scales, 1.0 if tensor_scale is None else tl.load(tensor_scale), at, T)
+
+
+@triton.jit(do_not_specialize=["rows"])
+def round_groups(
+    x, x_stride: tl.int64, rounded, rounded_stride: tl.int64, row_scales, rows: tl.int32, k: tl.int32,
+    T: tl.constexpr, INTERLEAVE: tl.constexpr,
+):  # fmt: skip
+    """Quantizes a tile and dequantizes it again, to the bf16 that a GPU with no block-scale instruction multiplies."""
+    tile, row, column, _ = load_tile(x, x_stride, row_scales, rows, k, T)
+    scaled, _, divisor = scaled_groups(tile, 1.0, T)
+    tile = (round_to_grid(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST) * divisor).reshape(T.TILE_ROWS, T.TILE_K)
+    if row_scales is not None:
+        tile *= tl.load(row_scales + row, row < rows, 1.0)
+    if INTERLEAVE:
+        tile, k = interleaved(tile), (k + 31) // 32 * 32
+    tl.store(rounded + row * rounded_stride + column, tile, (row < rows) & (column < k))
+
+
+@triton.jit
+def find_row_scales(x, x_stride: tl.int64, row_scales, k: tl.int32, DEPENDENT_LAUNCH: tl.constexpr):
+    """Does for one row what `reference.row_scales_of` does."""
+    if DEPENDENT_LAUNCH:
+        gdc_launch_dependents()
+        gdc_wait()
+    exponents = tl.full((ROW_STEP,), 11 << 23, tl.int32)
+    for first in range(0, k, ROW_STEP):
+        column = first + tl.arange(0, ROW_STEP)
+        bits = to_fp32(tl.load(x + tl.program_id(0) * x_stride + column, column < k, 0.0)).to(tl.int32, bitcast=True)
+        exponents = tl.maximum(exponents, tl.where(bits & 0x7F800000 == 0x7F800000, 0, bits & 0x7F800000))
+    tl.store(row_scales + tl.program_id(0), (tl.max(exponents) - (10 << 23)).to(tl.float32, bitcast=True))

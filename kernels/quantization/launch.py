@@ -11,9 +11,9 @@ import torch.nn.functional as F
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import E2M1, E4M3, FORMATS, GROUPS_K, GROUPS_N, Format, ceil_div
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
-from blocktune.kernels.quantization.kernel import Target, quantize_groups
+from blocktune.kernels.quantization.kernel import Target, find_row_scales, quantize_groups, round_groups
 from blocktune.kernels.quantization.reference import quantize_in_torch
-from blocktune.kernels.runtime.call import DirectCall, LaunchRecord, constants
+from blocktune.kernels.runtime.call import Constants, DirectCall, LaunchRecord, constants
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
 from blocktune.kernels.tensors import require_matrix, require_one_device, stored_dtype
 
@@ -121,21 +121,49 @@ def _launched(
 
 
 def quantize_call(
-    x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor,
-    format: Format, group_rows: int, tensor_scale: torch.Tensor | None, gpu: Gpu,
+    x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor, format: Format, group_rows: int,
+    tensor_scale: torch.Tensor | None, gpu: Gpu, row_scales: torch.Tensor | None = None,
 ) -> DirectCall:  # fmt: skip
-    element, (rows, k) = format.element, x.shape
-    assert format.scale is not None
-    tile_rows, tile_k = (4, 256) if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
-    target = Target(
-        *(element.bits, element.mantissa_bits, element.bias, element.largest, "fnuz" in element.name),
-        *(format.scale.name, group_rows, format.group_k, tile_rows, tile_k, gpu.chip.dependent_launch),
-    )
-    arguments = (x, x.stride(0), values, scales, tensor_scale, rows, k, constants(target))
-    grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
-    options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
-    options |= {"launch_pdl": True} if target.DEPENDENT_LAUNCH else {}
+    grid, target, options = _tiling(x, format, group_rows, gpu)
+    arguments = (x, x.stride(0), values, scales, tensor_scale, row_scales, *x.shape, target)
     return DirectCall(quantize_groups, grid, arguments, options)
+
+
+def round_call(
+    x: torch.Tensor, rounded: torch.Tensor, format: Format, gpu: Gpu, row_scales: torch.Tensor | None, interleave: bool
+) -> DirectCall:
+    grid, target, options = _tiling(x, format, 1, gpu)
+    arguments = (x, x.stride(0), rounded, rounded.stride(0), row_scales, *x.shape, target, interleave)
+    return DirectCall(round_groups, grid, arguments, options, (rounded,))
+
+
+def row_scales_call(x: torch.Tensor, row_scales: torch.Tensor, gpu: Gpu) -> DirectCall:
+    early = gpu.chip.dependent_launch
+    arguments = (x, x.stride(0), row_scales, x.shape[1], early)
+    return DirectCall(find_row_scales, (len(x),), arguments, {"launch_pdl": True} if early else {}, (row_scales,))
+
+
+def target_of(
+    format: Format, group_rows: int, tile_rows: int, tile_k: int, dependent_launch: bool = False
+) -> Constants:
+    element = format.element
+    assert format.scale is not None
+    number = element.bits, element.mantissa_bits, element.bias, element.largest, "fnuz" in element.name
+    return constants(
+        Target(*number, format.scale.name, group_rows, format.group_k, tile_rows, tile_k, dependent_launch)
+    )
+
+
+def _tiling(
+    x: torch.Tensor, format: Format, group_rows: int, gpu: Gpu
+) -> tuple[tuple[int], Constants, dict[str, object]]:
+    """Returns a launch's grid, its `Target` and its options. The interpreter's time goes by the number of programs."""
+    single = (64, 512) if gpu.chip.backend == "interpreter" else (4, 256)
+    tile_rows, tile_k = single if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
+    options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
+    options |= {"launch_pdl": True} if gpu.chip.dependent_launch else {}
+    grid = (ceil_div(len(x), tile_rows) * ceil_div(x.shape[1], tile_k),)
+    return grid, target_of(format, group_rows, tile_rows, tile_k, gpu.chip.dependent_launch), options
 
 
 def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:

@@ -22,6 +22,18 @@ def quantize_in_torch(
     return _encode(scaled, format.element)[:rows, : k // format.packing].contiguous(), scales
 
 
+def has_tensor_scale(format: Format) -> bool:
+    """Tells whether the format needs a scale for the whole tensor, as the narrow range of e4m3 scales does."""
+    return format.scale == E4M3
+
+
+def row_scales_of(x: torch.Tensor) -> torch.Tensor:
+    """Returns for each row the power of two that divides its amax into [1024, 2048), near the top of NVFP4's range."""
+    amax = x.abs().nan_to_num(0.0, 0.0).amax(-1, keepdim=True).float().clamp(min=2.0**-116)
+    exponent_alone = (amax.view(torch.int32) & 0x7F800000).view(torch.float32)
+    return (exponent_alone * 2.0**-10).to(x.dtype)
+
+
 def _choose_scale(
     amax: torch.Tensor, format: Format, tensor_scale: torch.Tensor | None
 ) -> tuple[torch.Tensor, torch.Tensor]:

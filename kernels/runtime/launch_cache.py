@@ -14,8 +14,14 @@ MAX_CACHED_LAUNCHES = 4096
 class CachedLaunch:
     def __init__(self, launches: Sequence[LaunchRecord], addresses: list[int], device: torch.device) -> None:
         self._launchers, self._addresses, self._device = [launch.launcher for launch in launches], addresses, device
-        self._temporaries = [temporary for launch in launches for temporary in launch.temporaries.items()]
-        self._counters = launches[-1].counters
+        self._counters = next((launch.counters for launch in launches if launch.counters), None)
+        # All temporaries share one allocation, each at an offset that is aligned as torch would align it.
+        self._offsets: dict[int, int] = {}
+        self._temporary_bytes = 0
+        for launch in launches:
+            for address, size in launch.temporaries.items():
+                self._offsets[address] = self._temporary_bytes
+                self._temporary_bytes += size + -size % 512
 
     @classmethod
     def from_launches(
@@ -36,9 +42,11 @@ class CachedLaunch:
     def run(self, addresses: Sequence[int]) -> None:
         """Launches again on the tensors at these addresses, given in the order of the original tensors."""
         relocated, stream, held = dict(zip(self._addresses, addresses)), current_stream(self._device.index), []  # noqa: B905
-        for address, size in self._temporaries:
-            held.append(torch.empty(size, dtype=torch.uint8, device=self._device))
-            relocated[address] = held[-1].data_ptr()
+        if self._offsets:
+            held.append(torch.empty(self._temporary_bytes, dtype=torch.uint8, device=self._device))
+            start = held[0].data_ptr()
+            for address, offset in self._offsets.items():
+                relocated[address] = start + offset
         if self._counters:
             held.append(arrival_counters(self._device, stream))
             relocated[self._counters] = held[-1].data_ptr()

@@ -27,7 +27,7 @@ from blocktune.spaces.workloads.yaml_reader import yaml_rows
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _EXPORT_COLUMNS = "gpu status source us triton kernel detail arch sms memory_gib l2_mib trial best_us format"
-_AITER_COLUMNS = "gfx cu_num libtype kernelid kernelname splitk tflops bw errratio bias outdtype q_dtype_w scaleab"
+_AITER_COLUMNS = "gfx cu_num libtype kernelid kernelname splitk tflops bw errratio outdtype q_dtype_w scaleab"
 _KNOWN_COLUMNS = frozenset((*NAMES, *AXES, *_EXPORT_COLUMNS.split(), *_AITER_COLUMNS.split()))
 log = logging.getLogger("blocktune")
 

@@ -81,7 +81,11 @@ def test_space_counts_and_normalizes(tmp_path):
 def test_every_setting_is_a_flag():
     flags = "--batch 2 --quant b --group-n 4 --group-k 64 --out-dtype fp16 --fnuz --layout cr --prepared --exact"
     found = json.loads(output_of("lookup", "--shape", "8,16,128", "--gpu", "h100", "--json", *flags.split()))
-    assert list(found["problem"].values())[4:] == [2, "b", 4, 64, "fp16", True, "cr", True, True]
+    assert list(found["problem"].values())[4:] == [2, "b", 4, 64, "fp16", True, "cr", True, True, False, False, "none"]
+    found = json.loads(
+        output_of("lookup", "--shape", "8,16,128", "--json", "--float-input", "--bias", "--activation=gelu")
+    )
+    assert list(found["problem"].values())[-3:] == [True, True, "gelu"]
 
 
 def test_text_stays_text_in_a_spreadsheet():

@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -258,3 +259,25 @@ def test_a_layer_with_split_k_runs_in_the_compilers_cuda_graphs():
             torch.compiler.cudagraph_mark_step_begin()
             assert torch.equal(fast(x.clone()), right)
     assert counters["inductor"]["cudagraph_skips"] == skips
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("dtype", ["fp8", "nvfp4", "bf16xmxfp4"])
+@pytest.mark.parametrize("bias", [False, True])
+def test_repeated_calls_follow_the_layers_tensors_and_equal_the_first(dtype, bias):
+    layers = [Linear(256, 64, bias, dtype=dtype, device="cuda") for _ in range(2)]
+    x = torch.randn(2, 3, 256, device="cuda", dtype=torch.bfloat16)
+    inputs = x, 2 * x, x.transpose(0, 1), x[1, 1]
+
+    def outputs():
+        return [layer(each) for layer in layers for each in inputs]
+
+    expected = [layer._forward(each, None) for layer in layers for each in inputs]
+    for _ in range(3):
+        assert all(map(torch.equal, outputs(), expected))
+    with patch.object(Linear, "_forward", side_effect=AssertionError("It was not repeated.")):
+        layers[1](x)
+    layers[0].load_state_dict(layers[1].state_dict(), assign=True)
+    assert all(map(torch.equal, outputs(), expected[4:] * 2))
+    with torch.autocast("cuda", torch.float16):
+        assert layers[0](x).dtype == torch.float16

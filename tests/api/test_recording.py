@@ -62,3 +62,10 @@ def test_a_header_from_before_a_setting_existed_takes_only_what_it_can_state(rec
 def test_a_file_that_cannot_take_a_row_is_untouched(recorded, caplog, name, content):
     assert recorded(content, USUAL, EXACT, name=name).read_bytes() == content
     assert len(caplog.messages) == 1
+
+
+def test_a_file_from_before_the_epilogues_gets_the_plain_product(tmp_path, monkeypatch):
+    (path := tmp_path / "shapes.csv").write_text("m,n,k\n")
+    monkeypatch.setenv("BLOCKTUNE_RECORD", str(path))
+    record(Problem.create(4, 64, 256, float_input=True, bias=True))
+    assert path.read_text() == "m,n,k\n4,64,256\n"

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import kernel_digests
 import pytest
+from epilogue_cases import SPECIALIZED
 from helpers import H100, current_versions
 from hypothesis import given
 from hypothesis import strategies as st
@@ -183,3 +184,21 @@ def test_the_quantizers_compile_with_no_spills(compiler, gpu):
         assembly, spilled = compiler(fmt, GPUS[gpu], job="inspect_quantizer")
         assert len(re.findall(r"st\.global|(?:global|buffer)_store", assembly)) >= 2, "values and scales"
         assert spilled == 0
+
+
+@pytest.mark.parametrize("case", [0, 4, 11, 17])
+def test_the_specialized_epilogues_compile_with_no_spills_and_launch_directly(compiler, case):
+    settings, config = SPECIALIZED[case]
+    problem = Problem.create(301, 1280, 672, **settings)
+    kernel = compiler(problem, config, H100)
+    assert (kernel["shared"], kernel["spilled"]) == (specialized_plan.memory_of(problem, config, H100).bytes, 0)
+    for ours, theirs, needs_triton in compiler(problem, config, H100, job="parameter_kinds"):
+        assert (ours[:-2], bool(needs_triton)) == (theirs[:-2], False)
+
+
+@pytest.mark.parametrize(("gpu", "dtype"), [("b200", "nvfp4"), ("mi300x", "fp8"), ("a100", "mxfp4")])
+def test_the_portable_epilogue_compiles_for_other_gpus(compiler, gpu, dtype):
+    problem = Problem.create(256, 1024, 512, dtype, float_input=True, bias=True, activation="swiglu", out_dtype="fp16")
+    assert "exp" in compiler(problem, untuned_config(problem, GPUS[gpu], WeightLayout()), GPUS[gpu])[
+        "assembly"
+    ].replace("ex2", "exp")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from epilogue_cases import specialized
 from helpers import H100, sample
 
 import blocktune
@@ -18,11 +19,6 @@ from blocktune.kernels.tensors import as_bytes
 from blocktune.spaces.space import Space
 
 pytestmark = pytest.mark.gpu
-
-
-def specialized(tile_m, tile_n, warps=4, **axes):
-    axes = {"stages": 3, "dependent_launch": True} | axes
-    return Config(pipeline="specialized", tile_m=tile_m, tile_n=tile_n, warp_m=warps, **axes)
 
 
 SPLIT = [

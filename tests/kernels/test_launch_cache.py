@@ -121,7 +121,7 @@ def test_the_cache_is_bounded_and_keeps_no_tensor(monkeypatch):
     before = torch.cuda.memory_allocated()
     for m in range(1, 12):
         sample(m, 328, 1024, device="cuda").gemm(SPLIT)
-    assert (len(eager._launch_cache) <= 4, torch.cuda.memory_allocated()) == (True, before)
+    assert (len(eager.launch_cache) <= 4, torch.cuda.memory_allocated()) == (True, before)
 
 
 def test_threads_share_a_cached_launch():

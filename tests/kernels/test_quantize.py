@@ -52,7 +52,7 @@ def test_the_kernel_and_the_torch_reference_agree_bit_for_bit(device, fmt, group
     whole = None if tensor_scale is None else torch.tensor(tensor_scale)
     expected = quantize_in_torch(x, FORMATS[fmt], group_rows, whole)
     if device == "cpu":
-        found = interpret("helpers:quantize_in_interpreter", x, FORMATS[fmt], group_rows, whole)
+        found = interpret("helpers:quantize_in_triton", x, FORMATS[fmt], group_rows, whole)
     else:
         found = quantize_in_triton(x.cuda(), FORMATS[fmt], group_rows, whole and whole.cuda())
     assert all(map(same_bits, found, expected))

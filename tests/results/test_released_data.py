@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -177,7 +178,8 @@ def test_a_prepared_weight_of_each_layout_gives_the_same_product(suffix):
 
 def require_outputs(modules):
     expected = loaded("expected")
-    with torch.no_grad():
+    # That release added the bias after rounding, so the same bits need the same order.
+    with torch.no_grad(), patch.object(blocktune.nn.Linear, "_fuses_bias", False):
         outputs = {name: module(expected["x"]) for name, module in modules.items()}
     torch.testing.assert_close(outputs, expected["modules"])
 

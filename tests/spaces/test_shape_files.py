@@ -99,10 +99,10 @@ def test_yaml_settings_hold_for_what_is_nested_and_lists_of_sizes_are_crossed(sa
     ]
 
 
-def test_of_the_columns_of_aiter_only_the_batch_is_a_setting(saved, caplog):
+def test_of_the_columns_of_aiter_only_the_batch_and_the_bias_are_settings(saved, caplog):
     header = "cu_num,M,N,K,bias,dtype,outdtype,q_dtype_w,splitK,kernelName\n"
     row = "304,8,64,128,False,torch.bfloat16,torch.float16,torch.int8,2,some_1x128x128\n"
-    assert read_shape_file(saved(header + row)) == [Workload("", (8, 64, 128))]
+    assert read_shape_file(saved(header + row)) == [Workload("", (8, 64, 128), {"bias": False})]
     assert read_shape_file(saved("B,M,N,K\n16,8,64,128\n")) == [Workload("", (8, 64, 128), {"batch": 16})]
     assert not caplog.messages
 

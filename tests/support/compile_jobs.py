@@ -12,7 +12,7 @@ from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.quantize_prologue import prologue_call
 from blocktune.kernels.gpus import INTERPRETER
-from blocktune.kernels.quantization.launch import quantize_call
+from blocktune.kernels.quantization.launch import quantize_call, round_call, row_scales_call
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.call import DirectCall
 from blocktune.kernels.runtime.launcher import AddressParameter, parameters
@@ -88,3 +88,14 @@ def prologue_in_the_interpreter(a, shuffled, columns):
     call, rounded, scales = prologue_call(a.float(), shuffled, shuffled, columns, INTERPRETER)
     call.run()
     return rounded, scales
+
+
+def rounded_for_the_specialized_kernel(x, fmt, gpu):
+    """Runs the launches that make a float A into the bf16 that Hopper multiplies, plain and interleaved."""
+    row_scales = x.new_empty(len(x), dtype=torch.float32) if fmt == "nvfp4" else None
+    if row_scales is not None:
+        row_scales_call(x, row_scales, gpu).run()
+    results = [x.new_zeros((len(x), x.shape[1] + -x.shape[1] % 32), dtype=torch.bfloat16) for _ in range(2)]
+    for interleave, rounded in enumerate(results):
+        round_call(x, rounded, FORMATS[fmt], gpu, row_scales, bool(interleave)).run()
+    return results

@@ -4,14 +4,13 @@ import subprocess
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from unittest.mock import patch
 
 import torch
 
 import blocktune
 from blocktune.configs.records import MEASURED, Outcome, Record, Status
 from blocktune.configs.table_file import table_path
-from blocktune.kernels.formats import DTYPES
+from blocktune.kernels.formats import BF16, DTYPES
 from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.inputs import Operands, random_operands
 from blocktune.kernels.gemm.op import GEMM
@@ -21,7 +20,6 @@ from blocktune.kernels.gemm.space import axes_without_effect
 from blocktune.kernels.gpus import GPUS
 from blocktune.kernels.quantization.launch import _launched
 from blocktune.kernels.quantization.reference import dequantize
-from blocktune.kernels.runtime.call import constants
 from blocktune.kernels.tensors import stored_dtype
 
 H100 = GPUS["h100"]
@@ -64,22 +62,13 @@ def sample(m, n, k, dtype="fp8", device="cpu", seed=0, **settings):
             return None
         return (stored if problem.batch > 1 else stored[0]).view(stored_dtype(element))
 
-    values = typed(operands.a, problem.a.element), typed(operands.b, problem.b.element)
+    values = typed(operands.a, BF16 if problem.float_input else problem.a.element), typed(operands.b, problem.b.element)
     return Sample(operands, *values, typed(operands.a_scale, problem.a.scale), typed(operands.b_scale, problem.b.scale))
 
 
 def quantize_in_triton(x, format, group_rows, tensor_scale):
     """The kernel's bytes of values, and scales, for x[rows, k] on any device."""
     return _launched(x, format, group_rows, tensor_scale)[:2]
-
-
-def quantize_in_interpreter(*arguments):
-    """Runs in the interpreter's process. That of Triton 3.7 cannot multiply a constexpr by a tensor."""
-    with patch(
-        "blocktune.kernels.quantization.launch.constants",
-        lambda target: constants(target)._replace(LARGEST=target.LARGEST),
-    ):
-        return quantize_in_triton(*arguments)
 
 
 def dequantized_linear(layer, sums=torch.float32):
@@ -93,8 +82,9 @@ def dequantized_linear(layer, sums=torch.float32):
         if pair.a.scale:
             rows = 2.0 ** (a.abs().amax(1, keepdim=True).frexp().exponent - 11) if pair.a.name == "nvfp4" else 1.0
             a = dequantize(*blocktune.quantize(a / rows, pair.a.name), pair.a) * rows
-        out = (a.to(sums) @ weight.to(sums).T).bfloat16().to(x.dtype).reshape(*x.shape[:-1], -1)
-        return out + state["bias"].to(x.dtype) if "bias" in state else out
+        product, bias = a.to(sums) @ weight.to(sums).T, state.get("bias", torch.zeros(()))
+        early, late = (bias, 0) if bias.dtype == torch.bfloat16 else (0, bias.to(x.dtype))
+        return ((product + early).bfloat16().to(x.dtype) + late).reshape(*x.shape[:-1], -1)
 
     return forward
 

@@ -8,6 +8,7 @@ from unittest.mock import patch
 import torch
 from helpers import dequantized_linear
 
+import blocktune
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.nn import Linear, convert
@@ -107,9 +108,11 @@ def logits(model):
     return model(input_ids=TOKENS, use_cache=False).logits.float()
 
 
-def gemm_in_torch(a, weight, a_scale, _, **options):
+def gemm_in_torch(a, weight, a_scale, _, bias=None, **options):
     values, scale = weight.plain()
-    return (dequantize(a, a_scale, FORMATS["fp8"]) @ dequantize(values, scale, FORMATS["fp8"], 128).T).bfloat16()
+    rounded = dequantize(*blocktune.quantize(a, "fp8"), FORMATS["fp8"])
+    product = rounded @ dequantize(values, scale, FORMATS["fp8"], 128).T
+    return (product if bias is None else product + bias).bfloat16()
 
 
 def float_state(model):

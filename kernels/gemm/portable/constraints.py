@@ -23,6 +23,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return "warp_tile_m is 16 or 32 within the tile, or 0 for the compiler's choice"
     if config.pipeline == "tma" and problem.layout != "rr":
         return "the tma pipeline takes row-major operands"
+    if problem.is_gated and config.pipeline == "tma":
+        return "the tma pipeline cannot interleave a gate's rows with the up rows"
     if chip.backend == "interpreter":
         return None
     if chip.wgmma and (config.warps < 4 or rows < 16 * config.warps):

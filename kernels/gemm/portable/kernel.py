@@ -11,6 +11,8 @@ import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.convert import decode, decode_scale, from_fragments, round_to_bf16, to_fp32, unpack_e2m1
+from blocktune.kernels.gemm.activations import activate, activate_gated
+from blocktune.kernels.quantization.kernel import store_quantized
 
 
 class OperandSpec(NamedTuple):
@@ -25,6 +27,7 @@ class OperandSpec(NamedTuple):
     SCALE: tl.constexpr  # the scales' element, or "none"
     GROUP_ROWS: tl.constexpr
     GROUP_K: tl.constexpr
+    GATED: tl.constexpr  # whether the tile's rows alternate between the operand's two halves
 
 
 class KernelOptions(NamedTuple):
@@ -38,13 +41,14 @@ class KernelOptions(NamedTuple):
     SWAP: tl.constexpr
     DEPENDENT_LAUNCH: tl.constexpr
     INTERPRETED: tl.constexpr
+    ACTIVATION: tl.constexpr
 
 
 @triton.jit
-def grouped_position(tile, tile_rows, tile_columns, group):
+def grouped_position(tile, row_count, tile_columns, group):
     """Returns a tile's row and column, walking `group` rows column by column so that tiles share operands in L2."""
     first = tile // (group * tile_columns) * group
-    height = tl.minimum(tile_rows - first, group)
+    height = tl.minimum(row_count - first, group)
     within = tile - first * tile_columns
     return first + within % height, within // height
 
@@ -55,6 +59,16 @@ def step_range(split, splits, steps):
     share, extra = steps // splits, steps % splits
     first = split * share + tl.minimum(split, extra)
     return first, first + share + (split < extra)
+
+
+@triton.jit
+def tile_rows(first_row, rows, SPEC: tl.constexpr):
+    """Returns the operand's row for each of a tile's. Past the end it repeats the last."""
+    if SPEC.GATED:
+        within = tl.arange(0, SPEC.TILE)
+        return tl.minimum((first_row + within) // 2, rows // 2 - 1) + within % 2 * (rows // 2)
+    else:
+        return tl.minimum(first_row + tl.arange(0, SPEC.TILE), rows - 1)
 
 
 @triton.jit
@@ -74,7 +88,7 @@ def load_values(source, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexpr, 
         else:
             return source.load([batch * rows + first_row, first])
     else:
-        row = tl.minimum(first_row + tl.arange(0, SPEC.TILE), rows - 1).to(tl.int64)[:, None]
+        row = tile_rows(first_row, rows, SPEC).to(tl.int64)[:, None]
         across = tl.arange(0, STEP // SPEC.PACKING)[None, :]
         source += batch * batch_stride
         if SPEC.ORDER == "rows":
@@ -99,8 +113,8 @@ def load_step_scale(scales, at, k, first_k, SPEC: tl.constexpr):
         return 1.0
     else:
         row = first_row
-        if SPEC.GROUP_ROWS < SPEC.TILE:
-            row = tl.minimum(first_row + tl.arange(0, SPEC.TILE), rows - 1)
+        if SPEC.GROUP_ROWS < SPEC.TILE or SPEC.GATED:
+            row = tile_rows(first_row, rows, SPEC)
         group = tl.minimum(first_k, k - 1) // SPEC.GROUP_K
         return tl.load(pointer + row // SPEC.GROUP_ROWS * row_stride + group * k_stride)
 
@@ -109,7 +123,7 @@ def load_step_scale(scales, at, k, first_k, SPEC: tl.constexpr):
 def load_block_scales(scales, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexpr):
     """Loads [TILE, STEP / GROUP_K] stored scales. Past k they repeat the last one, and multiply zeros."""
     pointer, row_stride, k_stride = scales
-    row = tl.minimum(at[1] + tl.arange(0, SPEC.TILE), at[2] - 1)
+    row = tile_rows(at[1], at[2], SPEC)
     group = tl.minimum(first_k // SPEC.GROUP_K + tl.arange(0, STEP // SPEC.GROUP_K), (k - 1) // SPEC.GROUP_K)
     PANEL: tl.constexpr = SPEC.PANEL * SPEC.PACKING // SPEC.GROUP_K if SPEC.FRAGMENTS else 1
     return tl.load(pointer + row[:, None] * row_stride + (group // PANEL * k_stride + group % PANEL)[None, :])
@@ -130,9 +144,9 @@ def expand(stored, scales, at, k, first_k, SPEC: tl.constexpr, STEP: tl.constexp
 @triton.jit
 def scale_partial(partial, x_scale, y_scale, X: tl.constexpr, Y: tl.constexpr):
     """Scales a partial sum. The scales are multiplied together first, so that an element can cost one FMA."""
-    if X.SCALE != "none" and X.GROUP_ROWS < X.TILE:
+    if X.SCALE != "none" and (X.GROUP_ROWS < X.TILE or X.GATED):
         x_scale = x_scale[:, None]
-    if Y.SCALE != "none" and Y.GROUP_ROWS < Y.TILE:
+    if Y.SCALE != "none" and (Y.GROUP_ROWS < Y.TILE or Y.GATED):
         y_scale = y_scale[None, :]
     return partial * (x_scale * y_scale)
 
@@ -168,14 +182,32 @@ def multiply(x_operand, y_operand, k, first_step, last_step, X: tl.constexpr, Y:
 
 
 @triton.jit
-def store_tile(total, target, alpha, OPT: tl.constexpr):
-    out, out_stride, first_m, first_n, m, n = target
+def store_tile(
+    total, target, alpha, row_scales, bias, out_scale, B: tl.constexpr, OPT: tl.constexpr, OUT: tl.constexpr
+):
+    """The epilogue. `OUT` is the quantizer's `Target` if the output has scales."""
+    out, out_stride, batch, first_m, first_n, m, n = target
     row = first_m + tl.arange(0, total.shape[0])[:, None]
     column = first_n + tl.arange(0, total.shape[1])[None, :]
     total *= alpha
-    if OPT.INTERPRETED and out.dtype.element_ty == tl.bfloat16:
-        total = round_to_bf16(total)
-    tl.store(out + row * out_stride + column, total.to(out.dtype.element_ty), (row < m) & (column < n))
+    if row_scales is not None:
+        total *= tl.load(row_scales + batch * m + row, row < m, 0.0)
+    if bias is not None:
+        total += to_fp32(tl.load(bias + tile_rows(first_n, n, B)))[None, :]
+    if B.GATED:
+        gate, up = total.reshape(total.shape[0], B.TILE // 2, 2).split()
+        result = activate_gated(gate, up, OPT.ACTIVATION)
+        columns, n = first_n // 2 + tl.arange(0, B.TILE // 2)[None, :], n // 2
+    else:
+        result, columns = activate(total, OPT.ACTIVATION), column
+    if out_scale is not None:
+        out_scale += batch.to(tl.int64) * m * tl.cdiv(n, OUT.GROUP_K)
+        at = first_m // OUT.TILE_ROWS, first_n // B.TILE, m, n
+        store_quantized(tl.where(columns < n, result, 0.0), out, out_scale, 1.0, at, OUT)
+    else:
+        if OPT.INTERPRETED and out.dtype.element_ty == tl.bfloat16:
+            result = round_to_bf16(result)
+        tl.store(out + row * out_stride + columns, result.to(out.dtype.element_ty), (row < m) & (columns < n))
 
 
 # Strides of scales stay out of the specialization, with m and the launch axes, so that one binary serves every shape.
@@ -185,7 +217,7 @@ def store_tile(total, target, alpha, OPT: tl.constexpr):
         "a_scale_batch_stride", "a_scale_row_stride", "a_scale_k_stride",
         "b_scale_batch_stride", "b_scale_row_stride", "b_scale_k_stride",
     ],
-    do_not_specialize_on_alignment=["a_scale", "b_scale", "alpha_pointer"],
+    do_not_specialize_on_alignment=["a_scale", "b_scale", "alpha_pointer", "row_scales", "bias", "out_scale"],
 )  # fmt: skip
 def portable_gemm(
     a, a_batch_stride: tl.int64, a_stride: tl.int64,
@@ -193,9 +225,9 @@ def portable_gemm(
     out, out_batch_stride: tl.int64, out_stride: tl.int64,
     a_scale, a_scale_batch_stride: tl.int64, a_scale_row_stride: tl.int64, a_scale_k_stride: tl.int64,
     b_scale, b_scale_batch_stride: tl.int64, b_scale_row_stride: tl.int64, b_scale_k_stride: tl.int64,
-    alpha: tl.float32, alpha_pointer, partials, counters,
+    alpha: tl.float32, alpha_pointer, partials, counters, row_scales, bias, out_scale,
     m: tl.int32, n: tl.int32, k: tl.int32, split_k: tl.int32, group_m: tl.int32,
-    A: tl.constexpr, B: tl.constexpr, OPT: tl.constexpr,
+    A: tl.constexpr, B: tl.constexpr, OPT: tl.constexpr, OUT: tl.constexpr,
 ):  # fmt: skip
     tiles_m, tiles_n = tl.cdiv(m, A.TILE), tl.cdiv(n, B.TILE)
     tile, split = tl.program_id(0), tl.program_id(1)
@@ -218,9 +250,9 @@ def portable_gemm(
 
     if alpha_pointer is not None:
         alpha *= tl.load(alpha_pointer)
-    target = (out + batch * out_batch_stride, out_stride, first_m, first_n, m, n)
+    target = (out + batch * out_batch_stride, out_stride, batch, first_m, first_n, m, n)
     if partials is None:
-        store_tile(total, target, alpha, OPT)
+        store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
     else:
         # The last split to arrive adds all of them in their own order, so the result never depends on timing.
         within = tl.arange(0, A.TILE)[:, None] * B.TILE + tl.arange(0, B.TILE)[None, :]
@@ -231,5 +263,5 @@ def portable_gemm(
             total = tl.zeros((A.TILE, B.TILE), tl.float32)
             for other in range(split_k):
                 total += tl.load(workspace + other * (A.TILE * B.TILE), cache_modifier=".cg")
-            store_tile(total, target, alpha, OPT)
+            store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
             tl.store(counters + tile, 0)

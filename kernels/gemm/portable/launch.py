@@ -9,22 +9,26 @@ from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_works
 from blocktune.kernels.gemm.plan import PANEL_BYTES, Mma, mma_of, portable_step, tile_count
 from blocktune.kernels.gemm.portable.kernel import KernelOptions, OperandSpec, portable_gemm
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.quantization.launch import target_of
 from blocktune.kernels.runtime.call import DirectCall, constants
 from blocktune.kernels.tensors import torch_dtype
 
 _ORDERS = {"r": "rows", "c": "columns", "p": "panels"}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) -> list[DirectCall]:
+def calls(
+    operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None, row_scales: torch.Tensor | None = None
+) -> list[DirectCall]:
     """Returns the kernel's one call. A baseline passes `mma` to override the GPU's usual path."""
     problem, out = operands.problem, operands.out
     mma, step = mma or mma_of(problem, gpu), portable_step(problem, config)
     a_spec = operand_spec(problem.a, config.tile_m, problem.layout[0], 1)
     b_order = "p" if config.in_panels else problem.layout[1]
-    b_spec = operand_spec(problem.b, config.tile_n, b_order, problem.group_n, config.fragments)
+    b_spec = operand_spec(problem.b, config.tile_n, b_order, problem.group_n, config.fragments, problem.is_gated)
     options = KernelOptions(
         TILE_K=config.tile_k, STEP=step, MMA=mma.value, TMA=config.pipeline == "tma", PAD_K=config.pad_k,
         SWAP=config.swap, DEPENDENT_LAUNCH=config.dependent_launch, INTERPRETED=gpu.chip.backend == "interpreter",
+        ACTIVATION=problem.activation,
     )  # fmt: skip
 
     def values(stored: torch.Tensor, format: Format, spec: OperandSpec) -> tuple[object, int, int]:
@@ -42,6 +46,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) 
         return typed(stored, format.scale, gpu) if mma is Mma.SCALED else stored, *strides
 
     partials, counters = split_workspace(problem, config, gpu, out.device)
+    width = config.tile_n // (1 + problem.is_gated)
     arguments = (
         *values(operands.a, problem.a, a_spec),
         *values(operands.b, problem.b, b_spec),
@@ -49,18 +54,23 @@ def calls(operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None) 
         *scales(operands.a_scale, problem.a),
         *scales(operands.b_scale, problem.b),
         *alpha_arguments(operands.alpha),
-        *(partials, counters),
+        *(partials, counters, row_scales, operands.bias, operands.out_scale),
         *(*problem.shape, config.split_k, config.group_m),
         *map(constants, (a_spec, b_spec, options)),
+        target_of(problem.out_format, 1, config.tile_m, width) if operands.out_scale is not None else None,
     )
     grid = tile_count(problem, config), config.split_k
     return [DirectCall(portable_gemm, grid, arguments, _triton_options(config, gpu), (partials,), counters)]
 
 
-def operand_spec(format: Format, tile: int, order: str, group_rows: int, fragments: bool = False) -> OperandSpec:
+def operand_spec(
+    format: Format, tile: int, order: str, group_rows: int, fragments: bool = False, gated: bool = False
+) -> OperandSpec:
     scale = format.scale.name if format.scale else "none"
     element, order = format.element.name, _ORDERS[order]
-    return OperandSpec(tile, element, format.packing, order, PANEL_BYTES, fragments, scale, group_rows, format.group_k)
+    return OperandSpec(
+        tile, element, format.packing, order, PANEL_BYTES, fragments, scale, group_rows, format.group_k, gated
+    )
 
 
 def typed(stored: torch.Tensor, element: Element, gpu: Gpu) -> torch.Tensor:

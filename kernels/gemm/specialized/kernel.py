@@ -12,7 +12,7 @@ from triton.language.extra.cuda import gdc_wait
 
 from blocktune.kernels.device.ptx import run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
-from blocktune.kernels.gemm.specialized.epilogue import store_tile
+from blocktune.kernels.gemm.specialized.epilogue import finish_tile
 from blocktune.kernels.gemm.specialized.mainloop_fp4 import expand_and_multiply
 from blocktune.kernels.gemm.specialized.mainloop_fp8 import multiply_and_promote
 from blocktune.kernels.gemm.specialized.producer import produce_scales, produce_tiles
@@ -22,7 +22,7 @@ from blocktune.kernels.gemm.specialized.wgmma import zero_totals
 
 
 @gluon.jit
-def consume(thread, output, alpha, workspace, work, T: gl.constexpr):
+def consume(thread, output, alpha, bias, workspace, work, T: gl.constexpr):
     """Runs a consumer warpgroup: for each work item the main loop, any split-K reduction, and the epilogue."""
     PINGPONG: gl.constexpr = T.consumers > T.tile_consumers
     STAGES: gl.constexpr = T.tile_pipeline
@@ -55,7 +55,7 @@ def consume(thread, output, alpha, workspace, work, T: gl.constexpr):
         if T.reduction != "none":
             totals, finished = reduce_splits(totals, thread, rank, workspace, split_info, T)
         if finished:
-            store_tile(totals, factor, thread, x + rank * T.rows, y, output, work, T)
+            finish_tile(totals, factor, bias, thread, x + rank * T.rows, y, output, work, T)
     run("cp.async.bulk.wait_group.read", 0)
 
 
@@ -64,13 +64,13 @@ def consume(thread, output, alpha, workspace, work, T: gl.constexpr):
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
         "early_trigger", *Work._fields,
     ],
-    do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer"],
+    do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer", "bias", "out_scale"],
 )  # fmt: skip
 def specialized_gemm(
     map_0, map_1, map_2, map_3, map_4, map_5, out, out_stride: gl.int64,
     x_scale, x_scale_row_stride: gl.int64, x_scale_k_stride: gl.int64,
     y_scale, y_scale_row_stride: gl.int64, y_scale_k_stride: gl.int64,
-    alpha: gl.float32, alpha_pointer, partials, counters, k: gl.int32, early_trigger: gl.int32,
+    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32, early_trigger: gl.int32,
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
     per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
@@ -102,5 +102,6 @@ def specialized_gemm(
             run("setmaxnreg.inc.sync.aligned.u32", T.registers[0])
         alphas = (alpha,) if alpha_pointer is None else (alpha, alpha_pointer)
         workspace = () if partials is None else (partials, counters)
-        consume(thread, (out, out_stride), alphas, workspace, work, T)
+        output = (out, out_stride) if out_scale is None else (out, out_stride, out_scale)
+        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, T)
     memory._keep_alive()

@@ -50,7 +50,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         *descriptors,
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
-        *(alpha, alpha_pointer, partials, counters),
+        *(alpha, alpha_pointer, partials, counters, operands.bias, operands.out_scale),
         *(problem.k, int(config.early_trigger), *work, constants(tiling)),
     )
     options: dict[str, object] = {
@@ -60,6 +60,18 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
     }
     temporaries = () if config.reduction_strategy == "atomic" else (partials,)  # Those start as zeros.
     return [*passes, DirectCall(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
+
+
+def room_for_a(operands: Operands, config: Config, gpu: Gpu) -> tuple[torch.Tensor, bool]:
+    """Returns a tensor for A in bf16, as `a_is_repacked` wants it, and whether its values must be interleaved."""
+    problem = operands.problem
+    interleave = tiling_of(problem.kind, config, gpu).weights == "words"
+    return _repack_target(operands.a, problem.m, problem.k, torch.bfloat16, interleave), interleave
+
+
+def _repack_target(like: torch.Tensor, rows: int, k: int, dtype: torch.dtype, interleave: bool) -> torch.Tensor:
+    # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
+    return like.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
 
 
 @lru_cache(maxsize=4096)
@@ -86,8 +98,7 @@ def _repacked(operands: Operands, operand: int, interleave: bool, gpu: Gpu) -> t
     format, order, rows, k = (problem.a, problem.b)[operand], problem.layout[operand], problem.shape[operand], problem.k
     source = typed((operands.a, operands.b)[operand][0], format.element, gpu)
     dtype = _REPACKED_TYPES.get(mma_of(problem, gpu), source.dtype)
-    # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
-    target = source.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
+    target = _repack_target(source, rows, k, dtype, interleave)
     scales = (scale, *scale.stride()[1:]) if scale is not None and dtype == torch.bfloat16 else (None, 0, 0)
     tile_rows, tile_k = REPACK_TILES[order]
     arguments = (

@@ -58,6 +58,7 @@ class OperandTile:
     row_bytes: int
     in_panels: bool  # as a preshuffled weight is in memory
     scales: Scales | None
+    gate_rows: int  # if not 0, the tile takes this many rows from each half of the operand in turn
 
     @property
     def swizzle(self) -> int:
@@ -78,7 +79,8 @@ class OperandTile:
 
     @property
     def boxes(self) -> tuple[Box, ...]:
-        return boxes(self.rows, MAX_BOX)
+        run = self.gate_rows or self.rows
+        return tuple((first + at, length) for first in range(0, self.rows, run) for at, length in boxes(run, MAX_BOX))
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,7 @@ class SharedMemory:
 @dataclass(frozen=True)
 class Tiling(SharedMemory):
     output: str  # its element
+    activation: str
     tile_consumers: int  # the consumers that share a tile
     subtiles: tuple[Subtile, ...]
     tile_k: int
@@ -177,8 +180,13 @@ class Tiling(SharedMemory):
         return self.step_scale_bytes > 0
 
     @property
+    def out_width(self) -> int:
+        """The number of results in a row of a band."""
+        return self.y.gate_rows or self.y.rows
+
+    @property
     def output_boxes(self) -> tuple[Box, ...]:
-        return boxes(self.y.rows, self.buffer_width) if self.buffers else ()
+        return boxes(self.out_width, self.buffer_width) if self.buffers else ()
 
     @property
     def descriptors(self) -> list[tuple[str, int]]:

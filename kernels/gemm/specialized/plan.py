@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, mma_of, repacked_operands
+from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, gate_rows, mma_of, repacked_operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized.layout import OperandTile, Scales, SharedMemory, Subtile, Tiling
 from blocktune.kernels.gpus import KIB, Gpu
@@ -85,6 +85,7 @@ def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to:
     format, group = (problem.a, 1) if of_a else (problem.b, problem.group_n)
     if format.scale is None or not (format.free_groups or (expands_in_loop(problem, config) and not of_a)):
         return None  # A pass has multiplied them in.
+    aligned_to = aligned_to if of_a else gate_rows(problem, config) or aligned_to
     granule = math.gcd(group, aligned_to) if group >= 16 else 1
     word_k = format.group_k * 32 // format.scale.bits
     words, steps = ceil_div(config.tile_k, word_k), ceil_div(word_k, config.tile_k)
@@ -98,8 +99,8 @@ def _operand_tile(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligne
     if not of_a and expands_in_loop(problem, config):
         element, bits = format.element.name, format.element.bits
     rows = config.tile_m if of_a else config.tile_n
-    scales = _scales(problem, config, of_a, rows, aligned_to)
-    return OperandTile(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales)
+    scales, gate = _scales(problem, config, of_a, rows, aligned_to), 0 if of_a else gate_rows(problem, config)
+    return OperandTile(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales, gate)
 
 
 def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None:
@@ -108,9 +109,10 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     x = _operand_tile(problem, config, gpu, not config.swap, 64)
     y = _operand_tile(problem, config, gpu, config.swap, columns)
     available = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
+    bands, columns = rows // config.tile_consumers // 64 // (2 if x.gate_rows else 1), y.gate_rows or columns
     width = min(config.warp_tile_n or MAX_BUFFER_WIDTH, MAX_BUFFER_WIDTH, 1 << columns.bit_length() - 1)
-    by_tma = config.epilogue != "default"
-    least, most = (1, rows // config.tile_consumers // 64 * ceil_div(columns, width)) if by_tma else (0, 0)
+    by_tma = config.epilogue != "default" and problem.out_dtype in ("bf16", "fp16")
+    least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
     for batch in (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
         bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
@@ -129,6 +131,7 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
     return Tiling(
         **vars(memory),
         output="f16" if kind.out_dtype == "fp16" else kind.out_dtype,
+        activation=kind.activation,
         tile_consumers=config.tile_consumers,
         subtiles=subtiles(kind, config),
         tile_k=config.tile_k,

@@ -67,7 +67,20 @@ def produce_tiles(thread, work, early_trigger, T: gl.constexpr):
 
 @gluon.jit
 def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.constexpr):
-    """Copies one operand's scales for a batch of steps. Adjacent lanes go along k, and so share memory sectors."""
+    """Copies one operand's scales for a batch of steps."""
+    TILE: gl.constexpr = T.y if OF_Y else T.x
+    if TILE.gate_rows == 0:
+        copy_rows_of_scales(thread, source, first_row, rows, at, TILE.rows, OF_Y, T)
+    else:
+        for part in gl.static_range(TILE.rows // TILE.gate_rows):
+            first = (first_row >> 1) + part // 2 * TILE.gate_rows + part % 2 * (rows >> 1)
+            slot = at[0] + 4 * TILE.scales.words * part * TILE.gate_rows // TILE.scales.granule
+            copy_rows_of_scales(thread, source, first, rows, (slot, at[1], at[2]), TILE.gate_rows, OF_Y, T)
+
+
+@gluon.jit
+def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr, OF_Y: gl.constexpr, T: gl.constexpr):
+    """Copies those of COUNT rows in a run. Adjacent lanes go along k, and so share memory sectors."""
     S: gl.constexpr = T.y.scales if OF_Y else T.x.scales
     ALONG: gl.constexpr = T.scale_batch * S.words // S.run
     ROWS: gl.constexpr = 32 // ALONG * S.granule
@@ -78,10 +91,10 @@ def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.c
     word = (step + ahead) * S.words // S.steps + within
     target = slot + ahead * T.step_scale_bytes + OF_Y * T.x.scale_bytes + 4 * (granule * S.words + within)
     row = first_row + granule * S.granule
-    end = gl.minimum(rows, first_row + S.count * S.granule)
+    end = gl.minimum(rows, first_row + COUNT)
     left = gl.where(step + ahead < last_step, end - row.to(gl.int32), 0)
     pointer += word // S.panel * word_stride + 4 * (word % S.panel)
-    for first in gl.static_range(0, S.count * S.granule, ROWS):
+    for first in gl.static_range(0, COUNT, ROWS):
         if first == 0 or ROWS % S.group != 0:
             scale = pointer + (row + first) // S.group * row_stride
         else:

@@ -6,14 +6,7 @@ from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.convert import decode
 from blocktune.kernels.gemm.portable.kernel import expand, load_values
-
-
-@triton.jit
-def interleaved(values):
-    """Permutes each 32 along k to match plain FP4 weights, when each thread expands one word of those."""
-    ROWS: tl.constexpr = values.shape[0]
-    K: tl.constexpr = values.shape[1]
-    return values.reshape(ROWS, K // 32, 4, 2, 4).permute(0, 1, 4, 2, 3).reshape(ROWS, K)
+from blocktune.kernels.quantization.kernel import interleaved
 
 
 @triton.jit(do_not_specialize=["rows", "scale_row_stride", "scale_k_stride"], do_not_specialize_on_alignment=["scale"])

@@ -25,6 +25,8 @@ def load_operand(
 ) -> None:  # fmt: skip
     operand, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
     opcode = "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+    run = operand.gate_rows
+    first_row = ptx("shr.u32", first_row, 1) if run else first_row
     for panel in range(operand.row_bytes // operand.swizzle):
         across = operand.swizzle // operand.value_bytes
         column, row = ptx("mad.lo.s32", step, operand.row_bytes // operand.value_bytes, panel * across), first_row
@@ -33,7 +35,9 @@ def load_operand(
             column = ptx("rem.u32", column, SWIZZLE_BYTES)
         for start, length in operand.boxes:
             target = At(stage, offset + (panel * operand.rows + start) * operand.swizzle)
-            source = tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", row, start)]
+            half, ahead = (start // run % 2, start // run // 2 * run + start % run) if run else (0, start)
+            top = ptx("add.s32", row, ptx("shr.u32", rows, 1)) if half else row
+            source = tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", top, ahead)]
             ptx.block("@{} " + opcode + " {}, [{}, {}], {};", when, target, *source, At(barrier))
 
 
