@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import blocktune
-from blocktune.cli import bench, export, import_, queries, search, verify
+from blocktune.cli import bench, export, import_, queries, search, verify, warmup
 from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -19,6 +19,7 @@ app.command()(bench.bench)
 app.command()(export.report)
 app.command("import")(import_.import_)
 app.command()(verify.verify)
+app.command()(warmup.warmup)
 
 
 def _show_version(wanted: bool) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from helpers import H100, record, sample
+from helpers import H100, record, run_cli, sample
 
 import blocktune
 from blocktune import Config
@@ -26,7 +26,7 @@ def test_a_model_then_compiles_nothing_more(binaries, caplog):
     for problem in blocktune.nn.problems(model, [1, 40]):
         publish(record(Problem.create(**problem), SMALL))
     blocktune.reload()
-    assert blocktune.warmup(model, m=[1, 40], gpu="h100") == len(binaries()) == 4
+    assert blocktune.warmup(model, m=[1, 40], gpu="h100") == len(binaries()) == 5  # with NVFP4's row scales
     assert caplog.messages == []
     compiled, fork_server = binaries(), ForkServer("blocktune.tuner.workers.jobs:warm_up")
     try:
@@ -35,7 +35,7 @@ def test_a_model_then_compiles_nothing_more(binaries, caplog):
         )
     finally:
         fork_server.close()
-    assert (launches, binaries()) == (4, compiled)
+    assert (launches, binaries()) == (5, compiled)
 
 
 def test_shapes_that_share_a_binary_compile_it_once_and_nothing_is_stored(binaries, home):
@@ -54,3 +54,8 @@ def test_calls_on_the_gpu_then_compile_nothing_more(binaries):
     assert case.mismatch(case.gemm()) is None
     assert case.mismatch(case.gemm(alpha=torch.tensor(0.5, device="cuda")), alpha=0.5) is None
     assert (len(binaries()), set(binaries()[0].parents[1].rglob("*"))) == (4, files)
+
+
+def test_the_command_compiles_a_call_with_its_quantizer(binaries):
+    done = run_cli("warmup", "--shape", "4,64,256", "--float-input", "--activation", "swiglu", "--gpu", "a100")
+    assert (done.returncode, done.stdout.endswith(": 2.\n"), len(binaries())) == (0, True, 2)
