@@ -26,6 +26,7 @@ def candidates(shape, seed):
         "cuBLAS": cublas(operands),
         "quantize": partial(blocktune.quantize, x, "fp8"),
         "nn.Linear": partial(blocktune.nn.Linear(shape[2], shape[1], bias=False, device="cuda"), x),
+        "torch's Linear": partial(torch.nn.Linear(shape[2], shape[1], False, "cuda", torch.bfloat16), x),
         "lookup": partial(blocktune.lookup, *shape),
     }
 
@@ -38,6 +39,7 @@ def host_us(calls):
     return 1e6 * (time.perf_counter() - started) / len(calls)
 
 
+@torch.no_grad()
 def main():
     logging.disable(logging.WARNING)
     print(torch.cuda.get_device_name())
