@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -20,12 +21,22 @@ SLOW = """
     test_formats test_linear test_multi_gpu test_operation test_processes test_reference test_replay test_report_page
     test_samplers test_search test_search_faults test_tables test_verify test_vllm_gemm test_warmup
 """.split()  # noqa: SIM905
+EXHAUSTIVE = re.compile(
+    r"test_every_element_matches_the_reference\[cpu-(bf8|mxfp4|bf16xnvfp4)-.*(pointer|tma) "
+    r"|test_the_default_configs_fit_an_h100_with_no_spills\[(prefill|mid)"
+    r"|test_the_quantizers_compile_with_no_spills\[(a100|mi300x)"
+    r"|test_the_examples_pass_their_own_checks\[(matmul|accumulate)"
+    r"|test_vllms_kernel_is_tuned_where_it_is_installed\[changed"
+    r"|test_serving_loads_neither_optuna_nor_pandas|test_the_manuals_example_runs"
+)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.stem not in SLOW:
+        if EXHAUSTIVE.match(item.name):
+            item.add_marker("exhaustive")
+        elif item.path.stem not in SLOW:
             item.add_marker("quick")
 
 
