@@ -84,9 +84,7 @@ def autotune(
         raise InputError("timeout is 0, expected some seconds.")
 
     def decorate(fn: Any) -> Autotuner:
-        kernel = fn
-        while isinstance(kernel, Heuristics):
-            kernel = kernel.fn
+        kernel, _ = _unwrapped(fn)
         if not (is_kernel(kernel) and isinstance(kernel, KernelInterface)):
             raise InputError(f"autotune is applied to a {type(kernel).__name__}, expected it above @triton.jit.")
 
@@ -161,9 +159,7 @@ class Autotuner(KernelInterface):
         return [self.fn.warmup(*args, grid=grid, **kwargs, **config.all_kwargs()) for config in configs.values()]
 
     def _call(self, args: Sequence[Any], grid: Any, kwargs: dict[str, Any]) -> KernelCall:
-        heuristics, fn = list[Any](), self.fn
-        while isinstance(fn, Heuristics):
-            heuristics, fn = [*heuristics, *fn.values.items()], fn.fn
+        _, heuristics = _unwrapped(self.fn)
         arguments = dict(zip(self.arg_names, args, strict=False))
         if len(args) > len(self.arg_names) or arguments.keys() & kwargs:
             inspect.signature(self.base_fn).bind_partial(*args, **{name: None for name in kwargs if name in arguments})
@@ -235,6 +231,15 @@ class Autotuner(KernelInterface):
         message = f"Tuned {problem} in {time.monotonic() - started:.1f} s: {winner.config}"
         (print if triton.knobs.autotuning.print else log.info)(message)
         return winner
+
+
+def _unwrapped(fn: Any) -> tuple[Any, list[Any]]:
+    """Returns what lies under any `triton.heuristics`, and their names and functions in the order that they apply."""
+    heuristics: list[Any] = []
+    while isinstance(fn, Heuristics):
+        heuristics += fn.values.items()
+        fn = fn.fn
+    return fn, heuristics
 
 
 def _untraced(function: Callable[..., Any]) -> Callable[..., Any]:

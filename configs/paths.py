@@ -12,7 +12,7 @@ import platformdirs
 from filelock import FileLock
 
 from blocktune.kernels.errors import StoreError
-from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
+from blocktune.kernels.operation import BUILT_IN, OPERATION_NAME, Operation, operation_named
 
 HOME_VARIABLE = "BLOCKTUNE_HOME"
 MAX_NAME = 255  # that a file system takes
@@ -26,7 +26,7 @@ def home(op: Operation | None = None) -> Path:
 
 def stored_operations() -> list[Operation]:
     """Lists the built-in operations, and the others that have results in the home."""
-    others = sorted(path.name for path in home().glob("ops/*/") if re.fullmatch(r"\w{1,80}", path.name))
+    others = sorted(path.name for path in home().glob("ops/*/") if OPERATION_NAME.fullmatch(path.name))
     return [operation_named(name) for name in dict.fromkeys([*BUILT_IN, *others])]
 
 

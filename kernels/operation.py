@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Axes = Mapping[str, tuple[Any, ...]]
 Inputs = dict[str, Any]  # tensors and other arguments, by name
 
+OPERATION_NAME = re.compile(r"\w{1,80}")
 DEFAULT_OPERATION = "gemm"
 BUILT_IN = {"gemm": "blocktune.kernels.gemm.op:GEMM", "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM"}
 MAX_POINTS = 500_000
@@ -67,7 +68,7 @@ class Operation:
     worker_modules: tuple[str, ...] = ()  # Imported once, before the workers are forked.
 
     def __init__(self, name: str) -> None:
-        if not isinstance(name, str) or not re.fullmatch(r"\w{1,80}", name):
+        if not isinstance(name, str) or not OPERATION_NAME.fullmatch(name):
             raise InputError(f"An operation is named {name!r}, expected up to 80 letters, digits and underscores.")
         self.name = name
 

@@ -21,7 +21,7 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
 from blocktune.kernels.gemm.arguments import checked_alpha, require_out, require_own_scales
 from blocktune.kernels.gemm.config import AXES, Config, WeightLayout
-from blocktune.kernels.gemm.problem import GATED
+from blocktune.kernels.gemm.problem import output_columns
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.quantization import launch as quantizer
 from blocktune.kernels.runtime.workspace import forget_counters, reserve_counters
@@ -75,7 +75,7 @@ def _gemm_result(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
     alpha: float, b_shape: list[int], settings: str, bias: Tensor | None = None, activation: str | None = None,
 ) -> Any:  # fmt: skip
-    out_dtype, n = _parsed(settings)[2], b_shape[-2] // 2 if activation in GATED else b_shape[-2]
+    out_dtype, n = _parsed(settings)[2], output_columns(b_shape[-2], activation)
     out = a.new_empty((*a.shape[:-1], n), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
     return quantizer.empty_result(out, FORMATS["fp8"], 1) if out_dtype == "fp8" else out
 
@@ -93,7 +93,7 @@ def traced_gemm(
         b_shape, b_scale, b = b.shape, b.scale, b.values
     else:
         b_shape = require_matrix("b", b).shape
-    out_shape = (*require_matrix("a", a).shape[:-1], b_shape[-2] // 2 if activation in GATED else b_shape[-2])
+    out_shape = (*require_matrix("a", a).shape[:-1], output_columns(b_shape[-2], activation))
     if out is not None:
         out_dtype = require_out(out, out_shape, out_dtype).dtype
     tensors = (a, b, a_scale, b_scale)

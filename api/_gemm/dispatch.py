@@ -75,8 +75,10 @@ def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:
 def _reporting(problem: Problem, gpu: Gpu, layout: WeightLayout) -> Config:
     """Returns the config, and warns if it is untuned: once for each weight, since a server sees many values of m."""
     choice, weight = choose(problem, gpu, layout), (problem.kind, problem.weight)
+    if weight in _reported:
+        return choice.config
     basis = choose(problem.simpler, gpu, layout) if problem.simpler and choice.source != MEASURED else choice
-    if (basis.source != MEASURED or basis.config != choice.config or choice.stale) and weight not in _reported:
+    if basis.source != MEASURED or basis.config != choice.config or choice.stale:
         _reported.add(weight)
         remedy = search_command(problem)
         log.warning("%s runs with %s (%s). To tune it: %s", problem, choice.config, choice.reason, remedy)

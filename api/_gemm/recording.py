@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
+from blocktune.kernels.gemm.problem import LATER_SETTINGS, PROBLEM_FIELDS, Problem
 from blocktune.spaces.text_file import read_text
 from blocktune.spaces.workloads.csv_reader import csv_rows, last_header
 from blocktune.spaces.workloads.files import YAML_SUFFIXES
@@ -70,7 +70,7 @@ def _header(path: Path, start: bytes) -> tuple[list[str], str]:
 
 def _row(problem: Problem, columns: list[str], delimiter: str) -> str:
     """Returns the problem's line under these columns, if it reads back as that problem."""
-    if problem.simpler and not {"float_input", "bias", "activation"} & set(columns):
+    if problem.simpler and LATER_SETTINGS.keys().isdisjoint(columns):
         problem = problem.simpler  # The file is from before these settings, and `lookup` serves this one's winner.
     values = problem.as_dict() | {"b": problem.batch, "shape": "x".join(map(str, problem.shape))}
     cells = [str(values.get(name, "-" if delimiter == " " else "")) for name in columns]

@@ -23,6 +23,7 @@ Tokens = Annotated[
 ]
 DTYPE_HELP = f"One of {', '.join(DTYPES)}."
 Dtype = Annotated[str, Option(help=DTYPE_HELP)]
+DtypeOfShapes = Annotated[str | None, Option(help=f"{DTYPE_HELP} Default: the file's or model's, or fp8.")]
 GpuName = Annotated[
     str | None, Option("--gpu", help=f"A device name, or {', '.join(GPUS)}. Default: this machine's, or else h100.")
 ]

@@ -34,7 +34,7 @@ def search(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
-    dtype: Annotated[str | None, Option(help=f"{flags.DTYPE_HELP} Default: the file's or model's, or fp8.")] = None,
+    dtype: flags.DtypeOfShapes = None,
     task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
     space: flags.SpaceFile = None,
     trials: flags.Trials = None,

@@ -1,8 +1,6 @@
 """The command that compiles kernels into Triton's cache, as when an image is built."""
 
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 import blocktune
 from blocktune.cli import flags
@@ -15,7 +13,7 @@ def warmup(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
-    dtype: Annotated[str | None, Option(help=f"{flags.DTYPE_HELP} Default: the file's or model's, or fp8.")] = None,
+    dtype: flags.DtypeOfShapes = None,
     gpu: flags.GpuName = None,
     **settings: Any,
 ) -> None:

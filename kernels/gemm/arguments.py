@@ -9,7 +9,7 @@ import torch
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import GROUPS_K, GROUPS_N, OUT_DTYPES, Format, ceil_div, dtype_named, out_dtype_name
 from blocktune.kernels.gemm.inputs import Operands, empty_outputs
-from blocktune.kernels.gemm.problem import GATED, Problem
+from blocktune.kernels.gemm.problem import Problem, output_columns
 from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
 from blocktune.kernels.quantization.launch import FLOATS
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, require_shape, torch_dtype
@@ -78,7 +78,7 @@ def checked_operands(
         raise InputError("a_scale and b_scale are both None, expected scales on at least one operand.")
     require_one_device(a=left.values, b=right.values, a_scale=left.scale, b_scale=right.scale, out=out, bias=bias)
 
-    out_shape = (*left.batch, left.rows, right.rows // 2 if activation in GATED else right.rows)
+    out_shape = (*left.batch, left.rows, output_columns(right.rows, activation))
     if out is not None:
         require_assignable(require_out(out, out_shape, out_dtype))
         _require_no_overlap(out)

@@ -30,7 +30,12 @@ LAYOUTS = ("rr", "rc", "cr", "cc")
 GATED = ("swiglu", "geglu", "geglu_tanh", "gpt_oss")
 ACTIVATIONS = ("none", "silu", "gelu", "gelu_tanh", "relu2", *GATED)
 # The settings that the first release lacked, with the values that its problems have.
-_LATER: dict[str, Any] = {"float_input": False, "bias": False, "activation": "none"}
+LATER_SETTINGS: dict[str, Any] = {"float_input": False, "bias": False, "activation": "none"}
+
+
+def output_columns(n: int, activation: object) -> int:
+    """A gated activation makes one column of the output from two of the weight's n rows."""
+    return n // 2 if activation in GATED else n
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +65,7 @@ class Problem(BaseProblem):
         pair = dtype_named(dtype)
         defaults: dict[str, Any] = {
             "batch": 1, "quant": "ab", "group_n": pair.group_n, "group_k": pair.b.group_k, "out_dtype": pair.out_dtype,
-            "fnuz": False, "layout": "rr", "prepared": False, "exact": False, **_LATER,
+            "fnuz": False, "layout": "rr", "prepared": False, "exact": False, **LATER_SETTINGS,
         }  # fmt: skip
         for name in settings:
             require_choice("a problem's setting", name, defaults)
@@ -124,7 +129,7 @@ class Problem(BaseProblem):
 
     @property
     def out_n(self) -> int:
-        return self.n // 2 if self.is_gated else self.n
+        return output_columns(self.n, self.activation)
 
     @property
     def out_format(self) -> Format:
@@ -135,7 +140,7 @@ class Problem(BaseProblem):
     def simpler(self) -> Self | None:
         """The same product of quantized operands, with nothing before or after it."""
         out_dtype = self.out_dtype if OUT_DTYPES[self.out_dtype].bits == 16 else DTYPES[self.dtype].out_dtype
-        plain = replace(self, out_dtype=out_dtype, **_LATER)
+        plain = replace(self, out_dtype=out_dtype, **LATER_SETTINGS)
         return None if plain == self else plain
 
     @property
@@ -219,7 +224,7 @@ class Problem(BaseProblem):
 
     def __repr__(self) -> str:
         # Names of stored files follow from it, so a later setting shows only where it is set.
-        shown = (f"{name}={value!r}" for name, value in self.as_dict().items() if value != _LATER.get(name))
+        shown = (f"{name}={value!r}" for name, value in self.as_dict().items() if value != LATER_SETTINGS.get(name))
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def __str__(self) -> str:

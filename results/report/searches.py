@@ -9,6 +9,7 @@ from typing import Any
 
 from blocktune.configs.records import Outcome, Record
 from blocktune.kernels.cost_model import Group, axis_columns
+from blocktune.results.store.trials import latest_trials
 
 MAX_DOTS = 2000  # With more, a browser pauses while it draws.
 
@@ -27,7 +28,7 @@ class Search:
 
 def summarize(trials: Sequence[Record]) -> Search:
     """Summarizes one search's trials, given in order. A config counts once, with its last outcome."""
-    trials = list({trial.config: trial for trial in trials}.values())
+    trials = latest_trials(trials)
     passed = [trial for trial in trials if trial.outcome.ok]
     fastest = min(passed, key=lambda trial: trial.outcome.cost, default=None)
     search = Search(len(trials), fastest, [trial.outcome for trial in trials if not trial.outcome.ok])
