@@ -23,20 +23,23 @@ from blocktune.kernels.operation import Operation
 if TYPE_CHECKING:
     from blocktune import layouts, nn, results, tasks
     from blocktune._autotune import autotune
+    from blocktune._experts.functional import grouped_gemm, moe, prepare_experts
     from blocktune._gemm.functional import gemm, prepare, quantize
     from blocktune._lookup import add_tables, lookup
     from blocktune._search import search
     from blocktune._warmup import warmup
     from blocktune.configs.lookup import Choice, reload
     from blocktune.kernels.checking import Reference
+    from blocktune.kernels.experts.weights import PreparedExperts
     from blocktune.kernels.prepared import PreparedWeight
     from blocktune.kernels.runtime.call import Call
 
 __version__ = "0.1.0"
 __all__ = [
     "BlocktuneError", "Call", "Choice", "Config", "ConfigError", "GpuError", "InputError", "MachineError", "Operation",
-    "PreparedWeight", "Reference", "SearchError", "StoreError", "TooLargeError", "add_tables", "autotune", "gemm",
-    "layouts", "lookup", "nn", "prepare", "quantize", "reload", "results", "search", "tasks", "warmup",
+    "PreparedExperts", "PreparedWeight", "Reference", "SearchError", "StoreError", "TooLargeError", "add_tables",
+    "autotune", "gemm", "grouped_gemm", "layouts", "lookup", "moe", "nn", "prepare", "prepare_experts", "quantize",
+    "reload", "results", "search", "tasks", "warmup",
 ]  # fmt: skip
 
 _MODULES = ("layouts", "nn", "results", "tasks")
@@ -44,12 +47,16 @@ _DEFINED_IN = {
     "Call": "kernels.runtime.call",
     "Choice": "configs.lookup",
     "Reference": "kernels.checking",
+    "PreparedExperts": "kernels.experts.weights",
     "PreparedWeight": "kernels.prepared",
     "add_tables": "_lookup",
     "autotune": "_autotune",
     "gemm": "_gemm.functional",
+    "grouped_gemm": "_experts.functional",
     "lookup": "_lookup",
+    "moe": "_experts.functional",
     "prepare": "_gemm.functional",
+    "prepare_experts": "_experts.functional",
     "quantize": "_gemm.functional",
     "reload": "configs.lookup",
     "search": "_search",

@@ -27,7 +27,11 @@ Inputs = dict[str, Any]  # tensors and other arguments, by name
 
 OPERATION_NAME = re.compile(r"\w{1,80}")
 DEFAULT_OPERATION = "gemm"
-BUILT_IN = {"gemm": "blocktune.kernels.gemm.op:GEMM", "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM"}
+BUILT_IN = {
+    "gemm": "blocktune.kernels.gemm.op:GEMM",
+    "grouped_gemm": "blocktune.kernels.grouped.op:GROUPED_GEMM",
+    "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM",
+}
 MAX_POINTS = 500_000
 AUTOTUNE_VERSION = "autotune-"  # starts the kernel version of the results of `blocktune.autotune`
 
@@ -170,6 +174,10 @@ class Operation:
 
     def copy_inputs(self, inputs: Inputs) -> Inputs:
         return {name: value.clone() if hasattr(value, "clone") else value for name, value in inputs.items()}
+
+    def input_sets(self, inputs: Inputs, count: int) -> list[Inputs]:
+        """Returns at least `count` sets, `inputs` first, to take turns in a timing. The first and last are checked."""
+        return [inputs, *(self.copy_inputs(inputs) for _ in range(count - 1))]
 
     def checker(self, inputs: Inputs) -> "Checker":
         from blocktune.kernels.checking import Checker  # Imported late: it needs torch.

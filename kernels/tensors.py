@@ -42,6 +42,16 @@ def require_matrix(name: str, tensor: object, dtypes: Sequence[torch.dtype] = ()
     return tensor
 
 
+def require_tensor(name: str, tensor: object, dtypes: Sequence[torch.dtype], rank: int, shape: str) -> torch.Tensor:
+    """Returns the tensor if it has one of these types and this many dimensions, which `shape` names."""
+    if not isinstance(tensor, torch.Tensor) or tensor.dtype not in dtypes:
+        found = getattr(tensor, "dtype", type(tensor).__name__)
+        raise InputError(f"{name} is {found}, expected a tensor of {' or '.join(map(str, dtypes))}.")
+    if tensor.dim() != rank:
+        raise InputError(f"{name} has shape {list(tensor.shape)}, expected {shape}.")
+    return tensor
+
+
 def require_shape(name: str, tensor: torch.Tensor, expected: tuple[int, ...], why: str = "") -> None:
     if tensor.shape != expected:
         raise InputError(f"{name} has shape {list(tensor.shape)}, expected {list(expected)}{why}.")
@@ -54,3 +64,8 @@ def require_one_device(**tensors: object) -> None:
     for name, tensor in others:
         if tensor.device != first.device:
             raise InputError(f"{name} is on {tensor.device}, expected {first.device}, where {first_name} is.")
+
+
+def aligned(tensor: torch.Tensor) -> torch.Tensor:
+    """Returns the tensor, or a copy if it starts at an address that TMA cannot read."""
+    return tensor.clone() if tensor.data_ptr() % 16 else tensor

@@ -12,7 +12,7 @@ from blocktune.configs.records import MEASURED
 from blocktune.kernels.errors import ConfigError
 from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.config import Config, WeightLayout
-from blocktune.kernels.gemm.constraints import for_interpreter, why_illegal
+from blocktune.kernels.gemm.constraints import for_interpreter
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import can_address, launch
 from blocktune.kernels.gemm.problem import Problem
@@ -48,6 +48,15 @@ def multiply(operands: Operands, layout: WeightLayout, config: Config | None = N
         return launch(operands, config, gpu)
 
 
+def config_for(problem: Problem, config: Config | None, layout: WeightLayout, device: torch.device) -> Config:
+    """Returns the caller's config if it is legal, or else the tables'. The weight's actual layout overrides it."""
+    config = config and config.with_weight_layout(layout)
+    if device.type == "cpu":
+        return _legal(problem, for_interpreter(problem, layout, config), INTERPRETER)
+    gpu = gpu_at(device.index)
+    return _legal(problem, config, gpu) if config else _reporting(problem, gpu, layout)
+
+
 def _fill_empty(operands: Operands) -> None:
     """With no k the sums are zero, and the bias and the activation still apply."""
     problem = operands.problem
@@ -67,7 +76,7 @@ def search_command(problem: Problem) -> str:
 
 
 def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:
-    if reason := why_illegal(problem, config, gpu):
+    if reason := problem.op.why_illegal(problem, config, gpu):
         raise ConfigError(f"The config {config} cannot run {problem} on {gpu.name}: {reason}.")
     return config
 

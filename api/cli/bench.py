@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Exit, Option
 
 from blocktune.cli import flags
+from blocktune.cli.bench_experts import bench_layers
 from blocktune.cli.display import note, print_table
 from blocktune.cli.search import tune_with_progress
 from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
@@ -18,14 +19,15 @@ from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.workloads.request import requested_problems
-from blocktune.tuner.bench import OURS, Comparison
+from blocktune.tuner.bench import EXPERT_LAYERS, OURS, Comparison
 
 _SETS, _DTYPES = SHAPE_SETS | OTHER_SHAPE_SETS, ("fp8", *FP4_DTYPES)
 
 
 def bench(
     sets: Annotated[
-        list[str] | None, Option("--set", help=f"{', '.join(_SETS)}. Repeatable. Default: the first three.")
+        list[str] | None,
+        Option("--set", help=f"{', '.join(_SETS)}, or moe alone. Repeatable. Default: the first three."),
     ] = None,
     shapes: flags.Shapes = None,
     dtypes: Annotated[
@@ -47,6 +49,11 @@ def bench(
     from blocktune.tuner.options import SearchOptions
     from blocktune.tuner.workers.pool import WorkerPool
 
+    if "moe" in (sets or ()):
+        if task or shapes or dtypes or set(sets or ()) != {"moe"}:
+            raise InputError("--set moe has layers of its own, expected no other set, --task, --shape or --dtype.")
+        bench_layers(EXPERT_LAYERS, tune, trials, as_json)
+        return
     if task and (sets or shapes or dtypes):
         raise InputError("--task has shapes of its own, expected no --set, --shape or --dtype beside it.")
     groups = {task: requested_problems((), None, task)} if task else _groups(sets or [], shapes or [], dtypes or [])
@@ -100,7 +107,7 @@ def _store(result: Comparison, gpu: Gpu, task: str) -> None:
 def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, list[Problem]]:
     """Returns the problems of each set and dtype. FP4 weights are prepared, as Humming's are."""
     for name in sets:
-        require_choice("set", name, _SETS)
+        require_choice("set", name, (*_SETS, "moe"))
     for dtype in dtypes:
         require_choice("dtype", dtype, _DTYPES)
     listed: dict[str, Any] = {name: _SETS[name] for name in sets or (() if shapes else SHAPE_SETS)}

@@ -130,9 +130,12 @@ class AnalyticModel(CostModel):
         self._promote = self._specialized * promote
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
+    def row_tiles(self, problem: Problem) -> np.ndarray:
+        return np.ceil(problem.m / self.axes["tile_m"])
+
     def microseconds(self, problem: Problem) -> np.ndarray:
         axes, costs, gpu = self.axes, self._costs, self._gpu
-        tiles = np.maximum(1, problem.batch * np.ceil(problem.m / axes["tile_m"]) * np.ceil(problem.n / axes["tile_n"]))
+        tiles = np.maximum(1, problem.batch * self.row_tiles(problem) * np.ceil(problem.n / axes["tile_n"]))
         tile_steps = np.maximum(1, np.ceil(problem.k / axes["tile_k"]))
         items, steps, splits = self._busiest_sm(tiles, tile_steps)
         together = np.minimum(items, self._resident)
@@ -261,7 +264,7 @@ class GemmCostModel(AnalyticModel):
         axes = ("tile_m", "tile_n", "tile_k", "split_k")
         tile_m, tile_n, tile_k, split_k = (self.columns[axis].astype(np.float32) for axis in axes)
         m, n, k = (np.float32(max(size, 1)) for size in problem.shape)
-        tiles = np.ceil(m / tile_m) * np.ceil(n / tile_n)
+        tiles = np.maximum(self.row_tiles(problem), 1).astype(np.float32) * np.ceil(n / tile_n)
         waves = tiles * split_k * np.float32(max(problem.batch, 1) / self._gpu.sms)
         levels = {
             "waves": np.ceil(1.5 * np.log2(waves)) + 5,

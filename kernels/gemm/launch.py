@@ -2,12 +2,13 @@
 
 import warnings
 from dataclasses import replace
+from typing import TypeVar
 
 import torch
 
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands, tma_rows
-from blocktune.kernels.gemm.plan import Mma, mma_of, quantizes_output, repacked_operands
+from blocktune.kernels.gemm.plan import Mma, mma_of, quantizes_input, quantizes_output, repacked_operands
 from blocktune.kernels.gemm.portable import launch as portable_launch
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import INTERPRETER, Gpu
@@ -15,14 +16,18 @@ from blocktune.kernels.quantization.launch import empty_result, quantize_call, r
 from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.call import DirectCall, LaunchRecord
 
+AnyOperands = TypeVar("AnyOperands", bound=Operands)
+
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
     """Returns the GEMM's launch, with any that quantize its input before it, and its output after it."""
-    problem, before, after, row_scales = operands.problem, [], [], None
+    problem, before, row_scales, floats = operands.problem, [], None, None
     is_specialized = config.pipeline == "specialized"
     rounds = problem.float_input and is_specialized and mma_of(problem, gpu) is Mma.EXPANDED
     if problem.float_input:
         x = operands.a.flatten(0, 1)
+        if quantizes_input(problem, config, gpu) and x.dtype == torch.bfloat16 and x.data_ptr() % 16 == 0:
+            floats = x
         if has_tensor_scale(problem.a):
             before.append(row_scales_call(x, row_scales := x.new_empty(len(x), dtype=torch.float32), gpu))
         if rounds:
@@ -31,21 +36,28 @@ def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
             operands = replace(operands, a=rounded[None])
         else:
             values, scales = empty_result(operands.a, problem.a, 1)
-            call = quantize_call(x, values, scales, problem.a, 1, None, gpu, row_scales)
-            before.append(replace(call, temporaries=(values, scales)))
+            if floats is None:
+                call = quantize_call(x, values, scales, problem.a, 1, None, gpu, row_scales, "after")
+                before.append(replace(call, temporaries=(values, scales)))
             operands = replace(operands, a=values, a_scale=scales)
     elif config.a_preshuffle_quant:
         operands = operands.with_a_scale_by_column()
 
-    if operands.out_scale is not None and not quantizes_output(problem, config):
-        sums = torch.empty_like(operands.out, dtype=torch.float32)
-        call = quantize_call(sums.flatten(0, 1), operands.out, operands.out_scale, problem.out_format, 1, None, gpu)
-        after.append(replace(call, temporaries=(sums,)))
-        operands = replace(operands, problem=replace(problem, out_dtype="fp32"), out=sums, out_scale=None)
-
+    operands, after = with_output_quantizer(operands, config, gpu)
     if is_specialized:
-        return [*before, *specialized_launch.calls(operands, config, gpu, a_is_repacked=rounds), *after]
+        return [*before, *specialized_launch.calls(operands, config, gpu, rounds, bool(before), floats), *after]
     return [*before, *portable_launch.calls(operands, config, gpu, row_scales=row_scales), *after]
+
+
+def with_output_quantizer(operands: AnyOperands, config: Config, gpu: Gpu) -> tuple[AnyOperands, list[DirectCall]]:
+    """Where the GEMM's epilogue cannot make an FP8 output, gives it an fp32 one, and returns the launch that does."""
+    problem = operands.problem
+    if operands.out_scale is None or quantizes_output(problem, config):
+        return operands, []
+    sums = torch.empty_like(operands.out, dtype=torch.float32)
+    call = quantize_call(sums.flatten(0, 1), operands.out, operands.out_scale, problem.out_format, 1, None, gpu)
+    operands = replace(operands, problem=replace(problem, out_dtype="fp32"), out=sums, out_scale=None)
+    return operands, [replace(call, temporaries=(sums,))]
 
 
 def launch(operands: Operands, config: Config, gpu: Gpu) -> list[LaunchRecord | None]:

@@ -13,6 +13,8 @@ PANEL_BYTES = SWIZZLE_BYTES
 # The FP4 values of such a panel. The scales of a weight in fragments are in panels of as many.
 FRAGMENT_PANEL_K = 2 * PANEL_BYTES
 TMA_ALIGNMENT = 16
+# The most elements of a float A that the GEMM's own launch quantizes.
+MAX_INPUT_IN_LAUNCH = 2**18
 
 
 class Mma(StrEnum):
@@ -50,7 +52,7 @@ def expands_in_loop(problem: Problem, config: Config) -> bool:
 
 
 def tile_count(problem: Problem, config: Config) -> int:
-    return problem.batch * ceil_div(problem.m, config.tile_m) * ceil_div(problem.n, config.tile_n)
+    return problem.batch * problem.row_tiles(config.tile_m) * ceil_div(problem.n, config.tile_n)
 
 
 def resident_blocks(config: Config, gpu: Gpu) -> int:
@@ -90,3 +92,18 @@ def quantizes_output(problem: Problem, config: Config) -> bool:
     if problem.out_dtype != "fp8" or config.tile_n % (group * (1 + problem.is_gated)):
         return False
     return config.pipeline != "specialized" or not (config.swap or problem.fnuz or problem.out_n % group)
+
+
+def has_small_input(problem: Problem) -> bool:
+    """Tells whether A is floats that are few enough, and of a format, for the specialized kernel to quantize."""
+    suits = problem.float_input and problem.dtype == "fp8" and problem.group_k == 128 and problem.k % 128 == 0
+    return suits and problem.m * problem.k <= MAX_INPUT_IN_LAUNCH
+
+
+def quantizes_input(problem: Problem, config: Config, gpu: Gpu) -> bool:
+    """Tells whether the GEMM's own launch quantizes a bf16 A. Otherwise a launch before it does."""
+    return (
+        has_small_input(problem)
+        and config.pipeline == "specialized"
+        and not any(repacked_operands(problem, config, gpu))
+    )

@@ -124,6 +124,15 @@ class Problem(BaseProblem):
         return replace(format, group_k=self.group_k, scale=format.scale if side in self.quant else None)
 
     @property
+    def table_size(self) -> int:
+        """The groups of rows that the specialized kernel keeps a table of. Only a grouped problem has any."""
+        return 0
+
+    def row_tiles(self, tile_m: int) -> int:
+        """Returns the most tiles that the rows of one matrix of the batch can take."""
+        return ceil_div(self.m, tile_m)
+
+    @property
     def is_gated(self) -> bool:
         return self.activation in GATED
 

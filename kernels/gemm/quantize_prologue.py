@@ -10,44 +10,33 @@ import triton
 import triton.language as tl
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
-from blocktune.kernels.device.convert import decode_scale, to_fp32
-from blocktune.kernels.formats import ceil_div
+from blocktune.kernels.device.convert import to_fp32
+from blocktune.kernels.formats import FORMATS, ceil_div
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
-from blocktune.kernels.quantization.kernel import e2m1_scale_code, interleaved
+from blocktune.kernels.quantization.kernel import interleaved, rounded_to_format
+from blocktune.kernels.quantization.launch import target_of
 from blocktune.kernels.runtime.call import DirectCall
 
 # Of A, and of the scales, for each program. Both hold whole groups.
 VALUES, SCALES = tl.constexpr(512), tl.constexpr(2048)
 
 
-@triton.jit
-def rounded_to_mxfp4(groups):
-    """Quantizes [groups, 32] fp32 values to MXFP4 and dequantizes them again."""
-    bits = groups.to(tl.int32, bitcast=True)
-    amax_bits = tl.max(bits & 0x7FFFFFFF, 1, keep_dims=True)
-    scale = decode_scale(tl.where(amax_bits < 0x7F800000, e2m1_scale_code(amax_bits), 0xFF), "e8m0")
-    size = tl.minimum(tl.math.div_rn(tl.abs(groups), scale), 6.0)
-    # Added to a power of two whose last place is e2m1's, the value is rounded by the adder.
-    anchor = ((tl.maximum(size.to(tl.int32, bitcast=True) >> 23, 127) + 22) << 23).to(tl.float32, bitcast=True)
-    return ((size + anchor) - anchor) * tl.where(bits < 0, -scale, scale)
-
-
 @triton.jit(do_not_specialize=["a_programs"])
 def quantize_prologue(
     a, rounded, count: tl.int64, b, ahead: tl.int64,
-    shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32, DEPENDENT_LAUNCH: tl.constexpr,
+    shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32, T: tl.constexpr,
 ):  # fmt: skip
     """Rounds A in the first `a_programs` programs. The others unshuffle the scales, and prefetch `ahead` bytes of B.
 
     A is contiguous, with whole groups in each row. Both layouts of the scales have this many `columns`.
     """
     program = tl.program_id(0).to(tl.int64)
-    if DEPENDENT_LAUNCH:
+    if T.TRIGGER != "none":
         gdc_launch_dependents()
         if program >= a_programs:
             # The weights of these scales are on their way to L2 while A is rounded.
@@ -58,7 +47,7 @@ def quantize_prologue(
     if program < a_programs:
         first = program * VALUES + 32 * tl.arange(0, VALUES // 32)[:, None]
         at = first + tl.arange(0, 32)[None, :]
-        values = rounded_to_mxfp4(to_fp32(tl.load(a + at, first < count, 0.0))).to(rounded.dtype.element_ty)
+        values = rounded_to_format(to_fp32(tl.load(a + at, first < count, 0.0)), T).to(rounded.dtype.element_ty)
         tl.store(rounded + at, interleaved(values), first < count)
     else:
         # AITER's layout has blocks of 32 rows by 8 columns.
@@ -92,8 +81,9 @@ def prologue_call(
     rounded = torch.empty_like(a)
     scales = torch.empty_like(shuffled).view(-1, aiter_scales_shape(1, columns)[1])
     a_programs, early = ceil_div(a.numel(), VALUES.value), gpu.chip.dependent_launch
+    target = target_of(FORMATS["mxfp4"], 1, (VALUES.value // 32, 32), gpu, "before")
     ahead = min(b.numel(), gpu.l2_mib * MIB // 4)
-    arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, early)
+    arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, target)
     grid = (a_programs + ceil_div(scales.numel(), SCALES.value),)
     return DirectCall(quantize_prologue, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
 

@@ -33,7 +33,7 @@ def gemm_reference(operands: Operands) -> Reference:
     b = dequantize(operands.b, operands.b_scale, problem.b, problem.group_n)
     result = (a @ b.mT).mul_(operands.alpha)
     fp8_sums = not problem.exact and problem.a.element.bits == 8
-    tolerance = (a.square() @ b.square().mT).sqrt_().mul_(abs(float(operands.alpha)))
+    tolerance = (a.square() @ b.square().mT).sqrt_().mul_(torch.as_tensor(operands.alpha).abs())
     tolerance *= FP8_SUM_ERROR if fp8_sums else FP32_SUM_ERROR
     if operands.bias is not None:
         result += operands.bias
@@ -63,6 +63,15 @@ def _through_activation(sums: torch.Tensor, error: torch.Tensor, problem: Proble
     return result, change.add_(size.add_(result.abs()), alpha=ACTIVATION_ERROR)
 
 
+def reset_outputs(inputs: Inputs, format: Format) -> None:
+    """Fills the outputs with NaN. `format` is that of an output with scales."""
+    if inputs["out_scale"] is None:
+        inputs["out"].fill_(torch.nan)
+    else:
+        inputs["out"].fill_(0x80 if "fnuz" in format.name else 0xFF)
+        inputs["out_scale"].fill_(torch.nan)
+
+
 class QuantizedChecker(Checker):
     """Checks an FP8 output: each scale against its group's largest value, and each element times its scale."""
 
@@ -81,8 +90,7 @@ class QuantizedChecker(Checker):
         self._values = Reference(reference.result, reference.tolerance + rounding)
 
     def reset(self, inputs: Inputs, config: BaseConfig | None = None) -> None:
-        inputs["out"].fill_(0x80 if "fnuz" in self._format.name else 0xFF)  # NaN
-        inputs["out_scale"].fill_(torch.nan)
+        reset_outputs(inputs, self._format)
 
     def mismatch(self, inputs: Inputs) -> str | None:
         if fault := self._scales.mismatch(inputs["out_scale"]):

@@ -26,7 +26,9 @@ class Target(NamedTuple):
     GROUP_K: tl.constexpr
     TILE_ROWS: tl.constexpr
     TILE_K: tl.constexpr
-    DEPENDENT_LAUNCH: tl.constexpr
+    # With dependent launch, whether the next kernel may start "before" or only "after" the last one has finished.
+    TRIGGER: tl.constexpr
+    NATIVE: tl.constexpr  # whether one instruction rounds fp32 to this element
 
 
 @triton.jit
@@ -79,6 +81,25 @@ def scaled_groups(tile, global_scale, T: tl.constexpr):
 
 
 @triton.jit
+def signed_codes(values, T: tl.constexpr):
+    if T.NATIVE:
+        return values.to(tl.float8e4nv if T.MANTISSA_BITS == 3 else tl.float8e5).to(tl.uint8, bitcast=True)
+    else:
+        code = encode(values, T.MANTISSA_BITS, T.BIAS, T.LARGEST)
+        negative = values.to(tl.int32, bitcast=True) < 0
+        if T.FNUZ:
+            negative &= code != 0  # Minus zero's code is NaN.
+        return code | negative.to(tl.int32) << (T.BITS - 1)
+
+
+@triton.jit
+def rounded_to_format(tile, T: tl.constexpr):
+    """Quantizes an fp32 tile and dequantizes it again."""
+    scaled, _, divisor = scaled_groups(tile, 1.0, T)
+    return (round_to_grid(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST) * divisor).reshape(T.TILE_ROWS, T.TILE_K)
+
+
+@triton.jit
 def store_quantized(tile, values, scales, global_scale, at, T: tl.constexpr):
     """Quantizes an fp32 tile, which is zero past its matrix, into `values` and `scales`, which are contiguous."""
     GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
@@ -87,12 +108,7 @@ def store_quantized(tile, values, scales, global_scale, at, T: tl.constexpr):
     column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
     scaled, scale, _ = scaled_groups(tile, global_scale, T)
     scaled = scaled.reshape(T.TILE_ROWS, T.TILE_K)
-    code = encode(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST)
-    negative = scaled.to(tl.int32, bitcast=True) < 0
-    if T.FNUZ:
-        negative &= code != 0  # Minus zero's code is NaN.
-    code |= negative.to(tl.int32) << (T.BITS - 1)
-
+    code = signed_codes(scaled, T)
     if T.BITS == 4:
         low, high = code.reshape(T.TILE_ROWS, T.TILE_K // 2, 2).split()
         pair = tile_k * (T.TILE_K // 2) + tl.arange(0, T.TILE_K // 2)[None, :]
@@ -105,16 +121,25 @@ def store_quantized(tile, values, scales, global_scale, at, T: tl.constexpr):
 
 
 @triton.jit
-def load_tile(x, x_stride, row_scales, rows, k, T: tl.constexpr):
-    """Returns this program's tile of x in fp32, its rows and columns, and its place for `store_quantized`."""
+def wait_and_trigger(TRIGGER: tl.constexpr):
+    """Waits for the last kernel, and lets the next one start, which then waits for the end of this one."""
+    if TRIGGER == "before":
+        if tl.num_programs(0) <= FEW_PROGRAMS:
+            gdc_launch_dependents()
+        gdc_wait()
+    elif TRIGGER == "after":
+        gdc_wait()
+        gdc_launch_dependents()
+
+
+@triton.jit
+def load_tile(number, x, x_stride, row_scales, rows, k, T: tl.constexpr):
+    """Returns this tile of x in fp32, its rows and columns, and its place for `store_quantized`."""
     tiles_k = tl.cdiv(k, T.TILE_K)
-    tile_row, tile_k = tl.program_id(0) // tiles_k, tl.program_id(0) % tiles_k
+    tile_row, tile_k = number // tiles_k, number % tiles_k
     row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
     column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
-    if T.DEPENDENT_LAUNCH:
-        if tl.num_programs(0) <= FEW_PROGRAMS:
-            gdc_launch_dependents()  # The kernel that multiplies starts meanwhile, and waits for the end of this one.
-        gdc_wait()
+    wait_and_trigger(T.TRIGGER)
     tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
     if row_scales is not None:
         tile = tl.math.div_rn(tile, tl.load(row_scales + row, row < rows, 1.0))
@@ -125,7 +150,7 @@ def load_tile(x, x_stride, row_scales, rows, k, T: tl.constexpr):
 def quantize_groups(
     x, x_stride: tl.int64, values, scales, tensor_scale, row_scales, rows: tl.int32, k: tl.int32, T: tl.constexpr
 ):
-    tile, _, _, at = load_tile(x, x_stride, row_scales, rows, k, T)
+    tile, _, _, at = load_tile(tl.program_id(0), x, x_stride, row_scales, rows, k, T)
     store_quantized(tile, values, scales, 1.0 if tensor_scale is None else tl.load(tensor_scale), at, T)
 
 
@@ -135,9 +160,8 @@ def round_groups(
     T: tl.constexpr, INTERLEAVE: tl.constexpr,
 ):  # fmt: skip
     """Quantizes a tile and dequantizes it again, to the bf16 that a GPU with no block-scale instruction multiplies."""
-    tile, row, column, _ = load_tile(x, x_stride, row_scales, rows, k, T)
-    scaled, _, divisor = scaled_groups(tile, 1.0, T)
-    tile = (round_to_grid(scaled, T.MANTISSA_BITS, T.BIAS, T.LARGEST) * divisor).reshape(T.TILE_ROWS, T.TILE_K)
+    tile, row, column, _ = load_tile(tl.program_id(0), x, x_stride, row_scales, rows, k, T)
+    tile = rounded_to_format(tile, T)
     if row_scales is not None:
         tile *= tl.load(row_scales + row, row < rows, 1.0)
     if INTERLEAVE:

@@ -17,6 +17,7 @@ from blocktune.kernels.runtime.call import Constants, DirectCall, LaunchRecord, 
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
 from blocktune.kernels.tensors import require_matrix, require_one_device, stored_dtype
 
+ROW_TILE = (4, 256)  # of one program, where each row has its own scales
 FLOATS = [torch.bfloat16, torch.float16, torch.float32]
 # Maps all that the checks depend on to a cached launch, and the shape, type and device of each result.
 _launch_cache: dict[tuple[object, ...], Any] = {}
@@ -122,9 +123,9 @@ def _launched(
 
 def quantize_call(
     x: torch.Tensor, values: torch.Tensor, scales: torch.Tensor, format: Format, group_rows: int,
-    tensor_scale: torch.Tensor | None, gpu: Gpu, row_scales: torch.Tensor | None = None,
+    tensor_scale: torch.Tensor | None, gpu: Gpu, row_scales: torch.Tensor | None = None, trigger: str = "before",
 ) -> DirectCall:  # fmt: skip
-    grid, target, options = _tiling(x, format, group_rows, gpu)
+    grid, target, options = tiling_of(x, format, group_rows, gpu, trigger)
     arguments = (x, x.stride(0), values, scales, tensor_scale, row_scales, *x.shape, target)
     return DirectCall(quantize_groups, grid, arguments, options)
 
@@ -132,7 +133,7 @@ def quantize_call(
 def round_call(
     x: torch.Tensor, rounded: torch.Tensor, format: Format, gpu: Gpu, row_scales: torch.Tensor | None, interleave: bool
 ) -> DirectCall:
-    grid, target, options = _tiling(x, format, 1, gpu)
+    grid, target, options = tiling_of(x, format, 1, gpu, "after")
     arguments = (x, x.stride(0), rounded, rounded.stride(0), row_scales, *x.shape, target, interleave)
     return DirectCall(round_groups, grid, arguments, options, (rounded,))
 
@@ -143,27 +144,26 @@ def row_scales_call(x: torch.Tensor, row_scales: torch.Tensor, gpu: Gpu) -> Dire
     return DirectCall(find_row_scales, (len(x),), arguments, {"launch_pdl": True} if early else {}, (row_scales,))
 
 
-def target_of(
-    format: Format, group_rows: int, tile_rows: int, tile_k: int, dependent_launch: bool = False
-) -> Constants:
-    element = format.element
+def target_of(format: Format, group_rows: int, tile: tuple[int, int], gpu: Gpu, trigger: str = "none") -> Constants:
+    element, chip = format.element, gpu.chip
     assert format.scale is not None
     number = element.bits, element.mantissa_bits, element.bias, element.largest, "fnuz" in element.name
-    return constants(
-        Target(*number, format.scale.name, group_rows, format.group_k, tile_rows, tile_k, dependent_launch)
-    )
+    # Before Hopper, Triton rounds to FP8 by way of fp16, and so twice.
+    native = chip.dependent_launch and element.name in chip.fp8_elements
+    trigger = trigger if chip.dependent_launch else "none"
+    return constants(Target(*number, format.scale.name, group_rows, format.group_k, *tile, trigger, native))
 
 
-def _tiling(
-    x: torch.Tensor, format: Format, group_rows: int, gpu: Gpu
+def tiling_of(
+    x: torch.Tensor, format: Format, group_rows: int, gpu: Gpu, trigger: str
 ) -> tuple[tuple[int], Constants, dict[str, object]]:
     """Returns a launch's grid, its `Target` and its options. The interpreter's time goes by the number of programs."""
-    single = (64, 512) if gpu.chip.backend == "interpreter" else (4, 256)
+    single = (64, 512) if gpu.chip.backend == "interpreter" else ROW_TILE
     tile_rows, tile_k = single if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
     options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
     options |= {"launch_pdl": True} if gpu.chip.dependent_launch else {}
     grid = (ceil_div(len(x), tile_rows) * ceil_div(x.shape[1], tile_k),)
-    return grid, target_of(format, group_rows, tile_rows, tile_k, gpu.chip.dependent_launch), options
+    return grid, target_of(format, group_rows, (tile_rows, tile_k), gpu, trigger), options
 
 
 def empty_result(x: torch.Tensor, format: Format, group_rows: int) -> tuple[torch.Tensor, torch.Tensor]:

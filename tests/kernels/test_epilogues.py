@@ -14,6 +14,7 @@ from blocktune.configs.table_file import publish
 from blocktune.kernels.formats import DTYPES, FORMATS
 from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.op import GEMM
+from blocktune.kernels.gemm.plan import quantizes_input
 from blocktune.kernels.gemm.problem import ACTIVATIONS, GATED, Problem
 from blocktune.kernels.gemm.reference import rounded_input
 from blocktune.kernels.gpus import INTERPRETER
@@ -216,6 +217,23 @@ def test_the_specialized_kernel_on_ragged_shapes(settings, config):
             result = run(moved, config, alpha=0.5)
             result = tuple(each.cpu() for each in result) if isinstance(result, tuple) else result.cpu()
             assert mismatch(case, result, alpha=0.5) is None, shape
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    "config",
+    [specialized(16, 64, swap=True, split_k=2), specialized(64, 128, 8, scheduler="pingpong", persistent=False)],
+    ids=str,
+)
+def test_quantizing_in_the_gemms_launch_gives_the_same_bits_on_ragged_shapes(config):
+    for m, n, k in [(1, 64, 256), (3, 20000, 384), (61, 328, 4224)]:
+        case = sample(m, n, k, device="cuda", float_input=True)
+        assert quantizes_input(case.operands.problem, config, H100)
+        for change in (1.0, 2.0**-130, 0.0, torch.inf, torch.nan):  # Each launch must leave the counters at zero.
+            case.a[-1, :128] *= change
+            values, scales = blocktune.quantize(case.a, "fp8")
+            expected = blocktune.gemm(values, case.b, scales, case.b_scale, config=config)
+            torch.testing.assert_close(run(case, config), expected, rtol=0, atol=0, equal_nan=True)
 
 
 @pytest.mark.gpu

@@ -70,7 +70,7 @@ def compare(
                     continue
                 imprecise[name] = wrong
             timers[name, number] = case.buffers.timer(operator.call, calls)
-    return _best_times(timers), left_out, imprecise
+    return best_times(timers), left_out, imprecise
 
 
 def compare_task(
@@ -90,10 +90,10 @@ def compare_task(
         timers |= _baseline_timers(case_for(as_mxfp4(problem)), "dot_scaled", finalists)
     else:
         timers["torch_fp32", 0] = buffers.timer(plain, sets)
-    return _best_times(timers), outside
+    return best_times(timers), outside
 
 
-def _best_times(timers: Timers) -> dict[str, float]:
+def best_times(timers: Timers) -> dict[str, float]:
     slowest_first = sorted(time_interleaved(timers, ROUNDS, rest=REST).items(), key=lambda item: -item[1])
     return {name: us for (name, _), us in slowest_first}
 

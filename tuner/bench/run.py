@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
+from blocktune.configs.lookup import choose
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.grouped.problem import ExpertLayer
 from blocktune.spaces.workloads.presets import TASKS
 from blocktune.spaces.workloads.request import requested_problems
-from blocktune.tuner.bench import Comparison
+from blocktune.tuner.bench import Comparison, LayerComparison
 from blocktune.tuner.bench.triton_baselines import as_mxfp4, depth_sweep, sweep_points, tile_sweep
 from blocktune.tuner.workers.pool import WorkerPool
 
@@ -40,6 +42,26 @@ def bench_task(task: str, function: str, workers: WorkerPool, gpu: Gpu) -> Itera
         arguments = task, function, problem, gpu, problem in timed, finalists
         us, outside = workers.gpu_worker.run(f"{_PACKAGE}.jobs:compare_task", *arguments, timeout=JOB_SECONDS)
         yield Comparison(problem, us, outside=outside)
+
+
+def bench_experts(cases: Sequence[tuple[ExpertLayer, int]], workers: WorkerPool, gpu: Gpu) -> Iterator[LayerComparison]:
+    """Times `moe` beside the baselines, for each layer and token count."""
+    jobs, problems = f"{_PACKAGE}.expert_jobs", [problem for layer, m in cases for problem in layer.problems(m)]
+    wait([workers.submit("blocktune.tuner.workers.jobs:build", p, choose(p, gpu).config, gpu, False) for p in problems])
+    workers.renew()  # A worker that has compiled can no longer launch.
+    variants = {case: workers.submit(f"{jobs}:variants_of", *case) for case in cases}
+    # Errors are ignored here, as in `bench_gemm`.
+    wait(
+        [
+            workers.submit(f"{jobs}:warm", *case, at, one)
+            for case in cases
+            for one in variants[case].result()
+            for at in (0, 1)
+        ]
+    )
+    workers.renew()
+    for case in cases:
+        yield workers.gpu_worker.run(f"{jobs}:compare", "blocktune", *case, timeout=JOB_SECONDS)
 
 
 class Baselines:

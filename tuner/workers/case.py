@@ -31,7 +31,7 @@ class BenchmarkCase:
             self.buffers = RotatingBuffers(size, self._op.floor_us(problem, gpu), gpu)
         else:
             self.buffers = SingleUseBuffers(size, gpu)
-        self.plain_sets = [inputs, *(self._op.copy_inputs(inputs) for _ in range(self.buffers.copies - 1))]
+        self.plain_sets = self._op.input_sets(inputs, self.buffers.copies)
         self._sets: dict[Hashable, list[Inputs]] = {}
 
     def input_sets(self, config: BaseConfig) -> list[Inputs]:

@@ -14,14 +14,14 @@ from blocktune.configs.records import Outcome, Status
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.errors import TooLargeError
 from blocktune.kernels.gpus import GIB, Gpu, gpu_at
-from blocktune.kernels.operation import operation_named
+from blocktune.kernels.operation import BUILT_IN, operation_named
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.tuner.workers.case import BenchmarkCase
 
 TRIAL_ROUNDS, FINAL_ROUNDS = 3, 5
 # The tensors of all open problems stay on the GPU, while they take at most this share of its free memory.
-MAX_CASES, MEMORY_SHARE = 32, 0.25
+MAX_CASES, MEMORY_SHARE = 32, 0.5
 # The inputs in fp32, the reference, its tolerance and a difference take up to this many times the inputs' bytes.
 CHECK_FACTOR = 12
 
@@ -29,7 +29,10 @@ _cases: dict[BaseProblem, BenchmarkCase] = {}
 
 
 def warm_up() -> None:
-    for module in (*operation_named().worker_modules, "blocktune.tuner.autotune.jobs"):
+    for module in (
+        *(module for name in BUILT_IN for module in operation_named(name).worker_modules),
+        "blocktune.tuner.autotune.jobs",
+    ):
         importlib.import_module(module)
     triton_key()  # It hashes all of Triton, which each worker would otherwise do for itself.
     gc.freeze()  # Or each worker's collector would go through all of torch, and copy its pages.
@@ -68,7 +71,8 @@ def open_problem(problem: BaseProblem) -> None:
 
 def case_for(problem: BaseProblem) -> BenchmarkCase:
     if (case := _cases.pop(problem, None)) is None:
-        room = MEMORY_SHARE * _free_bytes() - CHECK_FACTOR * problem.op.bytes_moved(problem)
+        free = _free_bytes()
+        room = min(MEMORY_SHARE * free, free - 2 * CHECK_FACTOR * problem.op.bytes_moved(problem))
         while _cases and (len(_cases) >= MAX_CASES or torch.cuda.memory_allocated() > room):
             del _cases[next(iter(_cases))]
         if torch.cuda.memory_reserved() > room:

@@ -28,6 +28,7 @@ class OperandSpec(NamedTuple):
     GROUP_ROWS: tl.constexpr
     GROUP_K: tl.constexpr
     GATED: tl.constexpr  # whether the tile's rows alternate between the operand's two halves
+    INDEXED: tl.constexpr  # whether the "first row" is a vector of all the tile's rows
 
 
 class KernelOptions(NamedTuple):
@@ -64,7 +65,9 @@ def step_range(split, splits, steps):
 @triton.jit
 def tile_rows(first_row, rows, SPEC: tl.constexpr):
     """Returns the operand's row for each of a tile's. Past the end it repeats the last."""
-    if SPEC.GATED:
+    if SPEC.INDEXED:
+        return first_row
+    elif SPEC.GATED:
         within = tl.arange(0, SPEC.TILE)
         return tl.minimum((first_row + within) // 2, rows // 2 - 1) + within % 2 * (rows // 2)
     else:
@@ -210,6 +213,30 @@ def store_tile(
         tl.store(out + row * out_stride + columns, result.to(out.dtype.element_ty), (row < m) & (columns < n))
 
 
+@triton.jit
+def finish_tile(
+    total, target, partials, counters, split_info, alpha, row_scales, bias, out_scale,
+    B: tl.constexpr, OPT: tl.constexpr, OUT: tl.constexpr,
+):  # fmt: skip
+    """Runs any split-K reduction, and the epilogue."""
+    SIZE: tl.constexpr = total.numel
+    tile, split, split_k = split_info
+    if partials is None:
+        store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
+    else:
+        # The last split to arrive adds all of them in their own order, so the result never depends on timing.
+        within = tl.arange(0, total.shape[0])[:, None] * B.TILE + tl.arange(0, B.TILE)[None, :]
+        workspace = partials + tile * split_k * SIZE + within
+        tl.store(workspace + split * SIZE, total)
+        tl.debug_barrier()
+        if tl.atomic_add(counters + tile, 1, sem="acq_rel") == split_k - 1:
+            total = tl.zeros(total.shape, tl.float32)
+            for other in range(split_k):
+                total += tl.load(workspace + other * SIZE, cache_modifier=".cg")
+            store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
+            tl.store(counters + tile, 0)
+
+
 # Strides of scales stay out of the specialization, with m and the launch axes, so that one binary serves every shape.
 @triton.jit(
     do_not_specialize=[
@@ -225,8 +252,8 @@ def portable_gemm(
     out, out_batch_stride: tl.int64, out_stride: tl.int64,
     a_scale, a_scale_batch_stride: tl.int64, a_scale_row_stride: tl.int64, a_scale_k_stride: tl.int64,
     b_scale, b_scale_batch_stride: tl.int64, b_scale_row_stride: tl.int64, b_scale_k_stride: tl.int64,
-    alpha: tl.float32, alpha_pointer, partials, counters, row_scales, bias, out_scale,
-    m: tl.int32, n: tl.int32, k: tl.int32, split_k: tl.int32, group_m: tl.int32,
+    alpha: tl.float32, alpha_pointer, partials, counters, bias, out_scale,
+    m: tl.int32, n: tl.int32, k: tl.int32, split_k: tl.int32, group_m: tl.int32, row_scales,
     A: tl.constexpr, B: tl.constexpr, OPT: tl.constexpr, OUT: tl.constexpr,
 ):  # fmt: skip
     tiles_m, tiles_n = tl.cdiv(m, A.TILE), tl.cdiv(n, B.TILE)
@@ -251,17 +278,6 @@ def portable_gemm(
     if alpha_pointer is not None:
         alpha *= tl.load(alpha_pointer)
     target = (out + batch * out_batch_stride, out_stride, batch, first_m, first_n, m, n)
-    if partials is None:
-        store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
-    else:
-        # The last split to arrive adds all of them in their own order, so the result never depends on timing.
-        within = tl.arange(0, A.TILE)[:, None] * B.TILE + tl.arange(0, B.TILE)[None, :]
-        workspace = partials + tile * split_k * (A.TILE * B.TILE) + within
-        tl.store(workspace + split * (A.TILE * B.TILE), total)
-        tl.debug_barrier()
-        if tl.atomic_add(counters + tile, 1, sem="acq_rel") == split_k - 1:
-            total = tl.zeros((A.TILE, B.TILE), tl.float32)
-            for other in range(split_k):
-                total += tl.load(workspace + other * (A.TILE * B.TILE), cache_modifier=".cg")
-            store_tile(total, target, alpha, row_scales, bias, out_scale, B, OPT, OUT)
-            tl.store(counters + tile, 0)
+    finish_tile(
+        total, target, partials, counters, (tile, split, split_k), alpha, row_scales, bias, out_scale, B, OPT, OUT
+    )

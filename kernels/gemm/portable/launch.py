@@ -20,9 +20,16 @@ def calls(
     operands: Operands, config: Config, gpu: Gpu, mma: Mma | None = None, row_scales: torch.Tensor | None = None
 ) -> list[DirectCall]:
     """Returns the kernel's one call. A baseline passes `mma` to override the GPU's usual path."""
+    return [call_of(portable_gemm, operands, (config.group_m, row_scales), config, gpu, mma)]
+
+
+def call_of(
+    kernel: object, operands: Operands, own: tuple[object, ...], config: Config, gpu: Gpu, mma: Mma | None = None
+) -> DirectCall:
+    """Returns a call of the dense or the grouped kernel, whose arguments differ only in their `own`."""
     problem, out = operands.problem, operands.out
     mma, step = mma or mma_of(problem, gpu), portable_step(problem, config)
-    a_spec = operand_spec(problem.a, config.tile_m, problem.layout[0], 1)
+    a_spec = operand_spec(problem.a, config.tile_m, problem.layout[0], 1)._replace(INDEXED=problem.table_size > 0)
     b_order = "p" if config.in_panels else problem.layout[1]
     b_spec = operand_spec(problem.b, config.tile_n, b_order, problem.group_n, config.fragments, problem.is_gated)
     options = KernelOptions(
@@ -54,13 +61,13 @@ def calls(
         *scales(operands.a_scale, problem.a),
         *scales(operands.b_scale, problem.b),
         *alpha_arguments(operands.alpha),
-        *(partials, counters, row_scales, operands.bias, operands.out_scale),
-        *(*problem.shape, config.split_k, config.group_m),
+        *(partials, counters, operands.bias, operands.out_scale),
+        *(*problem.shape, config.split_k, *own),
         *map(constants, (a_spec, b_spec, options)),
-        target_of(problem.out_format, 1, config.tile_m, width) if operands.out_scale is not None else None,
+        target_of(problem.out_format, 1, (config.tile_m, width), gpu) if operands.out_scale is not None else None,
     )
     grid = tile_count(problem, config), config.split_k
-    return [DirectCall(portable_gemm, grid, arguments, _triton_options(config, gpu), (partials,), counters)]
+    return DirectCall(kernel, grid, arguments, _triton_options(config, gpu), (partials,), counters)
 
 
 def operand_spec(
@@ -69,7 +76,7 @@ def operand_spec(
     scale = format.scale.name if format.scale else "none"
     element, order = format.element.name, _ORDERS[order]
     return OperandSpec(
-        tile, element, format.packing, order, PANEL_BYTES, fragments, scale, group_rows, format.group_k, gated
+        tile, element, format.packing, order, PANEL_BYTES, fragments, scale, group_rows, format.group_k, gated, False
     )
 
 

@@ -13,10 +13,10 @@ from blocktune.kernels.gemm.specialized.store import scaled_bands, store_tile
 
 @emitter
 def _biased_bands(
-    ptx: Ptx, totals: list[list[Register]], factor: Register, bias: list[Register], tiling: Tiling
+    ptx: Ptx, totals: list[list[Register]], factors: list[Register], bias: list[Register], tiling: Tiling
 ) -> list[list[Register]]:
     """`bias` is empty, or has the thread's first element in each half of the bias, and the count from there on."""
-    bands, run = scaled_bands(ptx, totals, factor, tiling), tiling.x.gate_rows or tiling.y.gate_rows
+    bands, run = scaled_bands(ptx, totals, factors, tiling), tiling.x.gate_rows or tiling.y.gate_rows
     if not bias:
         return bands
     *halves, left = bias
@@ -61,22 +61,31 @@ def activated_bands(bands, T: gl.constexpr):
 
 
 @gluon.jit
-def finish_tile(totals, factor, bias, thread, x, y, output, work, T: gl.constexpr):
+def terms_of_expert(alpha, bias, item, T: gl.constexpr):
+    """Returns the factors and the bias of a grouped item. An expert has a factor for each half of its weight's rows."""
+    expert, factors = item.group[0], (alpha[0],)
+    if len(alpha) > 1:
+        factors = (alpha[0] * gl.load(alpha[1] + 2 * expert), alpha[0] * gl.load(alpha[1] + 2 * expert + 1))
+    return factors, () if len(bias) == 0 else (bias[0] + expert * (item.x_rows if T.swap else item.y_rows),)
+
+
+@gluon.jit
+def finish_tile(totals, factors, bias, thread, x, y, output, item, T: gl.constexpr):
     """Runs the epilogue and the store. `x` and `y` are the warpgroup's first rows of X and of Y."""
-    x_rows, y_rows = work.x_rows, work.y_rows
+    x_rows, y_rows = item.x_rows, item.y_rows
     if T.x.gate_rows:
         x, x_rows = x >> 1, x_rows >> 1
     if T.y.gate_rows:
         y, y_rows = y >> 1, y_rows >> 1
     if len(bias) == 0 and T.activation == "none":
-        store_tile(totals, (factor,), thread, x, y, x_rows, y_rows, output, T)
+        store_tile(totals, factors, thread, x, y, x_rows, y_rows, output, T)
     else:
         if len(bias) == 0:
-            bands = _biased_bands(totals, factor, (), T)
+            bands = _biased_bands(totals, factors, (), T)
         else:
             first = x + 16 * thread.warp + (thread.lane >> 2) if T.swap else y + 2 * (thread.lane & 3)
             columns = x_rows if T.swap else y_rows
-            bands = _biased_bands(totals, factor, (bias[0] + first, bias[0] + first + columns, columns - first), T)
+            bands = _biased_bands(totals, factors, (bias[0] + first, bias[0] + first + columns, columns - first), T)
         store_tile(
             bands if T.activation == "none" else activated_bands(bands, T), (), thread, x, y, x_rows, y_rows, output, T
         )

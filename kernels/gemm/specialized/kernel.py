@@ -12,17 +12,26 @@ from triton.language.extra.cuda import gdc_wait
 
 from blocktune.kernels.device.ptx import run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
-from blocktune.kernels.gemm.specialized.epilogue import finish_tile
+from blocktune.kernels.gemm.specialized.epilogue import finish_tile, terms_of_expert
 from blocktune.kernels.gemm.specialized.mainloop_fp4 import expand_and_multiply
 from blocktune.kernels.gemm.specialized.mainloop_fp8 import multiply_and_promote
-from blocktune.kernels.gemm.specialized.producer import produce_scales, produce_tiles
+from blocktune.kernels.gemm.specialized.producer import (
+    init_scale_pipeline,
+    init_tile_pipeline,
+    produce_scales,
+    produce_tiles,
+)
+from blocktune.kernels.gemm.specialized.quantize_input import quantize_a, wait_until_quantized
 from blocktune.kernels.gemm.specialized.split_k import reduce_splits
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, item_count, locate
 from blocktune.kernels.gemm.specialized.wgmma import zero_totals
+from blocktune.kernels.runtime import COUNTERS
+
+INPUT_COUNTERS = gl.constexpr(COUNTERS - 64)
 
 
 @gluon.jit
-def consume(thread, output, alpha, bias, workspace, work, T: gl.constexpr):
+def consume(thread, output, alpha, bias, workspace, work, item_count, locate, floats, T: gl.constexpr):
     """Runs a consumer warpgroup: for each work item the main loop, any split-K reduction, and the epilogue."""
     PINGPONG: gl.constexpr = T.consumers > T.tile_consumers
     STAGES: gl.constexpr = T.tile_pipeline
@@ -33,18 +42,21 @@ def consume(thread, output, alpha, bias, workspace, work, T: gl.constexpr):
     if T.in_order:
         run_if(rank == T.tile_consumers - 1, "bar.arrive", pipeline.FIRST_ORDER_BARRIER, 256)
     gdc_wait()
-    factor = alpha[0] if len(alpha) == 1 else alpha[0] * gl.load(alpha[1])
-    for item in range(thread.group if PINGPONG else 0, item_count(work, T), T.consumers // T.tile_consumers):
-        x, y, first_step, last_step, split_info = locate(item, work, T)
+    if T.a_ready == "quantized":
+        quantize_a(thread, floats, T)
+    factors = (alpha[0],) if len(alpha) == 1 or T.groups > 0 else (alpha[0] * gl.load(alpha[1]),)
+    for number in range(thread.group if PINGPONG else 0, item_count(work, T), T.consumers // T.tile_consumers):
+        item = locate(number, work, T)
         if PINGPONG:
-            if item > 0:
-                _, _, other_first, other_last, _ = locate(item - 1, work, T)
-                steps = other_last - other_first
+            if number > 0:
+                other = locate(number - 1, work, T)
+                steps = other.last_step - other.first_step
                 tile_state = pipeline.skip(states[0], steps, STAGES)
                 states = tile_state, pipeline.skip(states[1], gl.cdiv(steps, T.scale_batch), SCALES)
                 # An mbarrier's phase is only a parity, so this warpgroup must not wait a whole lap of stages ahead.
                 pipeline.sync_warpgroup(thread)
-                pipeline.wait(barrier, item - 1 & 1)
+                pipeline.wait(barrier, number - 1 & 1)
+        first_step, last_step = item.first_step, item.last_step
         if T.x.element == "e2m1":
             totals, states = expand_and_multiply(zero_totals(T), thread, rank, states, first_step, last_step, T)
         else:
@@ -53,16 +65,20 @@ def consume(thread, output, alpha, bias, workspace, work, T: gl.constexpr):
             pipeline.arrive(barrier, thread.lane == 0)
         finished = True
         if T.reduction != "none":
-            totals, finished = reduce_splits(totals, thread, rank, workspace, split_info, T)
+            totals, finished = reduce_splits(totals, thread, rank, workspace, item.split_info, T)
         if finished:
-            finish_tile(totals, factor, bias, thread, x + rank * T.rows, y, output, work, T)
+            if T.groups:
+                own_factors, own_bias = terms_of_expert(alpha, bias, item, T)
+                finish_tile(totals, own_factors, own_bias, thread, item.x + rank * T.rows, item.y, output, item, T)
+            else:
+                finish_tile(totals, factors, bias, thread, item.x + rank * T.rows, item.y, output, item, T)
     run("cp.async.bulk.wait_group.read", 0)
 
 
 @gluon.jit(
     do_not_specialize=[
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
-        "early_trigger", *Work._fields,
+        "early_trigger", "float_count", *Work._fields,
     ],
     do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer", "bias", "out_scale"],
 )  # fmt: skip
@@ -74,7 +90,7 @@ def specialized_gemm(
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
     per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
-    T: gl.constexpr,
+    floats, quantized, float_count, input_counters, T: gl.constexpr,
 ):  # fmt: skip
     """Gives each warp its role. The descriptors come first, since `tma.tensor_map` finds them by position."""
     # This is the only allocation, so it starts at `Thread.shared`.
@@ -85,16 +101,28 @@ def specialized_gemm(
         per_split, per_steps, per_band, per_height, per_last_height,
     )  # fmt: skip
     thread = pipeline.this_thread(T)
+    job = () if floats is None else (floats, quantized, y_scale if T.swap else x_scale, float_count, input_counters)
+    job = () if floats is None else (job[0], job[1], job[2], job[3], input_counters + INPUT_COUNTERS)
     # The roles are plain branches: `gl.warp_specialize` has its own prologue, which delays the first load.
     if thread.group < 0:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
-            produce_tiles(thread, work, early_trigger, T)
+            init_tile_pipeline(thread, T)
+            if T.a_ready == "quantized":
+                gdc_wait()
+            LOADS: gl.constexpr = "both" if T.a_ready == "with_weight" else "weight"
+            produce_tiles(thread, work, early_trigger, item_count, locate, LOADS, T)
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
-            produce_scales(thread, (x_source, y_source), work, T)
+            init_scale_pipeline(thread, T)
+            wait_until_quantized(thread, job, T)
+            produce_scales(thread, (x_source, y_source), work, item_count, locate, T)
+        elif T.a_ready != "with_weight" and (thread.group == -1) & (thread.warp == 2):
+            pipeline.sync_after_init(True, T)
+            wait_until_quantized(thread, job, T)
+            produce_tiles(thread, work, early_trigger, item_count, locate, "a", T)
         else:
             pipeline.sync_after_init(False, T)
     else:
@@ -103,5 +131,5 @@ def specialized_gemm(
         alphas = (alpha,) if alpha_pointer is None else (alpha, alpha_pointer)
         workspace = () if partials is None else (partials, counters)
         output = (out, out_stride) if out_scale is None else (out, out_stride, out_scale)
-        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, T)
+        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, item_count, locate, job, T)
     memory._keep_alive()

@@ -1,6 +1,8 @@
 """Turns operands and a config into a call of the warp-specialized kernel, after the passes that it may need."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
+from typing import Any
 
 import torch
 from triton.experimental.gluon import language as gl
@@ -9,7 +11,7 @@ from triton.experimental.gluon.nvidia.hopper import TensorDescriptor
 from blocktune.kernels.device.fp4 import E4M3_EXPONENT
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_workspace, tma_rows
+from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, counters_on, split_workspace, tma_rows
 from blocktune.kernels.gemm.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
 from blocktune.kernels.gemm.portable.launch import operand_spec, typed
 from blocktune.kernels.gemm.problem import Problem
@@ -28,18 +30,47 @@ REPACK_TILES = {"c": (64, 128), "r": (8, 256)}
 _REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
 
 
-def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False) -> list[DirectCall]:
-    problem, out = operands.problem, operands.out
-    stored, scales, passes = [operands.a, operands.b], (operands.a_scale, operands.b_scale), []
+def calls(
+    operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False, after_quantizer: bool = False,
+    floats: torch.Tensor | None = None,
+) -> list[DirectCall]:  # fmt: skip
+    """With `after_quantizer`, the launch before makes A, and starts this one only when all before it have finished.
+
+    With `floats`, this launch makes A from them.
+    """
+    problem = operands.problem
+    stored, passes = [operands.a, operands.b], []
     tiling = tiling_of(problem.kind, config, gpu)
     for operand, needed in enumerate(repacked_operands(problem, config, gpu)):
         if needed and not (operand == 0 and a_is_repacked):
             stored[operand], call = _repacked(operands, operand, tiling.weights == "words", gpu)
             passes.append(call)
-
-    x, y = stored[::-1] if config.swap else stored
-    x_scale, y_scale = scales[::-1] if config.swap else scales
+    job: tuple[Any, ...] = (None,) * 4
+    if floats is not None:
+        tiling = _with_a_ready(tiling, "quantized")
+        job = floats, operands.a, floats.numel(), counters_on(floats.device)
+    elif after_quantizer and not passes:
+        tiling = _with_a_ready(tiling, "later")
     blocks, work = _work(problem, config, gpu)
+    operands = replace(operands, a=stored[0], b=stored[1]) if passes else operands
+    call = call_of(specialized_gemm, blocks, operands, (*work, *job), tiling, config, gpu)
+    if floats is not None:
+        call = replace(call, temporaries=(*call.temporaries, operands.a, operands.a_scale), counters=job[3])
+    return [*passes, call]
+
+
+@lru_cache(maxsize=1024)
+def _with_a_ready(tiling: Tiling, a_ready: str) -> Tiling:
+    return replace(tiling, a_ready=a_ready)
+
+
+def call_of(
+    kernel: object, blocks: int, operands: Operands, last: tuple[object, ...], tiling: Tiling, config: Config, gpu: Gpu
+) -> DirectCall:
+    """Returns a call of the dense or the grouped kernel, whose arguments differ only in the `last` ones."""
+    problem, out = operands.problem, operands.out
+    x, y = (operands.b, operands.a) if config.swap else (operands.a, operands.b)
+    x_scale, y_scale = (operands.b_scale, operands.a_scale) if config.swap else (operands.a_scale, operands.b_scale)
     tensors = {"x": x, "y": y, "out": out}
     descriptors = [_descriptor(tensors[name], _box(name, length, tiling)) for name, length in tiling.descriptors]
     alpha, alpha_pointer = alpha_arguments(operands.alpha)
@@ -51,7 +82,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
         *(alpha, alpha_pointer, partials, counters, operands.bias, operands.out_scale),
-        *(problem.k, int(config.early_trigger), *work, constants(tiling)),
+        *(problem.k, int(config.early_trigger), *last, constants(tiling)),
     )
     options: dict[str, object] = {
         "num_warps": 4 * tiling.warpgroups,
@@ -59,7 +90,7 @@ def calls(operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = Fa
         "launch_pdl": config.dependent_launch,
     }
     temporaries = () if config.reduction_strategy == "atomic" else (partials,)  # Those start as zeros.
-    return [*passes, DirectCall(specialized_gemm, (blocks,), arguments, options, temporaries, counters)]
+    return DirectCall(kernel, (blocks,), arguments, options, temporaries, counters)
 
 
 def room_for_a(operands: Operands, config: Config, gpu: Gpu) -> tuple[torch.Tensor, bool]:

@@ -109,6 +109,7 @@ class SharedMemory:
     consumers: int  # warpgroups
     buffers: int  # for each consumer's TMA stores; with none, it stores from registers
     buffer_width: int
+    groups: int  # that a grouped GEMM's table has room for, or 0 for a dense GEMM
 
     @property
     def buffer_bytes(self) -> int:
@@ -134,8 +135,12 @@ class SharedMemory:
         return self.scale_pipeline.end
 
     @property
-    def bytes(self) -> int:
+    def table_at(self) -> int:
         return self.pingpong_barrier_at + 8
+
+    @property
+    def bytes(self) -> int:
+        return self.table_at + (8 * (1 + self.groups) if self.groups else 0)
 
 
 @dataclass(frozen=True)
@@ -154,6 +159,20 @@ class Tiling(SharedMemory):
     reduction: str  # the strategy, or "none" if no tile is shared
     registers: tuple[int, int]  # of a consumer's threads, and of a producer's
     source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
+    kernel: str = "specialized_gemm"
+    # When A can be read: "with_weight"; "later", so that a warp of its own loads it while the weight's loads go ahead;
+    # or once this launch has "quantized" it.
+    a_ready: str = "with_weight"
+    a_rows: str = "sorted"  # a grouped problem's `order`
+
+    @property
+    def a(self) -> OperandTile:
+        return self.y if self.swap else self.x
+
+    @property
+    def tile_producers(self) -> int:
+        """The arrivals that fill a stage: one for each warp that issues TMA loads, and each thread that gathers."""
+        return 1 if self.a_ready == "with_weight" else 65 if self.a_rows == "indexed" else 2
 
     @property
     def rows(self) -> int:
@@ -192,6 +211,8 @@ class Tiling(SharedMemory):
     def descriptors(self) -> list[tuple[str, int]]:
         """The tensor and the box length of each TMA descriptor, in the order of the kernel's arguments."""
         named = {"x": self.x.boxes, "y": self.y.boxes, "out": self.output_boxes}
+        if self.a_rows == "indexed":
+            del named["y" if self.swap else "x"]
         return list(dict.fromkeys((name, length) for name, found in named.items() for _, length in found))
 
     @property

@@ -78,8 +78,8 @@ def init_barriers(
 
 @gluon.jit
 def sync_after_init(WAITS: gl.constexpr, T: gl.constexpr):
-    """Arrives at a barrier that every warp passes once. Warps that wait there then find all mbarriers initialized."""
-    run("bar.sync" if WAITS else "bar.arrive", INIT_BARRIER, 128 * T.warpgroups)
+    """Arrives at a barrier that every warp passes once. Those that wait find the mbarriers and any table ready."""
+    run("bar.sync" if WAITS or T.groups > 0 else "bar.arrive", INIT_BARRIER, 128 * T.warpgroups)
 
 
 @gluon.jit

@@ -115,7 +115,7 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
     for batch in (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
-        bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width)
+        bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width, problem.table_size)
         buffers = min(most, (available - bare.bytes) // (bare.consumers * bare.buffer_bytes))
         if buffers >= least:
             return replace(bare, buffers=buffers)
@@ -148,5 +148,6 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
 @cache
 def _emitters_hash() -> str:
     here = Path(__file__).parent
-    sources = sorted([*here.glob("*.py"), *here.parent.with_name("device").glob("*.py")])
+    folders = here, here.parent.with_name("device"), here.parent.with_name("grouped") / "specialized"
+    sources = sorted(path for folder in folders for path in folder.glob("*.py"))
     return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]

@@ -1,4 +1,4 @@
-"""The two producer warps, which fill the specialized kernel's pipelines: one with tiles, and one with scales.
+"""The producer warps, which fill the specialized kernel's pipelines with tiles and with scales.
 
 Scales come through shared memory too, because loading them from global memory in the loop costs 0.4 µs a step.
 """
@@ -8,7 +8,6 @@ from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
-from blocktune.kernels.gemm.specialized.tile_scheduler import item_count, locate
 from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_operand
 
 
@@ -34,6 +33,29 @@ def moved(ptx: Ptx, pointer: Register, distance: Register) -> Register:
     return ptx("add.u64", pointer, distance, result=pointer.dtype)
 
 
+@emitter
+def token_of(ptx: Ptx, tokens: list[Register], first: int, ahead: Register) -> Register:
+    """Returns the row of A for row `first + ahead` of a tile. Each of `tokens` has 32 of those, one in each lane."""
+    return ptx("shfl.sync.idx.b32", tokens[first // 32], ptx("add.s32", ahead, first % 32), 31, -1)
+
+
+@emitter
+def row_of(ptx: Ptx, pointer: Register, row: Register, row_bytes: Register) -> Register:
+    return ptx("mad.wide.u32", row, row_bytes, pointer, result=pointer.dtype)
+
+
+@gluon.jit
+def tokens_of_tile(thread, item, work, T: gl.constexpr):
+    """Loads the `tokens` of an item whose rows are indexed. They are negative past its last row."""
+    tokens = ()
+    if T.a_rows == "indexed":
+        row, end = item.group[1] + thread.lane, item.y_rows if T.swap else item.x_rows
+        ROWS: gl.constexpr = T.a.rows
+        for first in gl.static_range(0, ROWS, 32):
+            tokens += (gl.load(work.tokens + row + first, row + first < end, -1, cache_modifier=".cg"),)
+    return tokens
+
+
 @gluon.jit
 def wait_for_inputs(address):
     """Waits for the previous kernel. Under dependent launch, all code before this overlaps that kernel.
@@ -44,24 +66,48 @@ def wait_for_inputs(address):
 
 
 @gluon.jit
-def produce_tiles(thread, work, early_trigger, T: gl.constexpr):
+def load_step(thread, state, item, work, step, LOADS: gl.constexpr, T: gl.constexpr):
     PIPE: gl.constexpr = T.tile_pipeline
+    stage, full = pipeline.slot_at(thread, state, PIPE), pipeline.full_at(thread, state, PIPE)
+    one = pipeline.elected()
+    if LOADS == "both":
+        load_operand("x", stage, full, item.x, item.x_rows, (), step, one, T)
+        load_operand("y", stage, full, item.y, item.y_rows, (), step, one, T)
+        expect_bytes(full, PIPE.slot_bytes, one)
+    elif LOADS == "a":
+        row = item.group[1] if T.groups else item.y if T.swap else item.x
+        load_operand("y" if T.swap else "x", stage, full, row, row, (), step, one, T)
+        expect_bytes(full, T.a.bytes, one)
+    else:
+        skipped = (item.group[0] * work.expert_rows,) if T.groups else ()
+        if T.swap:
+            load_operand("x", stage, full, item.x, item.x_rows, skipped, step, one, T)
+        else:
+            load_operand("y", stage, full, item.y, item.y_rows, skipped, step, one, T)
+        expect_bytes(full, PIPE.slot_bytes - T.a.bytes, one)
+
+
+@gluon.jit
+def init_tile_pipeline(thread, T: gl.constexpr):
     fetch_tensor_maps(pipeline.elected(), T)
-    pipeline.init_barriers(thread.shared, pipeline.elected(), PIPE, 1, 4 * T.tile_consumers)
+    pipeline.init_barriers(thread.shared, pipeline.elected(), T.tile_pipeline, T.tile_producers, 4 * T.tile_consumers)
     pipeline.sync_after_init(False, T)
+
+
+@gluon.jit
+def produce_tiles(thread, work, early_trigger, item_count, locate, LOADS: gl.constexpr, T: gl.constexpr):
+    """Loads the tiles of "both" operands, or of "a" or the "weight" alone. Only A's loads wait for the last kernel."""
+    PIPE: gl.constexpr = T.tile_pipeline
     state = pipeline.initial_state()
-    for item in range(item_count(work, T)):
+    for number in range(item_count(work, T)):
         # Not carried over from the last iteration: Triton 3.6 drops a carried value that only bounds an inner loop.
-        x, y, first_step, last_step, _ = locate(item, work, T)
-        wait_for_inputs(x | y | first_step)
-        run_if(early_trigger != 0, "griddepcontrol.launch_dependents")
-        for step in range(first_step, last_step):
+        item = locate(number, work, T)
+        if LOADS != "weight":
+            wait_for_inputs(item.x | item.y | item.first_step)
+            run_if(early_trigger != 0, "griddepcontrol.launch_dependents")
+        for step in range(item.first_step, item.last_step):
             pipeline.wait_until_empty(thread, state, PIPE)
-            stage, full = pipeline.slot_at(thread, state, PIPE), pipeline.full_at(thread, state, PIPE)
-            one = pipeline.elected()
-            load_operand("x", stage, full, x, work.x_rows, step, one, T)
-            load_operand("y", stage, full, y, work.y_rows, step, one, T)
-            expect_bytes(full, PIPE.slot_bytes, one)
+            load_step(thread, state, item, work, step, LOADS, T)
             state = pipeline.advance(state, PIPE)
 
 
@@ -84,7 +130,8 @@ def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr
     S: gl.constexpr = T.y.scales if OF_Y else T.x.scales
     ALONG: gl.constexpr = T.scale_batch * S.words // S.run
     ROWS: gl.constexpr = 32 // ALONG * S.granule
-    pointer, row_stride, word_stride, k = source
+    IS_A: gl.constexpr = T.swap == OF_Y
+    pointer, row_stride, word_stride, k, tokens = source
     slot, step, last_step = at
     lane = thread.lane.to(gl.uint32)
     granule, ahead, within = lane // ALONG, lane % ALONG * S.run // S.words, lane * S.run % S.words
@@ -95,11 +142,13 @@ def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr
     left = gl.where(step + ahead < last_step, end - row.to(gl.int32), 0)
     pointer += word // S.panel * word_stride + 4 * (word % S.panel)
     for first in gl.static_range(0, COUNT, ROWS):
-        if first == 0 or ROWS % S.group != 0:
+        if len(tokens) > 0:
+            scale = row_of(pointer, token_of(tokens, first, granule), 4 * row_stride.to(gl.int32))
+        elif first == 0 or ROWS % S.group != 0:
             scale = pointer + (row + first) // S.group * row_stride
         else:
             scale = moved(scale, row_stride * (ROWS // S.group * (4 if S.element == "fp32" else 1)))
-        if first == 0 and (not OF_Y or not T.x.scale_bytes):
+        if first == 0 and ((not OF_Y or not T.x.scale_bytes) if T.a_ready == "with_weight" else IS_A):
             wait_for_inputs(scale.to(gl.int64))
         if S.element == "fp32":
             copy_words(target + 4 * S.words * first // S.granule, scale, 4 * S.run, first < left)
@@ -110,20 +159,40 @@ def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr
 
 
 @gluon.jit
-def produce_scales(thread, sources, work, T: gl.constexpr):
-    PIPE: gl.constexpr = T.scale_pipeline
-    pipeline.init_barriers(thread.shared, pipeline.elected(), PIPE, 32, 4 * T.tile_consumers)
+def scales_of_item(thread, source, item, work, OF_Y: gl.constexpr, T: gl.constexpr):
+    """Returns `copy_scales`' source, first row and rows. In a grouped GEMM they follow the item's group."""
+    first, rows = item.y if OF_Y else item.x, item.y_rows if OF_Y else item.x_rows
+    pointer, row_stride, word_stride, k = source
+    tokens = ()
+    if T.groups:
+        if T.swap == OF_Y:
+            first, rows, tokens = item.group[1], item.group[1] + rows - first, tokens_of_tile(thread, item, work, T)
+        else:
+            pointer += item.group[0] * work.expert_scales
+    return (pointer, row_stride, word_stride, k, tokens), first, rows
+
+
+@gluon.jit
+def init_scale_pipeline(thread, T: gl.constexpr):
+    pipeline.init_barriers(thread.shared, pipeline.elected(), T.scale_pipeline, 32, 4 * T.tile_consumers)
     pipeline.sync_after_init(False, T)
+
+
+@gluon.jit
+def produce_scales(thread, sources, work, item_count, locate, T: gl.constexpr):
+    PIPE: gl.constexpr = T.scale_pipeline
     state = pipeline.initial_state()
-    for item in range(item_count(work, T)):
-        x, y, first_step, last_step, _ = locate(item, work, T)
-        for step in range(first_step, last_step, T.scale_batch):
+    for number in range(item_count(work, T)):
+        item = locate(number, work, T)
+        x = scales_of_item(thread, sources[0], item, work, False, T) if T.x.scale_bytes else ()
+        y = scales_of_item(thread, sources[1], item, work, True, T) if T.y.scale_bytes else ()
+        for step in range(item.first_step, item.last_step, T.scale_batch):
             pipeline.wait_until_empty(thread, state, PIPE)
-            at = (pipeline.slot_at(thread, state, PIPE), step, last_step)
+            at = (pipeline.slot_at(thread, state, PIPE), step, item.last_step)
             if T.x.scale_bytes:
-                copy_scales(thread, sources[0], x, work.x_rows, at, False, T)
+                copy_scales(thread, x[0], x[1], x[2], at, False, T)
             if T.y.scale_bytes:
-                copy_scales(thread, sources[1], y, work.y_rows, at, True, T)
+                copy_scales(thread, y[0], y[1], y[2], at, True, T)
             arrive_after_copies(pipeline.full_at(thread, state, PIPE))
             state = pipeline.advance(state, PIPE)
     run("cp.async.wait_all")

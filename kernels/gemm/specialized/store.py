@@ -13,31 +13,70 @@ from blocktune.kernels.gemm.specialized.pipeline import FIRST_NAMED_BARRIER
 from blocktune.kernels.gemm.specialized.tma import store_box
 
 
-def scaled_bands(ptx: Ptx, totals: list[list[Register]], factor: Register, tiling: Tiling) -> list[list[Register]]:
-    """Multiplies the totals by `factor`, and regroups them into bands of 64 rows across the whole tile."""
-    sums = [ptx("mul.f32", total, factor) for subtile in totals for total in subtile]
-    return [sums[at : at + tiling.y.rows // 2] for at in range(0, len(sums), tiling.y.rows // 2)]
+def scaled_bands(
+    ptx: Ptx, totals: list[list[Register]], factors: list[Register], tiling: Tiling
+) -> list[list[Register]]:
+    """Multiplies the totals by a factor, and regroups them into bands of 64 rows across the whole tile.
 
-
-def _results(ptx: Ptx, totals: list[list[Register]], factor: list[Register], tiling: Tiling) -> list[list[Register]]:
-    """With no factor, the totals are bands of results already."""
-    return scaled_bands(ptx, totals, factor[0], tiling) if factor else totals
+    A second factor is for the up rows, which are the second half of a thread's sums in a band, or with swap of all.
+    With no factor, the totals are bands of results already.
+    """
+    if not factors:
+        return totals
+    sums, width = [total for subtile in totals for total in subtile], tiling.y.rows // 2
+    run = width if tiling.x.gate_rows else width // 2 if tiling.y.gate_rows else len(sums)
+    sums = [ptx("mul.f32", total, factors[at // run % len(factors)]) for at, total in enumerate(sums)]
+    return [sums[at : at + width] for at in range(0, len(sums), width)]
 
 
 def _rounded_pair(ptx: Ptx, sums: list[Register], at: int, tiling: Tiling) -> Register:
     return ptx(f"cvt.rn.{tiling.output}x2.f32", sums[at + 1], sums[at])
 
 
+# A loop, which a whole box skips. Unrolled, ptxas would compute all its addresses ahead, and spill.
+_COPY_ROWS = """{{{{
+    .reg .b32 left, row, at, a, b, c, d; .reg .b64 target; .reg .pred go, inside;
+    @!{{0}} bra.uni done;
+    shl.b32 at, {{1}}, 4; shl.b32 a, {{1}}, 1; and.b32 a, a, {swizzle}; xor.b32 at, at, a; add.s32 at, at, {{2}};
+    div.u32 row, {{1}}, {across}; rem.u32 a, {{1}}, {across}; mad.lo.s32 a, a, 8, {{3}}; setp.lt.s32 inside, a, {{4}};
+    add.s32 b, row, {{5}}; cvt.u64.u32 target, b; mad.lo.u64 target, target, {{6}}, {{7}};
+    mad.wide.u32 target, a, 2, target; mov.b32 left, {{8}};
+    again:
+    .pragma "nounroll";
+    setp.lt.and.s32 go, row, left, inside;
+    @go ld.shared.v4.b32 {{{{a, b, c, d}}}}, [at + {offset}]; @go st.global.v4.b32 [target], {{{{a, b, c, d}}}};
+    add.s32 at, at, 2048; mad.lo.u64 target, {{6}}, {rows}, target; sub.s32 left, left, {rows};
+    setp.gt.s32 go, left, 0; @go bra.uni again;
+    done:
+}}}}"""
+
+
+def _unless_copied(
+    ptx: Ptx, source: At, length: int, corner: list[Register], leader: Register, ragged: list[Register], tiling: Tiling
+) -> Register:
+    """Copies a box in which a group's rows end, since TMA would overwrite the next group's. Returns who stores others.
+
+    `ragged` is the output, its row's bytes, the end of the group's rows, its columns, and the thread's index.
+    """
+    (out, row_bytes, end, columns, thread), (rows, width) = ragged, (length, 64) if tiling.swap else (64, length)
+    left = ptx("sub.s32", end, corner[1])
+    is_cut = ptx("setp.lt.s32", left, rows, result=gl.int1)
+    text = _COPY_ROWS.format(swizzle=2 * width - 16, across=width // 8, rows=1024 // width, offset=source.offset)
+    ptx.block(text, is_cut, thread, source.base, corner[0], columns, corner[1], row_bytes, out, left)
+    return ptx("setp.ge.and.s32", left, rows, leader, result=gl.int1)
+
+
 @emitter
 def _store_by_tma(
     ptx: Ptx, totals: list[list[Register]], factor: list[Register], corner: list[Register],
-    buffers: Register, offsets: list[Register], barrier: Register, leader: Register, tiling: Tiling,
+    buffers: Register, offsets: list[Register], barrier: Register, leader: Register, ragged: list[Register],
+    tiling: Tiling,
 ) -> None:  # fmt: skip
     """Stores through buffers that each take one long box or all short ones. `offsets` are this lane's in each."""
     long = tiling.buffer_width
     loads = [list(group) for _, group in groupby(tiling.output_boxes, lambda box: box[0] // long)]
     opcode = f"stmatrix.sync.aligned.m8n8.x4{'.trans' * tiling.swap}.shared.b16"
-    for band, sums in enumerate(_results(ptx, totals, factor, tiling)):
+    for band, sums in enumerate(scaled_bands(ptx, totals, factor, tiling)):
         x = ptx("add.s32", corner[0], 64 * band)
         for index, boxes in enumerate(loads, band * len(loads)):
             if index == 0 or index >= tiling.buffers:
@@ -54,7 +93,8 @@ def _store_by_tma(
             ptx.do("bar.sync", barrier, 128)
             for target, (start, length) in zip(targets, boxes, strict=True):
                 y = ptx("add.s32", corner[1], start)
-                store_box(ptx, At(buffers, target), length, [x, y] if tiling.swap else [y, x], leader, tiling)
+                box = At(buffers, target), length, [x, y] if tiling.swap else [y, x]
+                store_box(ptx, *box, _unless_copied(ptx, *box, leader, ragged, tiling) if ragged else leader, tiling)
             ptx.do("cp.async.bulk.commit_group")
 
 
@@ -73,7 +113,7 @@ def _store_directly(
         address = At(ptx("mad.lo.u64", row_bytes, row, out), size * column)
         ptx.do(f"st.global.{kinds[tiling.swap]}", address, value, when=inside)
 
-    for band, sums in enumerate(_results(ptx, totals, factor, tiling)):
+    for band, sums in enumerate(scaled_bands(ptx, totals, factor, tiling)):
         for at in range(0, len(sums), 2):
             pair = sums[at : at + 2] if size == 4 else _rounded_pair(ptx, sums, at, tiling)
             if tiling.swap and size == 2:
@@ -90,7 +130,7 @@ def _store_quantized(
     """Stores FP8 values and a scale for each 128 of a row. `out` and `scales` are at the thread's first row."""
     odd = [ptx("setp.ne.b32", ptx("and.b32", lane, bit), 0, result=gl.int1) for bit in (1, 2)]
     within, scale_row_bytes = ptx("cvt.u64.u32", ptx("shl.b32", lane, 4)), ptx("shr.u64", row_bytes, 5)
-    for band, sums in enumerate(_results(ptx, totals, factor, tiling)):
+    for band, sums in enumerate(scaled_bands(ptx, totals, factor, tiling)):
         for group, lower in product(range(tiling.out_width // 128), (0, 1)):
             row, own = 64 * band + 8 * lower, sums[64 * group : 64 * group + 64]
             pairs = [own[at : at + 2] for at in range(2 * lower, 64, 4)]
@@ -164,4 +204,6 @@ def store_tile(totals, factor, thread, x, y, x_rows, y_rows, output, T: gl.const
         buffers = thread.shared + thread.group * (T.buffers * T.buffer_bytes)
         offsets = offset_in_box(thread, T.buffer_width, T), offset_in_box(thread, T.shortest_output_box, T)
         leader = (thread.warp == 0) & (thread.lane == 0)
-        _store_by_tma(totals, factor, (x, y), buffers, offsets, FIRST_NAMED_BARRIER + thread.group, leader, T)
+        rows, columns = (y_rows, x_rows) if T.swap else (x_rows, y_rows)
+        ragged = (output[0], 2 * output[1], rows, columns, 32 * thread.warp + thread.lane) if T.groups else ()
+        _store_by_tma(totals, factor, (x, y), buffers, offsets, FIRST_NAMED_BARRIER + thread.group, leader, ragged, T)

@@ -27,6 +27,17 @@ class Work(NamedTuple):
     per_last_height: gl.tensor
 
 
+class Item(NamedTuple):
+    x: gl.tensor  # the tile's first rows of X and of Y
+    y: gl.tensor
+    x_rows: gl.tensor  # where the rows that it may store end
+    y_rows: gl.tensor
+    first_step: gl.tensor
+    last_step: gl.tensor
+    split_info: tuple[gl.tensor, ...]  # for the reduction
+    group: tuple[gl.tensor, ...]  # in a grouped GEMM, the expert and the row of A to start loading at
+
+
 def reciprocal(divisor: int) -> int:
     """Returns ⌈2⁶² / divisor⌉, with which `divide` is exact for all numbers below 2³¹."""
     return -(-(2**62) // divisor)
@@ -56,8 +67,20 @@ def item_count(work, T: gl.constexpr):
 
 
 @gluon.jit
+def split_of(number, work, T: gl.constexpr):
+    """Returns the tile, the range of steps and the `split_info` of the launch's item with this number."""
+    if T.reduction != "none":
+        tile = divide(number, work.per_split)
+        split, longer = number - tile * work.split_k, work.steps - work.share * work.split_k
+        first_step = split * work.share + gl.minimum(split, longer)
+        last_step = first_step + work.share + (split < longer)
+        return tile, first_step, last_step, (split, work.split_k, number - split)
+    else:
+        return number, 0, work.steps, ()
+
+
+@gluon.jit
 def locate(item, work, T: gl.constexpr):
-    """Returns the item's first rows of X and Y, its range of steps, and its `split_info` for the reduction."""
     block, blocks = gl.program_id(0), gl.num_programs(0)
     if T.stream:
         # Shared tiles come first, so that the loads for a whole one overlap their reduction.
@@ -70,19 +93,12 @@ def locate(item, work, T: gl.constexpr):
         first_block = divide(start, work.per_split)
         splits = gl.where(shared, divide(start + work.steps - 1, work.per_split) - first_block + 1, 1)
         split_info = (block - first_block, splits, first_block + tile)
-    elif T.reduction != "none":
-        number = block + item * blocks
-        tile = divide(number, work.per_split)
-        split, longer = number - tile * work.split_k, work.steps - work.share * work.split_k
-        first_step = split * work.share + gl.minimum(split, longer)
-        last_step = first_step + work.share + (split < longer)
-        split_info = (split, work.split_k, number - split)
     else:
-        tile, first_step, last_step, split_info = block + item * blocks, 0, work.steps, ()
+        tile, first_step, last_step, split_info = split_of(block + item * blocks, work, T)
 
     band = divide(tile, work.per_band)
     top, within = band * work.height, tile - band * work.band
     height = gl.minimum(work.tiles_x - top, work.height)
     tile_y = divide(within, gl.where(height == work.height, work.per_height, work.per_last_height))
     tile_x = top + within - tile_y * height
-    return tile_x * T.x.rows, tile_y * T.y.rows, first_step, last_step, split_info
+    return Item(tile_x * T.x.rows, tile_y * T.y.rows, work.x_rows, work.y_rows, first_step, last_step, split_info, ())

@@ -9,7 +9,7 @@ PARAMETERS_OF_A_DESCRIPTOR = 5
 
 def tensor_map(ptx: Ptx, name: str, length: int, tiling: Tiling) -> Register:
     position = tiling.descriptors.index((name, length)) * PARAMETERS_OF_A_DESCRIPTOR
-    return ptx("cvta.param.u64", ptx("mov.b64", f"specialized_gemm_param_{position}"))
+    return ptx("cvta.param.u64", ptx("mov.b64", f"{tiling.kernel}_param_{position}"))
 
 
 @emitter
@@ -21,12 +21,14 @@ def fetch_tensor_maps(ptx: Ptx, when: Register, tiling: Tiling) -> None:
 @emitter
 def load_operand(
     ptx: Ptx, name: str, stage: Register, barrier: Register,
-    first_row: Register, rows: Register, step: Register, when: Register, tiling: Tiling,
+    first_row: Register, rows: Register, skipped: list[Register], step: Register, when: Register, tiling: Tiling,
 ) -> None:  # fmt: skip
+    """Loads one step. `skipped` is empty, or has the descriptor's rows that belong to the experts before this one."""
     operand, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
     opcode = "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
     run = operand.gate_rows
     first_row = ptx("shr.u32", first_row, 1) if run else first_row
+    first_row = ptx("add.s32", first_row, *skipped) if skipped else first_row
     for panel in range(operand.row_bytes // operand.swizzle):
         across = operand.swizzle // operand.value_bytes
         column, row = ptx("mad.lo.s32", step, operand.row_bytes // operand.value_bytes, panel * across), first_row

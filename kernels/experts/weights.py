@@ -1,0 +1,155 @@
+"""Checks an expert layer's weights, and holds them in the layout that the grouped kernels read."""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import torch
+
+from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.formats import DTYPES, ceil_div
+from blocktune.kernels.gemm.arguments import CheckedOperand, checked_weight, require_clear_groups
+from blocktune.kernels.gemm.config import WeightLayout
+from blocktune.kernels.gemm.problem import ACTIVATIONS, GATED, output_columns
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.grouped.problem import EXPERT_DTYPES, ExpertLayer, GroupedProblem
+from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
+from blocktune.kernels.quantization.launch import FLOATS
+from blocktune.kernels.quantization.reference import has_tensor_scale
+from blocktune.kernels.tensors import aligned, as_bytes, require_one_device, require_shape
+
+
+class Projection(NamedTuple):
+    """One weight of all the experts, with E in front of each tensor. One-byte types are viewed as uint8."""
+
+    values: torch.Tensor
+    scale: torch.Tensor
+    bias: torch.Tensor | None
+    tensor_scale: torch.Tensor | None  # as `GroupedOperands.alpha`
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedExperts:
+    """An expert layer's weights, as `prepare_experts` returns them."""
+
+    w13: Projection
+    w2: Projection
+    form: str  # All that the tensors do not say, as JSON. `torch.compile` then checks one string for the layer.
+
+    def to(self, device: torch.device | str) -> "PreparedExperts":
+        w13, w2 = (Projection(*(t if t is None else t.to(device) for t in each)) for each in (self.w13, self.w2))  # type: ignore[arg-type]
+        return replace(self, w13=w13, w2=w2)
+
+
+torch.serialization.add_safe_globals([PreparedExperts, Projection])
+
+
+@lru_cache(maxsize=4096)
+def problems_of(
+    form: str, tokens: int, top_k: int, all_experts: int
+) -> tuple[tuple[GroupedProblem, ...], WeightLayout]:
+    """Returns the layer's two problems, and its weights' layout. `all_experts` is the length of any `expert_map`."""
+    known = json.loads(form)
+    if known["layout_version"] != LAYOUT_VERSION:
+        raise InputError(
+            f"experts was prepared in layout version {known['layout_version']}, expected {LAYOUT_VERSION}."
+        )
+    ep = max(ceil_div(all_experts, known["experts"]), 1)
+    layer = ExpertLayer(known["experts"] * ep, top_k, ep=ep, **known["layer"])
+    problems = tuple(
+        replace(problem, **own) for problem, own in zip(layer.problems(tokens), known["weights"], strict=True)
+    )
+    return problems, WeightLayout(fragments=known["fragments"])
+
+
+def prepared_experts(
+    w13: Projection, w2: Projection, dtype: str, activation: str, interleaved: bool, gpu: Gpu
+) -> PreparedExperts:
+    """Takes the tensors as a user gives them."""
+    require_choice("dtype", dtype, EXPERT_DTYPES)
+    require_choice("activation", activation, ACTIVATIONS)
+    require_choice(f"interleaved with {activation}", interleaved, (False, True) if activation in GATED else (False,))
+    first, second = _checked("w13", w13, dtype), _checked("w2", w2, dtype)
+    require_one_device(w13=w13.values, w2=w2.values)
+    experts, hidden, intermediate = first.batch[0], first.k, output_columns(first.rows, activation)
+    ExpertLayer(experts, 1, hidden, intermediate, dtype, activation)
+    if activation in GATED and first.rows % 2:
+        raise InputError(f"w13 has {first.rows} rows for each expert, expected as many gate rows as up rows.")
+    because = f", since w13 has {experts} experts, H = {hidden} and I = {intermediate} with {activation}"
+    require_shape("w2", w2.values, (experts, hidden, intermediate // DTYPES[dtype].b.packing), because)
+    if first.fnuz != second.fnuz:
+        raise InputError(f"w2 is {w2.values.dtype}, expected {w13.values.dtype}, the type of w13.")
+    if interleaved:
+        w13 = _gate_first(w13, first.group_rows or 1)
+        first = _checked("w13", w13, dtype)
+
+    layout = WeightLayout(fragments=DTYPES[dtype].b.packing == 2 and gpu.chip.wgmma)
+    form = {
+        "experts": experts,
+        "layer": {"hidden": hidden, "intermediate": intermediate, "dtype": dtype, "activation": activation},
+        "weights": [
+            {"group_n": checked.group_rows, "fnuz": checked.fnuz, "bias": given.bias is not None}
+            for checked, given in ((first, w13), (second, w2))
+        ],
+        "fragments": layout.fragments,
+        "layout_version": LAYOUT_VERSION,
+    }
+    tensor_scales = _tensor_scale("w13", w13, dtype, activation in GATED), _tensor_scale("w2", w2, dtype, False)
+    w13, w2 = (_laid_out(*each, dtype, layout) for each in zip((w13, w2), tensor_scales, strict=True))
+    return PreparedExperts(w13, w2, json.dumps(form))
+
+
+def _checked(name: str, given: Projection, dtype: str) -> CheckedOperand:
+    if not isinstance(given.values, torch.Tensor) or given.values.dim() != 3 or given.scale is None:
+        found = f"has shape {list(given.values.shape)}" if torch.is_tensor(given.values) else "is no tensor"
+        found = "has no scales" if given.scale is None else found
+        raise InputError(f"{name} {found}, expected [experts, rows, k] values and their scales.")
+    try:
+        checked = checked_weight(given.values, given.scale, dtype, DTYPES[dtype].b.group_k)
+        require_clear_groups("b_scale", checked, may_be_transposed=True)
+    except InputError as error:
+        raise InputError(f"In {name} (b) and {name}_scale (b_scale), {error}") from None
+    if given.bias is not None:
+        if getattr(given.bias, "dtype", None) not in FLOATS:
+            raise InputError(f"{name}_bias is {getattr(given.bias, 'dtype', given.bias)}, expected a tensor of floats.")
+        require_shape(f"{name}_bias", given.bias, (*checked.batch, checked.rows))
+    require_one_device(**{name: given.values, f"{name}_scale": given.scale, f"{name}_bias": given.bias})
+    return checked
+
+
+def _tensor_scale(name: str, given: Projection, dtype: str, is_gated: bool) -> torch.Tensor | None:
+    scale: Any = given.tensor_scale
+    if not has_tensor_scale(DTYPES[dtype].b):
+        if scale is not None:
+            raise InputError(f"{name}_tensor_scale is given, expected None, since {dtype} has no such scale.")
+        return None
+    experts = len(given.values)
+    scale = torch.ones(experts) if scale is None else scale
+    shapes = [(experts,), (experts, 1), *[(experts, 2)] * is_gated]
+    if not (isinstance(scale, torch.Tensor) and scale.is_floating_point() and scale.shape in shapes):
+        expected = f"[{experts}]" + f", or [{experts}, 2] for the gate and the up rows" * is_gated
+        raise InputError(f"{name}_tensor_scale is not what NVFP4 takes, expected a tensor of floats, {expected}.")
+    return scale.detach().to(given.values.device, torch.float32).view(experts, -1).expand(-1, 2).contiguous()
+
+
+def _gate_first(w13: Projection, group: int) -> Projection:
+    """Parts alternating gate and up rows. A block's scale is then repeated for blocks of at most half its height."""
+    rows = w13.values.shape[1]
+    order = torch.arange(rows, device=w13.values.device).view(-1, 2).T.flatten()
+    step = math.gcd(max(group // 2, 1), rows // 2)
+    values, scale = (
+        as_bytes(tensor)[:, chosen].view(tensor.dtype)
+        for tensor, chosen in ((w13.values, order), (w13.scale, order[::step] // group))
+    )
+    return w13._replace(values=values, scale=scale, bias=None if w13.bias is None else w13.bias[:, order])
+
+
+def _laid_out(given: Projection, tensor_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> Projection:
+    tensors = [as_bytes(tensor.detach()) for tensor in (given.values, given.scale)]
+    if layout.fragments:  # Expert by expert, since reordering takes several times the weight's memory.
+        parts = [PreparedWeight.from_plain(b, scale, dtype, layout) for b, scale in zip(*tensors, strict=True)]
+        tensors = [torch.stack([getattr(part, name) for part in parts]) for name in ("values", "scale")]
+    values, scale = (aligned(tensor.contiguous()) for tensor in tensors)
+    return Projection(values, scale, None if given.bias is None else given.bias.detach().contiguous(), tensor_scale)

@@ -1,0 +1,1 @@
+"""The grouped GEMM: each row of A is multiplied by the weight of its own expert."""
