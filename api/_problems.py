@@ -3,17 +3,22 @@
 import pkgutil
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import blocktune
+from blocktune._models import model_workloads
 from blocktune.configs.paths import stored_operations
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
 from blocktune.spaces.loader import without_repeats
-from blocktune.spaces.workloads.request import requested_problems
+from blocktune.spaces.workloads.huggingface import TokenCounts
+from blocktune.spaces.workloads.model_config import ModelSource
+from blocktune.spaces.workloads.request import requested_workloads
+from blocktune.spaces.workloads.shapes import Workload
 from blocktune.spaces.yaml_file import load_table
 
 if TYPE_CHECKING:
@@ -71,16 +76,30 @@ def module_among(*sources: Any) -> "Module | None":
     return next((source for source in sources if hasattr(source, "named_modules")), None)
 
 
+def asked_workloads(
+    shapes: Any, dtype: str | None, task: str | None, *, model: ModelSource | None = None, tp: int | None = None,
+    m: TokenCounts | None = None, form: str | None = None, for_engine: bool = False, **settings: Any,
+) -> list[Workload]:  # fmt: skip
+    """Collects the workloads of shapes, of files and of a model's config, each once."""
+    if model is not None:
+        layers = partial(model_workloads, model, tp, m, form=form, for_engine=for_engine)
+        return requested_workloads(shapes, dtype, task, further=layers, **settings)
+    if stray := [name for name, value in {"tp": tp, "m": m, "form": form}.items() if value is not None]:
+        raise InputError(f"{stray[0]} is given without a model, expected both or neither.")
+    return requested_workloads(shapes, dtype, task, **settings)
+
+
 def asked_problems(
-    shapes: Any, dtype: str | None, task: str | None, *, model: Any = None, tp: int | None = None, m: Any = None,
-    for_engine: bool = False, **settings: Any,
+    shapes: Any, dtype: str | None, task: str | None, *, model: Any = None, m: Any = None, for_engine: bool = False,
+    **settings: Any,
 ) -> list[Problem]:  # fmt: skip
-    """Does what `requested_problems` does. `shapes` or `model` may also be a torch module, which says all but `m`."""
+    """Returns the problems of `asked_workloads`. `shapes` or `model` may also be a converted torch module."""
     module = module_among(shapes, model)
     if module is None:
-        return requested_problems(shapes, dtype, task, model=model, tp=tp, m=m, for_engine=for_engine, **settings)
+        workloads = asked_workloads(shapes, dtype, task, model=model, m=m, for_engine=for_engine, **settings)
+        return [workload.problem() for workload in workloads]
     others = {"model": model} if module is shapes else {"shapes": shapes or None}
-    for name, value in (others | {"task": task, "tp": tp} | settings).items():
+    for name, value in (others | {"task": task} | settings).items():
         if value is not None:
             raise InputError(f"{name} is given beside a torch module, expected only m, since its layers say the rest.")
     problems = blocktune.nn.conversion.held_problems(module, m)

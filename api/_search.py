@@ -34,6 +34,7 @@ def search(
     model: "ModelSource | Module | None" = None,
     tp: int | None = None,
     m: TokenCounts | None = None,
+    form: str | None = None,
     task: str | None = None,
     space: SpaceSource = None,
     trials: int | None = None,
@@ -60,7 +61,7 @@ def search(
     from blocktune.results.exchange.writer import flat_row
     from blocktune.tuner.search import run_search
 
-    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, **problem}
+    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, "form": form, **problem}
     options = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
     with opened_search(find_operation(op, target), shapes, request, space, gpu, devices, ray, **options) as opened:
         results = list(run_search(*opened))

@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 import blocktune
-from blocktune.cli import bench, export, import_, queries, search, verify, warmup
+from blocktune.cli import bench, export, import_, lookup, queries, search, verify, warmup
 from blocktune.kernels.errors import bounded
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (search.search, queries.lookup, export.export, queries.space, queries.shapes, queries.replay):
+for command in (search.search, lookup.lookup, export.export, queries.space, queries.shapes, queries.replay):
     app.command()(command)
 app.command()(bench.bench)
 app.command()(export.report)

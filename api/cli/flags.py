@@ -18,6 +18,9 @@ ShapeFiles = Annotated[
 ]
 Model = Annotated[str | None, Option(metavar="CONFIG", help="A Hugging Face config.json, its folder, or a hub name.")]
 TensorParallel = Annotated[int | None, Option(help="GPUs that share each of the model's layers. Default: 1.")]
+Form = Annotated[
+    str | None, Option(help="The model's form: engine, converted or both. Default: both, or with --tp, engine.")
+]
 Tokens = Annotated[
     str | None, Option("--m", metavar="1,16,...", help="The model's tokens in a step. Default: 18 from 1 to 4096.")
 ]

@@ -1,4 +1,4 @@
-"""The commands that answer a question with no GPU and store nothing: `lookup`, `space`, `shapes` and `replay`."""
+"""The commands that answer a question with no GPU and store nothing: `space`, `shapes` and `replay`."""
 
 import csv
 import io
@@ -10,12 +10,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
-from blocktune._problems import find_operation, typed_problems
+from blocktune._problems import asked_workloads
 from blocktune.cli import flags
 from blocktune.cli.display import print_table, print_wrapped
-from blocktune.configs.lookup import choose
 from blocktune.configs.tables import gpu_named
-from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
@@ -23,36 +21,7 @@ from blocktune.kernels.gemm.space import axes_without_effect
 from blocktune.spaces.encoding import normalized
 from blocktune.spaces.space import Space
 from blocktune.spaces.values import escaped
-from blocktune.spaces.workloads.request import requested_workloads
 from blocktune.spaces.workloads.shapes import parse_shape
-
-
-@flags.with_problem_flags
-def lookup(
-    shape: Annotated[str | None, Option(metavar="M,N,K", help=flags.SHAPE_HELP)] = None,
-    dtype: flags.Dtype = "fp8",
-    gpu: flags.GpuName = None,
-    as_json: flags.Json = False,
-    op: flags.Op = None,
-    fields: Annotated[str | None, Option("--problem", metavar="NAME=VALUE,...", help="A problem of that --op.")] = None,
-    **settings: Any,
-) -> None:
-    """Show the config that gemm would use, and why.
-
-    Example: blocktune lookup --shape 1024,1536,7168 --dtype fp8 --json
-    """
-    if (shape is None) == (fields is None):
-        raise InputError("Expected either --shape, or --problem beside an --op of your own.")
-    asked = fields or dict(zip("mnk", parse_shape(shape or ""), strict=True), dtype=dtype, **settings)
-    [problem], device = typed_problems(find_operation(op), asked), gpu_named(gpu)
-    choice = choose(problem, device)
-    if as_json:
-        found = {"config": choice.config.as_dict(), "problem": problem.as_dict(), "gpu": device.name}
-        print(json.dumps(vars(choice) | found, indent=2))
-    else:
-        print(
-            f"{problem} on {device.name}\n{choice.config}\n{choice.source}{', stale' * choice.stale}: {choice.reason}"
-        )
 
 
 @flags.with_problem_flags
@@ -116,6 +85,7 @@ def shapes(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
+    form: flags.Form = None,
     dtype: Annotated[str | None, Option(help=f"{flags.DTYPE_HELP} Default: the file's or the model's.")] = None,
     **settings: Any,
 ) -> None:
@@ -124,7 +94,7 @@ def shapes(
     Example: blocktune shapes --model deepseek-ai/DeepSeek-V3 --tp 8 --m 1,16,128
     """
     sources = [*(shapes or ()), *(files or ())]
-    workloads = requested_workloads(sources, dtype, None, model=model, tp=tp, m=m, **settings)
+    workloads = asked_workloads(sources, dtype, None, model=model, tp=tp, m=m, form=form, **settings)
     # A setting that no source states gets no column, so that a flag can still set it when the list is read back.
     stated = [name for name in PROBLEM_FIELDS if any(name in workload.settings for workload in workloads)]
     table = io.StringIO()

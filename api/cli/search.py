@@ -34,6 +34,7 @@ def search(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
+    form: flags.Form = None,
     dtype: flags.DtypeOfShapes = None,
     task: Annotated[str | None, Option(help=f"Tune for a leaderboard task: {', '.join(TASKS)}.")] = None,
     space: flags.SpaceFile = None,
@@ -60,7 +61,7 @@ def search(
     operation, sources = find_operation(op, target), [*(shapes or ()), *(files or ())]
     if (sources and op and operation.name not in BUILT_IN) or (fields and operation.name in BUILT_IN):
         raise InputError("--shape and --shapes are for a GEMM, and --problem is for an --op of your own.")
-    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, **settings}
+    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, "form": form, **settings}
     given = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
     results: list[SearchResult] = []
     with opened_search(operation, fields or sources, request, space, gpu, devices, ray, **given) as opened:

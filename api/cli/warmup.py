@@ -13,6 +13,7 @@ def warmup(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
+    form: flags.Form = None,
     dtype: flags.DtypeOfShapes = None,
     gpu: flags.GpuName = None,
     **settings: Any,
@@ -23,5 +24,6 @@ def warmup(
     """
     from triton import knobs
 
-    count = blocktune.warmup([*(shapes or ()), *(files or ())], dtype, model=model, tp=tp, m=m, gpu=gpu, **settings)
+    sources = [*(shapes or ()), *(files or ())]
+    count = blocktune.warmup(sources, dtype, model=model, tp=tp, m=m, form=form, gpu=gpu, **settings)
     print(f"Binaries in {knobs.cache.dir}: {count}.")

@@ -9,9 +9,9 @@ from blocktune._gemm.functional import quantize
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import E8M0, FORMATS, ceil_div, dtype_named
 from blocktune.kernels.gemm.arguments import CheckedOperand, checked_weight, require_clear_groups
-from blocktune.kernels.quantization.launch import FLOATS, MAX_AMAX
+from blocktune.kernels.quantization.launch import FLOATS, MAX_AMAX, empty_result
 from blocktune.kernels.quantization.reference import decode, dequantize, has_tensor_scale
-from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, torch_dtype
+from blocktune.kernels.tensors import as_bytes, require_matrix, require_one_device, stored_dtype, torch_dtype
 
 # As block-FP8 checkpoints name it. The values are multiplied by it, whatever the name says.
 SCALE_NAME = "weight_scale_inv"
@@ -55,6 +55,10 @@ def plain_weight(module: torch.nn.Module, dtype: str) -> PlainWeight:
     pair, weight = dtype_named(dtype), cast(torch.Tensor, module.weight)
     if torch.nn.parameter.is_lazy(weight) or weight.numel() == 0:
         raise InputError("weight has no elements, expected a layer that is ready to run.")
+    if weight.is_meta and not is_fp8_linear(module):  # There are no values yet, so only the sizes are worked out.
+        values, scale = empty_result(weight, pair.b, pair.group_n)
+        tensor_scale = weight.new_empty((), dtype=torch.float32) if has_tensor_scale(pair.b) else None
+        return PlainWeight(values.view(stored_dtype(pair.b.element)), scale, tensor_scale)
     require_one_device(weight=weight)
     weight = weight.detach()
     if is_fp8_linear(module):

@@ -1,8 +1,9 @@
-"""Reads a checkpoint's quantization_config: the dtype, and the modules that are left unquantized."""
+"""Reads a checkpoint's quantization_config: each module's format, or that it is left unquantized."""
 
 import fnmatch
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from blocktune.kernels.errors import InputError
@@ -16,47 +17,78 @@ _MODELOPT_DTYPES = {"NVFP4": "nvfp4", "W4A16_NVFP4": "bf16xnvfp4", "MXFP8": "mxf
 _GROUP_DTYPES = {(4, 16): "nvfp4", (4, 32): "mxfp4", (8, 32): "mxfp8"}
 
 
-def checkpoint_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Returns the dtype and block size of the weights, or None if blocktune does not support their format."""
-    method = str(quantization.get("quant_method")).lower()
-    if method == "fp8":
-        if _expert_format(quantization) not in ("fp8", "mxfp4"):
+@dataclass(frozen=True)
+class Scheme:
+    """How some layers are quantized. `settings` is None for a format that blocktune does not have."""
+
+    name: str
+    settings: tuple[tuple[str, Any], ...] | None
+
+    @classmethod
+    def of(cls, name: object, settings: Mapping[str, Any] | None) -> "Scheme":
+        return cls(str(name), None if settings is None else tuple(settings.items()))
+
+
+class Quantization:
+    """Says how a checkpoint quantizes each module. One with no quantization_config may have all of them quantized."""
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        text = section(config, "text_config")
+        stated = section(config, "quantization_config") or section(text, "quantization_config")
+        stated = section(stated, "quantization") or stated  # as ModelOpt nests it
+        self._schemes = list(_schemes(stated)) if stated else [(None, Scheme.of("", {}))]
+        self._experts: Scheme | None = None
+        if str(stated.get("quant_method")).lower() == "fp8":
+            stored = stated.get("store_dtype") or {**config, **text, **stated}.get("expert_dtype") or "fp8"
+            if stored != "fp8":
+                settings = {"dtype": _METHOD_DTYPES["mxfp4"]} if stored in ("mxfp4", "fp4") else None
+                self._experts = Scheme.of(stored, settings)
+            if stated.get("quantized_layers"):  # ModelOpt has quantized these anew, and ignored the others.
+                stated = {key: value for key, value in stated.items() if key != "ignore"}
+        self._excluded = Exclusions(stated)
+
+    def scheme(self, names: Sequence[str], is_routed: bool = False) -> Scheme | None:
+        """Returns the scheme of the module that may have any of these names, or None if it is left unquantized."""
+        if any(name in self._excluded for name in names):
             return None
+        for targets, scheme in self._schemes:
+            if targets is None:
+                return (is_routed and self._experts) or scheme
+            if any(name in targets for name in names):
+                return scheme
+        return None
+
+
+def _schemes(quantization: Mapping[str, Any]) -> Iterator[tuple["Exclusions | None", Scheme]]:
+    """Yields each scheme with the modules that it is for. The last may have None, which stands for all others."""
+    method = str(quantization.get("quant_method")).lower()
+    layers, by_algorithm = section(quantization, "quantized_layers"), dict[str, list[str]]()
+    for name in layers:
+        by_algorithm.setdefault(str(section(layers, name).get("quant_algo")), []).append(name)
+    for algorithm, names in by_algorithm.items():
+        yield Exclusions({"ignore": names}), _modelopt(algorithm)
+    if method == "fp8":
         dtype = "bf8" if quantization.get("fmt") == "e5m2" else "fp8"
-        return _blocks(dtype, quantization.get("weight_block_size"))
-    if method == "compressed-tensors":
+        yield None, Scheme.of(method, _blocks(dtype, quantization.get("weight_block_size")))
+    elif method == "compressed-tensors":
         groups = section(quantization, "config_groups")
-        return _common([_compressed_tensors(section(groups, name)) for name in groups])
-    if method == "quark":
-        layers = section(quantization, "layer_quant_config") | section(quantization, "layer_type_quant_config")
-        schemes = [section(quantization, "global_quant_config"), *(section(layers, name) for name in layers)]
-        return _common([_quark(scheme) for scheme in schemes if scheme.get("weight")])
-    if method in _METHOD_DTYPES:
-        return {"dtype": _METHOD_DTYPES[method]}
-    # ModelOpt lists its layers only where their formats may differ.
-    layers = section(quantization, "quantized_layers")
-    return _common([_modelopt(section(layers, name)) for name in layers]) if layers else _modelopt(quantization)
-
-
-def expert_settings(quantization: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Returns the routed experts' settings, which an FP8 checkpoint may store in MXFP4."""
-    stored = checkpoint_settings(quantization)
-    return {"dtype": _METHOD_DTYPES["mxfp4"]} if stored and _expert_format(quantization) == "mxfp4" else stored
-
-
-def _expert_format(quantization: Mapping[str, Any]) -> object:
-    return quantization.get("store_dtype") or quantization.get("expert_dtype") or "fp8"
-
-
-def quantized_modules(quantization: Mapping[str, Any]) -> "Exclusions | None":
-    """Returns the modules that are quantized, or None where that is every linear layer."""
-    groups = section(quantization, "config_groups")
-    targets = list(section(quantization, "quantized_layers"))
-    if not section(quantization, "global_quant_config").get("weight"):
-        targets += section(quantization, "layer_quant_config")
-    for name in groups:
-        targets += _module_names(section(groups, name), "targets") or ["Linear"]
-    return Exclusions({"ignore": targets}) if targets and "Linear" not in targets else None
+        named = [(_module_names(section(groups, name), "targets") or ["Linear"], name) for name in groups]
+        for targets, name in sorted(named, key=lambda each: "Linear" in each[0]):
+            scheme = Scheme.of(f"{method} {name}", _compressed_tensors(section(groups, name)))
+            yield None if "Linear" in targets else Exclusions({"ignore": targets}), scheme
+        if not groups:
+            yield None, Scheme.of(method, None)
+    elif method == "quark":
+        own = section(quantization, "layer_quant_config")
+        for name in own:
+            yield Exclusions({"ignore": [name]}), Scheme.of(method, _quark(section(own, name)))
+        for_linear = section(section(quantization, "layer_type_quant_config"), "Linear")
+        if (usual := for_linear or section(quantization, "global_quant_config")).get("weight") or not own:
+            yield None, Scheme.of(method, _quark(usual))
+    elif method in _METHOD_DTYPES:
+        yield None, Scheme.of(method, {"dtype": _METHOD_DTYPES[method]})
+    elif not layers:
+        yield None, _modelopt(quantization.get("quant_algo") or quantization.get("quant_method"))
 
 
 def _module_names(scheme: Mapping[str, Any], key: str) -> list[str]:
@@ -66,13 +98,9 @@ def _module_names(scheme: Mapping[str, Any], key: str) -> list[str]:
     return entries
 
 
-def _common(found: list[dict[str, Any] | None]) -> dict[str, Any] | None:
-    return found[0] if found and found.count(found[0]) == len(found) else None
-
-
-def _modelopt(scheme: Mapping[str, Any]) -> dict[str, Any] | None:
-    dtype = _MODELOPT_DTYPES.get(str(scheme.get("quant_algo")).upper())
-    return {"dtype": dtype} if dtype else None
+def _modelopt(algorithm: object) -> Scheme:
+    dtype = _MODELOPT_DTYPES.get(str(algorithm).upper())
+    return Scheme.of(algorithm, {"dtype": dtype} if dtype else None)
 
 
 def _blocks(dtype: str, block: object) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
-"""Turns what a user asks for, by shape, file, model or task, into a list of problems."""
+"""Turns what a user asks for, by shape, file or task, into a list of problems."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,6 @@ from blocktune.kernels.formats import out_dtype_name
 from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
 from blocktune.spaces.text_file import errors_in
 from blocktune.spaces.workloads.files import read_shape_file
-from blocktune.spaces.workloads.huggingface import TokenCounts, model_workloads
-from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.presets import TASKS
 from blocktune.spaces.workloads.shapes import ShapeSource, Workload, parse_shape, shape_in
 
@@ -25,26 +23,16 @@ def requested_problems(shapes: ShapeSources, dtype: str | None, task: str | None
 
 
 def requested_workloads(
-    shapes: ShapeSources,
-    dtype: str | None,
-    task: str | None,
-    *,
-    model: ModelSource | None = None,
-    tp: int | None = None,
-    m: TokenCounts | None = None,
-    for_engine: bool = False,
-    **settings: Any,
-) -> list[Workload]:
-    """Collects typed shapes, files of shapes and a model's layers, applies the given settings, and drops repeats.
+    shapes: ShapeSources, dtype: str | None, task: str | None,
+    *, further: Callable[..., list[Workload]] | None = None, **settings: Any,
+) -> list[Workload]:  # fmt: skip
+    """Collects typed shapes and files of shapes, applies the given settings, and drops repeats.
 
-    A task fixes the dtype and the settings, and has shapes of its own. `for_engine` is that of `model_workloads`.
+    A task fixes the dtype and the settings, and has shapes of its own. `further` takes the settings as keywords, and
+    returns more workloads, such as a model's.
     """
     given = _given(settings | {"dtype": dtype}, task)
-    workloads = list(_from_sources(shapes))
-    if model is not None:
-        workloads += model_workloads(model, tp, m, for_engine=for_engine, **given)
-    elif tp is not None or m is not None:
-        raise InputError(f"{'m' if tp is None else 'tp'} is given without a model, expected both or neither.")
+    workloads = [*_from_sources(shapes), *(further(**given) if further else ())]
     if not workloads and task is not None:
         workloads = [Workload("", shape) for shape in TASKS[task].timed_shapes]
     if not workloads:

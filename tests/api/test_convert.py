@@ -225,7 +225,6 @@ def with_scales(scales, **attributes):
         (lambda: nn.TransformerEncoderLayer(8, 2), "code reads its weight"),
         (lambda: nn.utils.parametrizations.weight_norm(nn.Linear(8, 8)), "it also holds parametrizations"),
         (lambda: nn.Linear(7, 8), "k = 7, expected an even number"),
-        (lambda: nn.Linear(8, 8, device="meta"), "weight is on meta"),
         (lambda: nn.Linear(8, 8).double(), "weight is torch.float64"),
         (lambda: nn.Linear(8, 8).to(torch.float8_e4m3fn), "weight is torch.float8_e4m3fn"),
         (lambda: nn.LazyLinear(8), "it has hooks"),

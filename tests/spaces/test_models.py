@@ -4,19 +4,26 @@ import json
 
 import huggingface_hub
 import pytest
-from helpers import run_cli
+import torch
+import transformers
+from helpers import record
+from typer.testing import CliRunner
 
-from blocktune import InputError
+import blocktune
+from blocktune import Config, InputError
+from blocktune._models import model_workloads
+from blocktune._problems import asked_problems
+from blocktune.cli import app
+from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.spaces.workloads.architectures import TEXT_CONFIG_DEFAULTS
-from blocktune.spaces.workloads.huggingface import model_workloads
-from blocktune.spaces.workloads.request import requested_problems
+from blocktune.spaces.workloads.architectures import ARCHITECTURES, TEXT_CONFIG_DEFAULTS
+from blocktune.spaces.workloads.checkpoint import Checkpoint
 
 FP8 = {"quant_method": "fp8", "weight_block_size": [128, 128]}
-DEEPSEEK_V3 = {"model_type": "deepseek_v3", "num_hidden_layers": 61, "hidden_size": 7168, "num_attention_heads": 128}
+DEEPSEEK_V3 = {"model_type": "deepseek_v3", "num_hidden_layers": 4, "hidden_size": 7168, "num_attention_heads": 128}
 DEEPSEEK_V3 |= {"q_lora_rank": 1536, "kv_lora_rank": 512, "qk_nope_head_dim": 128, "qk_rope_head_dim": 64}
-DEEPSEEK_V3 |= {"v_head_dim": 128, "intermediate_size": 18432, "moe_intermediate_size": 2048}
-QWEN3_32B = {"model_type": "qwen3", "num_hidden_layers": 64, "hidden_size": 5120, "intermediate_size": 25600}
+DEEPSEEK_V3 |= {"v_head_dim": 128, "intermediate_size": 18432, "moe_intermediate_size": 2048, "num_experts_per_tok": 8}
+QWEN3_32B = {"model_type": "qwen3", "num_hidden_layers": 2, "hidden_size": 5120, "intermediate_size": 25600}
 QWEN3_32B |= {"num_attention_heads": 64, "num_key_value_heads": 8, "head_dim": 128}
 SMALL = {"model_type": "llama", "num_hidden_layers": 2, "hidden_size": 512, "intermediate_size": 1536}
 SMALL |= {"num_attention_heads": 8, "num_key_value_heads": 2}
@@ -25,8 +32,9 @@ MLP = {"gate_up": (3072, 512), "down": (512, 1536)}
 EXPERTS = {"expert_gate_up": (640, 512), "expert_down": (512, 320)}
 SHARED = {"shared_gate_up": (1280, 512), "shared_down": (512, 640)}
 GEMMA4 = SMALL | {"model_type": "gemma4_text", "head_dim": 64, "layer_types": ["sliding_attention", "full_attention"]}
-GEMMA4 |= {"attention_k_eq_v": True}
-GLOBAL = {"global_qkv": (1280, 512), "global_o": (512, 1024)}
+GEMMA4 |= {"attention_k_eq_v": True, "hidden_size_per_layer_input": 0}
+GLOBAL = {"qkv (block 1)": (1280, 512), "o (block 1)": (512, 1024)}
+ROUTED = {"moe_intermediate_size": 320, "num_experts": 8, "num_experts_per_tok": 2}
 
 
 @pytest.fixture
@@ -36,6 +44,20 @@ def saved(tmp_path):
         return tmp_path / "config.json"
 
     return save
+
+
+@pytest.fixture(params=["transformers", "formulas"])
+def either_source(request, monkeypatch):
+    if request.param == "formulas":
+        without_transformers(monkeypatch)
+
+
+def without_transformers(monkeypatch):
+    monkeypatch.setattr("blocktune.spaces.workloads.checkpoint._has_transformers", lambda: False)
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
 def layers_of(model, tp=1):
@@ -51,7 +73,7 @@ def layers_of(model, tp=1):
         (QWEN3_32B, 16, "768,5120 5120,512 3200,5120 5120,1600"),
     ],
 )
-def test_published_models(saved, config, tp, weights):
+def test_published_models(saved, either_source, config, tp, weights):
     assert [f"{n},{k}" for n, k in layers_of(saved(config), tp).values()] == weights.split()
 
 
@@ -69,11 +91,11 @@ def test_published_models(saved, config, tp, weights):
         (GEMMA4 | {"per_layer_config": {"01": {"head_dim": 128, "num_key_value_heads": 1}}}, ATTENTION | MLP | GLOBAL),
     ],
 )
-def test_architectures(saved, changes, layers):
-    assert layers_of(saved(SMALL | {"moe_intermediate_size": 320} | changes)) == layers
+def test_architectures(saved, either_source, changes, layers):
+    assert layers_of(saved(SMALL | ROUTED | changes)) == layers
 
 
-def test_latent_attention_without_a_query_latent(saved):
+def test_latent_attention_without_a_query_latent(saved, either_source):
     layers = layers_of(saved(DEEPSEEK_V3 | {"q_lora_rank": None}), tp=8)
     assert (layers["q"], layers["kv_a"]) == ((3072, 7168), (576, 7168))
 
@@ -88,8 +110,8 @@ def test_gpt_oss_splits_its_mxfp4_experts_in_whole_groups(saved, tp, method, wid
 def test_an_engine_gets_only_the_layers_that_its_gemm_runs(saved):
     file = saved(DEEPSEEK_V3 | {"model_type": "deepseek_v32", "index_head_dim": 128, "index_n_heads": 64})
     layers = [workload.layer for workload in model_workloads(file, 8, 1, for_engine=True)]
-    assert " ".join(layers) == "q_a_kv_a q_b kv_b o gate_up down indexer_q_b shared_gate_up shared_down"
-    ours, engines = (set(requested_problems((), None, None, model=file, m=1, for_engine=to)) for to in (False, True))
+    assert " ".join(layers) == "q_a_kv_a q_b kv_b o indexer_q_b gate_up down shared_gate_up shared_down"
+    ours, engines = (set(asked_problems((), None, None, model=file, tp=1, m=1, for_engine=to)) for to in (False, True))
     assert ours - engines == {Problem.create(1, 128, 7168)}
 
 
@@ -101,15 +123,16 @@ def test_routed_experts_in_mxfp4_have_their_own_dtype(saved):
 
 
 @pytest.mark.parametrize("kind", TEXT_CONFIG_DEFAULTS)
-def test_a_text_config_takes_the_sizes_that_it_omits_from_transformers(saved, kind):
-    whole = pytest.importorskip("transformers").AutoConfig.for_model(kind).to_dict()
+def test_a_text_config_takes_the_sizes_that_it_omits_from_transformers(saved, monkeypatch, kind):
+    without_transformers(monkeypatch)
+    whole = transformers.AutoConfig.for_model(kind).to_dict()
     assert layers_of(saved({"model_type": "llava", "text_config": {"model_type": kind}})) == layers_of(saved(whole))
 
 
 def test_a_nested_text_config_takes_the_outer_quantization(saved):
     quantization = {"quant_method": "mxfp4", "modules_to_not_convert": ["model.language_model.layers.*.self_attn"]}
     file = saved({"model_type": "llava", "text_config": SMALL, "quantization_config": quantization})
-    assert requested_problems((), None, None, model=file, m=4) == [
+    assert asked_problems((), None, None, model=file, m=4, form="engine") == [
         Problem.create(4, *weight, "bf16xmxfp4") for weight in MLP.values()
     ]
 
@@ -161,7 +184,7 @@ QUARK_BLOCKS = {"dtype": "fp8_e4m3", "qscheme": "per_block", "block_size": [128,
     ],
 )
 def test_only_the_targeted_layers_are_listed(saved, quantization, layers):
-    config = SMALL | {"model_type": "qwen3_moe", "moe_intermediate_size": 320, "quantization_config": quantization}
+    config = SMALL | {"model_type": "qwen3_moe", "quantization_config": quantization} | ROUTED
     assert layers_of(saved(config)) == layers
 
 
@@ -200,20 +223,23 @@ def test_the_dtype_is_the_checkpoints_unless_given(saved, quantization, given, s
 @pytest.mark.parametrize(
     ("changes", "keywords", "message"),
     [
-        ({"model_type": "mamba", "architectures": ["MambaForCausalLM"]}, {}, r"'mamba' \(MambaForCausalLM\)"),
+        ({"model_type": "mine", "architectures": ["MineForCausalLM"]}, {}, r"'mine' \(MineForCausalLM\)"),
+        ({"model_type": "vit"}, {}, "expected a language model"),
+        ({"model_type": "starcoder2", "hidden_act": "mine"}, {}, "cannot build the model: KeyError: 'mine'"),
         ({"hidden_size": None}, {}, "config.json, hidden_size is missing"),
         ({"hidden_size": "wide"}, {}, "hidden_size is 'wide'"),
         ({"num_hidden_layers": 10**9}, {}, "expected at most 1024"),
         ({"text_config": 3}, {}, "text_config is 3"),
         ({"quantization_config": {"quant_method": "awq"}}, {}, "quantized by 'awq'"),
-        ({"quantization_config": {"quant_method": "fp8"}}, {}, "not in one block-scaled format"),
-        ({"quantization_config": FP8 | {"store_dtype": "int4"}}, {}, "not in one"),
-        ({"quantization_config": mixed("NVFP4", "FP8")}, {}, "not in one"),
-        ({"quantization_config": quark(QUARK_MXFP4, self_attn={"weight": QUARK_BLOCKS})}, {}, "not in one"),
-        ({"quantization_config": quark(QUARK_MXFP4, {"dtype": "fp8_e4m3"})}, {}, "not in one"),
-        ({"quantization_config": compressed({"num_bits": 8}, num_bits=4, group_size=32)}, {}, "not in one"),
+        ({"quantization_config": {"quant_method": "fp8"}}, {}, "not in a block-scaled format"),
+        ({"quantization_config": mixed("FP8", "INT8")}, {}, "quantized by 'FP8' and 'INT8'"),
+        ({"quantization_config": quark(QUARK_MXFP4, {"dtype": "fp8_e4m3"})}, {}, "not in a block-scaled"),
+        ({"quantization_config": compressed({"num_bits": 8}, num_bits=4, group_size=32)}, {}, "not in a block-scaled"),
         ({"quantization_config": FP8 | {"ignore": ["model.layers"]}}, {}, "every layer unquantized"),
         ({}, {"tp": 3}, "num_attention_heads is 8, expected a multiple of tp, which is 3"),
+        ({"intermediate_size": 1540}, {"tp": 8}, "n of mlp.gate_proj is 1540, expected a multiple of 8"),
+        ({}, {"tp": 2, "form": "converted"}, "tp is given beside the form converted"),
+        ({}, {"form": "fused"}, "form is 'fused'"),
         ({}, {"tp": 0}, "tp is 0"),
         ({}, {"m": "1,024"}, "m is '024'"),
         ({}, {"m": [1, 2.5]}, "m is 2.5"),
@@ -224,7 +250,7 @@ def test_the_dtype_is_the_checkpoints_unless_given(saved, quantization, given, s
 )
 def test_refusals(saved, changes, keywords, message):
     with pytest.raises(InputError, match=message):
-        requested_problems((), None, None, **{"model": saved(SMALL | changes)} | keywords)
+        asked_problems((), None, None, **{"model": saved(SMALL | changes)} | keywords)
 
 
 def test_a_folder_and_a_hub_name_lead_to_the_config(saved, monkeypatch):
@@ -255,9 +281,130 @@ def test_a_mistyped_folder_is_not_sent_to_the_hub(saved, tmp_path, monkeypatch):
 
 def test_the_printed_list_reads_back_as_the_same_problems(saved, tmp_path):
     file = saved(DEEPSEEK_V3 | {"quantization_config": FP8})
-    printed = run_cli("shapes", "--model", file, "--tp", 8, "--m", "1, 16").stdout
+    printed = run("shapes", "--model", file, "--tp", 8, "--m", "1, 16")
     assert printed.startswith("layer,m,n,k,dtype\nq_a_kv_a,1,2112,7168,fp8\nq_a_kv_a,16,2112,7168,fp8\n")
     (tmp_path / "shapes.csv").write_text(printed)
-    problems = requested_problems((), None, None, model=file, tp=8, m=[1, 16])
-    assert requested_problems(tmp_path / "shapes.csv", None, None) == problems
+    problems = asked_problems((), None, None, model=file, tp=8, m=[1, 16])
+    assert asked_problems(tmp_path / "shapes.csv", None, None) == problems
     assert len(model_workloads(file, 8)) == 144
+
+
+@pytest.mark.parametrize("kind", sorted(ARCHITECTURES.keys() - {"kimi_k2", "qwen2_5_vl"}))
+def test_the_formulas_agree_with_transformers(saved, monkeypatch, kind):
+    sizes = {"num_hidden_layers": 6, "num_attention_heads": 16, "num_key_value_heads": 2, "num_experts_per_tok": 2}
+    if kind == "ministral":
+        sizes |= {"head_dim": 128}
+    if kind.startswith("deepseek"):
+        sizes |= {"num_key_value_heads": 16, "moe_intermediate_size": 2048}
+    file = saved(transformers.AutoConfig.for_model(kind, **sizes).to_dict())
+    assert Checkpoint(file).module is not None
+    built = layers_of(file, 4)
+    without_transformers(monkeypatch)
+    assert layers_of(file, 4) == built
+
+
+def test_without_transformers_only_the_engines_form_of_known_architectures_is_listed(saved, monkeypatch):
+    without_transformers(monkeypatch)
+    assert {workload.layer for workload in model_workloads(saved(SMALL))} == {*ATTENTION, *MLP}
+    with pytest.raises(InputError, match="unless transformers is installed"):
+        model_workloads(saved(SMALL), form="converted")
+    with pytest.raises(InputError, match=r"'qwen3_next'.*install transformers"):
+        model_workloads(saved(SMALL | {"model_type": "qwen3_next"}))
+
+
+MAMBA = {"model_type": "nemotron_h", "hybrid_override_pattern": "M-", "mamba_num_heads": 16, "mamba_head_dim": 64}
+MAMBA |= {"ssm_state_size": 32}
+GATED_DELTA = {"model_type": "qwen3_5_text", "layer_types": ["linear_attention", "full_attention"], "head_dim": 64}
+GATED_DELTA |= {"linear_num_key_heads": 4, "linear_num_value_heads": 8}
+RENAMED = {"model_type": "mine", "architectures": ["LlamaForCausalLM"]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "layers"),
+    [
+        (MAMBA | {"n_groups": 8}, "in=644,512 out=512,256 up=384,512 down=512,384"),
+        (MAMBA | {"n_groups": 1}, "in=580,512 out=512,256 up=384,512 down=512,384"),
+        (GATED_DELTA, "out=512,256 in_qkvz / gate_up=768,512 in_ba=4,512 down=512,384 qkv=384,512 o=512,128"),
+        ({"model_type": "phi3", "pad_token_id": 0}, "o=512,128 qkv=256,512 gate_up=768,512 down=512,384"),
+        (RENAMED, "qkv=256,512 o=512,128 gate_up=768,512 down=512,384"),
+    ],
+)
+def test_other_architectures_are_split_over_four_gpus(saved, changes, layers):
+    found = layers_of(saved(SMALL | changes), tp=4)
+    assert " ".join(f"{name}={n},{k}" for name, (n, k) in found.items()) == layers
+
+
+def test_a_multimodal_models_sizes_may_stand_at_the_top(saved):
+    assert layers_of(saved(SMALL | {"model_type": "qwen3_vl", "head_dim": 64})) == ATTENTION | MLP
+
+
+def test_a_config_with_no_sizes_does_not_become_the_default_model(saved, either_source):
+    with pytest.raises(InputError, match="is missing"):
+        layers_of(saved({"model_type": "llama"}))
+
+
+def test_a_checkpoints_own_code_is_never_run(saved):
+    code = {"auto_map": {"AutoConfig": "mine.Config", "AutoModel": "mine.Model"}, "trust_remote_code": True}
+    file = saved(SMALL | code | {"attn_implementation": "maker/kernel"})
+    file.with_name("mine.py").write_text("raise SystemExit")
+    assert layers_of(file.parent) == ATTENTION | MLP
+    assert Checkpoint(file).module.config._attn_implementation == "eager"
+    with pytest.raises(InputError, match="never runs a checkpoint's own code"):
+        layers_of(saved(SMALL | code | {"model_type": "mine"}).parent)
+
+
+def dtypes_of(model, **keywords):
+    return {(workload.layer, workload.settings["dtype"]) for workload in model_workloads(model, m=1, **keywords)}
+
+
+def test_each_layer_has_its_own_format(saved, caplog):
+    file = saved(SMALL | {"quantization_config": quark(QUARK_MXFP4, self_attn={"weight": QUARK_BLOCKS})})
+    engine = {("qkv", "fp8"), ("o", "fp8"), ("gate_up", "bf16xmxfp4"), ("down", "bf16xmxfp4")}
+    assert dtypes_of(file, tp=1) == engine
+    converted = {(problem.k, problem.dtype) for problem in asked_problems((), None, None, model=file, form="converted")}
+    assert converted == {(512, "fp8"), (512, "bf16xmxfp4"), (1536, "bf16xmxfp4")}
+    algorithms = {"self_attn": {"quant_algo": "FP8"}, "mlp": {"quant_algo": "NVFP4"}}
+    file = saved(SMALL | {"quantization_config": {"quantized_layers": algorithms}})
+    assert dtypes_of(file, tp=1) == {("gate_up", "nvfp4"), ("down", "nvfp4")}
+    assert "lacks their format, 'FP8': self_attn.q_proj" in caplog.text
+    assert dtypes_of(file, tp=1, dtype="bf8") == {(layer, "bf8") for layer in ATTENTION | MLP}
+
+
+def test_weights_of_different_formats_are_not_fused(saved):
+    file = saved(SMALL | {"quantization_config": FP8 | {"ignored_layers": ["v_proj", "mlp"]}})
+    assert layers_of(file) == {"q / o": (512, 512), "k": (128, 512)}
+
+
+def test_modules_go_by_the_checkpoints_names(saved, either_source):
+    quantization = FP8 | {"ignored_layers": ["model.layers.*.block_sparse_moe.experts"]}
+    assert layers_of(saved(SMALL | {"model_type": "mixtral", "quantization_config": quantization})) == ATTENTION
+
+
+@pytest.mark.parametrize(("kind", "dtype"), [("qwen2", "fp8"), ("llama", "bf16xnvfp4")])
+def test_the_converted_form_is_what_a_converted_model_runs(saved, kind, dtype):
+    sizes = {"model_type": kind, "num_hidden_layers": 1, "hidden_size": 128, "intermediate_size": 256, "vocab_size": 8}
+    file = saved(SMALL | sizes)
+    config = transformers.AutoConfig.from_pretrained(file.parent)
+    model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)
+    blocktune.nn.convert(model, dtype)
+    runs = asked_problems(model, None, None, m=[1, 16])
+    assert asked_problems((), dtype, None, model=file, m=[1, 16], form="converted") == runs
+    engine = asked_problems((), dtype, None, model=file, m=[1, 16], tp=1)
+    assert asked_problems((), dtype, None, model=file, m=[1, 16]) == engine + runs
+
+
+def test_the_converted_form_keeps_the_checkpoints_block_size_and_exclusions(saved):
+    quantization = FP8 | {"weight_block_size": [64, 64], "ignored_layers": ["self_attn", "gate_proj", "up_proj"]}
+    found = asked_problems((), None, None, model=saved(SMALL | {"quantization_config": quantization}), m=4)
+    plain = Problem.create(4, 512, 1536, group_n=64, group_k=64)
+    assert found == [plain, Problem.create(**plain.as_dict() | {"prepared": True, "float_input": True})]
+
+
+def test_lookup_says_how_much_of_a_model_is_measured(saved):
+    publish(record(Problem.create(16, 768, 512), Config(), 5.0))
+    arguments = "lookup", "--model", saved(SMALL), "--tp", 1, "--m", "1,16", "--gpu", "h100"
+    assert "1 of 8 problems (12%) are measured on NVIDIA H100" in run(*arguments)
+    found = json.loads(run(*arguments, "--json"))
+    assert (found["measured"], found["nearest"] + found["predicted"], found["stale"]) == (1, 7, 0)
+    measured = [(each["layer"], each["problem"]["m"]) for each in found["problems"] if each["source"] == "measured"]
+    assert measured == [("qkv", 16)]
