@@ -1,5 +1,6 @@
 """Lists the problems that a Hugging Face model runs: in a serving engine, or once `convert` has converted it."""
 
+import logging
 import re
 from typing import Any
 
@@ -10,6 +11,8 @@ from blocktune.spaces.workloads.checkpoint import Checkpoint, Settings
 from blocktune.spaces.workloads.huggingface import TokenCounts, engine_workloads
 from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.shapes import Workload
+
+log = logging.getLogger("blocktune")
 
 ENGINE, CONVERTED, BOTH = FORMS = "engine", "converted", "both"
 
@@ -31,6 +34,8 @@ def model_workloads(
     checkpoint = Checkpoint(model, **given)
     if checkpoint.module is None and form in (CONVERTED, BOTH):
         raise InputError(f"form is {form!r}, expected {ENGINE}, unless transformers is installed and knows the model.")
+    if checkpoint.module is None and not (form or obstacle):
+        log.warning("Only an engine's layers are listed. A converted model's need a transformers that can build it.")
     form = form or (ENGINE if obstacle or checkpoint.module is None else BOTH)
     # Listing the engine's layers also checks that the model has some to tune.
     workloads = engine_workloads(checkpoint, tp, m, for_engine=for_engine)

@@ -34,13 +34,13 @@ _TOP_K_KEYS = ("top_k", "num_experts_per_tok", "num_experts_per_token", "top_k_e
 
 def build_model(config: Mapping[str, Any]) -> nn.Module | None:
     """Returns the language model, with no head, or None if transformers does not know the architecture."""
-    # A multimodal model that transformers does not know may hold a language model that it does.
-    stated = next((each for each in (config, section(config, "text_config")) if _config_class(each)), None)
-    if stated is None:
-        return None
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     try:
+        # A multimodal model that transformers does not know may hold a language model that it does.
+        stated = next((each for each in (config, section(config, "text_config")) if _config_class(each)), None)
+        if stated is None:
+            return None
         text = _text_config(stated, is_nested=stated is not config)
         # A config may name an implementation on the hub, which would be downloaded and run.
         text._attn_implementation = text._experts_implementation = "eager"
