@@ -52,6 +52,7 @@ def reload() -> None:
     """Reads the tables again, after another process has tuned."""
     forget_records()
     _choose.cache_clear()
+    _listed_sizes.cache_clear()
     for hook in _reload_hooks:
         hook()
 
@@ -61,8 +62,37 @@ def on_reload(clear: Callable[[], None]) -> None:
     _reload_hooks.append(clear)
 
 
-@lru_cache(maxsize=16384)
-def _choose(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any, _home: str | None) -> Choice:
+@lru_cache(maxsize=65536)
+def _choose(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any, home: str | None) -> Choice:
+    """Takes the representative's choice where it can. That needs no prediction, and keeps the binaries few."""
+    representative = problem.representative
+    if representative != problem and _sizes(problem) not in _listed_sizes(op, problem.kind, gpu, home):
+        choice = _choose(op, representative, gpu, layout, home)
+        if not op.why_illegal(problem, choice.config, gpu):
+            return _for_its_bucket(choice, representative)
+    return _from_the_tables(op, problem, gpu, layout)
+
+
+def _sizes(problem: BaseProblem) -> tuple[int, ...]:
+    return tuple(problem.sizes.values())
+
+
+@lru_cache(maxsize=256)
+def _listed_sizes(op: Operation, kind: BaseProblem, gpu: Gpu, _home: str | None) -> set[tuple[int, ...]]:
+    records, kinds = (*stored_records(kind), *shipped_records(kind, gpu)), (kind, kind.simpler)
+    return {_sizes(record.problem) for record in records if record.problem.kind in kinds and record.gpu.is_like(gpu)}
+
+
+@lru_cache(maxsize=4096)
+def _for_its_bucket(choice: Choice, representative: BaseProblem) -> Choice:
+    if choice.source != MEASURED:
+        return choice
+    return replace(
+        choice, source=NEAREST, reason=choice.reason.replace("measured", f"measured for {representative}", 1)
+    )
+
+
+def _from_the_tables(op: Operation, problem: BaseProblem, gpu: Gpu, layout: Any) -> Choice:
     layout, kind = layout or pinned_layout(problem, gpu), problem.kind
     users, shipped = (
         [record for record in records if record.problem.kind == kind and record.gpu.is_like(gpu)]

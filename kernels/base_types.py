@@ -101,6 +101,11 @@ class BaseProblem:
         return None
 
     @property
+    def representative(self) -> Self:
+        """A problem of nearly the same sizes, whose config serves this one unless a table lists it."""
+        return self
+
+    @property
     def equivalents(self) -> tuple[Self, ...]:
         """Other problems that run the same launches, as long as their weight has its usual layout."""
         return ()

@@ -23,6 +23,8 @@ from blocktune.kernels.operation import Operation, operation_named
 
 # No tile is lower, so all smaller sizes do the same work.
 MIN_TILE = 16
+# Up to each m, the width of the buckets of m that share a config.
+M_STEPS = ((32, 8), (128, 16), (256, 32), (1024, 64), (4096, 128))
 QUANTS = ("ab", "a", "b")
 # A's order, then B's: row-major has k contiguous, column-major has m or n.
 LAYOUTS = ("rr", "rc", "cr", "cc")
@@ -36,6 +38,12 @@ LATER_SETTINGS: dict[str, Any] = {"float_input": False, "bias": False, "activati
 def output_columns(n: int, activation: object) -> int:
     """A gated activation makes one column of the output from two of the weight's n rows."""
     return n // 2 if activation in GATED else n
+
+
+def bucket_end(m: int) -> int:
+    octave = 1 << (m - 1).bit_length()
+    step = next((step for limit, step in M_STEPS if m <= limit), octave // 32)
+    return min(m + -m % step, octave)
 
 
 @dataclass(frozen=True, repr=False)
@@ -151,6 +159,22 @@ class Problem(BaseProblem):
         out_dtype = self.out_dtype if OUT_DTYPES[self.out_dtype].bits == 16 else DTYPES[self.dtype].out_dtype
         plain = replace(self, out_dtype=out_dtype, **LATER_SETTINGS)
         return None if plain == self else plain
+
+    @property
+    def representative(self) -> Self:
+        """Rounds m up to the end of its bucket. Those are so narrow that both mostly need the same number of tiles."""
+        return self if self.is_empty else self.with_m(bucket_end(self.m))
+
+    def with_m(self, m: int) -> Self:
+        """Does what `replace` does, several times as fast, since a server's first call at each m waits for it."""
+        problem = object.__new__(type(self))
+        vars(problem).update(self._without_m, m=m)
+        return problem
+
+    @cached_property
+    def _without_m(self) -> dict[str, Any]:
+        """The fields, and the cached properties that m does not change."""
+        return self.as_dict() | {"a": self.a, "b": self.b, "kind": self.kind}
 
     @property
     def shape(self) -> tuple[int, int, int]:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from helpers import H100, current_versions, record, sample
@@ -103,7 +104,29 @@ def test_an_entry_is_stale_only_with_other_kernels_or_an_untested_triton(triton,
 def test_a_prediction_in_the_shipped_folder_is_called_one():
     shipping(record(DECODE, OURS, source="predicted"))
     assert lookup(DECODE) == (OURS, "predicted", "shipped")
-    assert lookup(replace(DECODE, m=12)) == (None, "predicted", "model")
+    assert lookup(replace(DECODE, m=8)) == (None, "predicted", "model")
+
+
+def test_an_m_with_no_entry_takes_its_buckets_config_and_predicts_nothing():
+    shipping(record(DECODE, OURS))
+    publish(record(replace(DECODE, m=11), THEIRS))
+    assert lookup(DECODE) == (OURS, "measured", "shipped")
+    with patch("blocktune.configs.lookup.Predictor", side_effect=AssertionError):
+        choices = {m: blocktune.lookup(m, 7168, 2048, gpu="h100") for m in range(9, 16)}
+    assert (choices.pop(11).config, {choice.config for choice in choices.values()}) == (THEIRS, {OURS})
+    assert (choices[9].source, choices[9].reason) == ("nearest", f"shipped, as measured for {DECODE} on {H100.name}")
+
+
+def test_a_buckets_config_that_is_illegal_at_an_m_is_not_served_there():
+    shipping(record(DECODE, OURS))
+    with patch.object(GEMM, "why_illegal", lambda problem, config, gpu: config == OURS and problem.m == 12):
+        assert lookup(replace(DECODE, m=12))[1:] == ("predicted", "model")
+
+
+def test_buckets_are_few_and_narrow():
+    ends = {m: DECODE.with_m(m).representative.m for m in range(1, 20_000)}
+    assert all(m <= end == ends.get(end, end) and end - m < max(16, m / 4) for m, end in ends.items())
+    assert len({ends[m] for m in range(1, 4097)}) == 53
 
 
 @pytest.mark.parametrize("folder", ["missing", "home", "home/configs/nvidia-h100-80gb-hbm3"])
