@@ -1,15 +1,17 @@
 """Compiles and loads kernels ahead of time, so that a server's first calls do not wait for the compiler."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
+from blocktune._gemm.linear import parsed
 from blocktune._problems import asked_problems, module_among
 from blocktune.configs.lookup import choose
 from blocktune.configs.tables import gpu_named
-from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.errors import InputError, checked_size
+from blocktune.kernels.gemm.config import Config, WeightLayout
 from blocktune.kernels.gemm.inputs import Operands, random_operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
@@ -19,9 +21,12 @@ from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
 from blocktune.nn.conversion import converted_layers
+from blocktune.nn.scaled_layer import ScaledLayer
 from blocktune.spaces.workloads.huggingface import TokenCounts
 from blocktune.spaces.workloads.request import ShapeSources
 from blocktune.tuner.workers.pool import WorkerPool
+
+DEFAULT_MAX_M, MAX_M = 4096, 65536
 
 
 @dataclass(frozen=True)
@@ -44,20 +49,27 @@ class Step:
 
 def warmup(
     shapes: ShapeSources | torch.nn.Module, dtype: str | None = None,
-    *, m: TokenCounts | None = None, gpu: str | None = None, **problem: Any,
+    *, m: TokenCounts | None = None, max_m: int | None = None, gpu: str | None = None, **problem: Any,
 ) -> int:  # fmt: skip
     """Compiles, on all cores, what these shapes will launch, or a converted model at each token count in `m`.
 
+    With `max_m` it also covers every m up to that one, for each weight. A model with no `m` gets 4,096 by default.
     The binaries go to Triton's cache, and are loaded if the GPU is here. Returns their number. It tunes nothing.
     The other arguments are those of `search`.
     """
-    problems = asked_problems(shapes, dtype, None, m=m, **problem)
-    module = module_among(shapes)
-    devices = set() if module is None else {layer._values.device for layer in converted_layers(module)}
-    indices = sorted(device.index for device in devices if device.type == "cuda")
+    module = module_among(shapes, problem.get("model"))
+    if max_m is None:
+        max_m = DEFAULT_MAX_M if module is not None and m is None else 0
+    elif checked_size("max_m", max_m, least=1) > MAX_M:
+        raise InputError(f"max_m is {max_m}, expected at most {MAX_M}; give larger values in m.")
+    problems = asked_problems(shapes, dtype, None, m=1 if module is not None and m is None else m, **problem)
+    weights = dict.fromkeys(each.with_m(1) for each in problems)
+    problems += [weight.with_m(tokens) for weight in weights for tokens in range(1, max_m + 1)]
+    layers = {} if module is None else converted_layers(module)
+    indices = sorted({layer._values.device.index for layer in layers if layer._values.is_cuda})
     target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
-    steps = _shape_steps(problems, target) if module is None else _layer_steps(problems, module, target)
-    binaries = _compiled(sorted(steps, key=lambda step: step.problem.bytes_moved), target)
+    steps = _distinct(_layer_steps(problems, layers, target) if layers else _shape_steps(problems, target))
+    binaries = _compiled(steps, target)
     for index in indices or ([torch.cuda.current_device()] if local_gpu() else []):
         if gpu_at(index).name == target.name:
             _load(set(binaries.values()), index)
@@ -71,13 +83,22 @@ def _shape_steps(problems: list[Problem], gpu: Gpu) -> Iterator[Step]:
                 yield Step(problem, choose(problem, gpu).config, tensor_scales)
 
 
-def _layer_steps(problems: list[Problem], model: torch.nn.Module, gpu: Gpu) -> Iterator[Step]:
+def _layer_steps(problems: list[Problem], layers: dict[ScaledLayer, Problem], gpu: Gpu) -> Iterator[Step]:
     """Yields a model's steps for the layouts that its weights have, which the tables may no longer give."""
-    weights = dict.fromkeys((layer._problem_at(1), layer.weight.layout) for layer in converted_layers(model))
+    layouts: dict[Problem, set[WeightLayout]] = {}
+    for layer, weight in layers.items():
+        layouts.setdefault(weight, set()).add(parsed(layer._settings).layout)
     for problem in problems:
-        for weight, layout in weights:
-            if weight == replace(problem, m=weight.m):
-                yield Step(problem, choose(problem, gpu, layout).config, has_tensor_scale(problem.b))
+        for layout in layouts[problem.with_m(1)]:
+            yield Step(problem, choose(problem, gpu, layout).config, has_tensor_scale(problem.b))
+
+
+def _distinct(steps: Iterable[Step]) -> list[Step]:
+    """Keeps the smallest of the steps that must have the same binaries."""
+    found: dict[object, Step] = {}
+    for step in sorted(steps, key=lambda step: step.problem.flops):
+        found.setdefault((step.problem.op.specialization(step.problem), step.config, step.tensor_scales), step)
+    return list(found.values())
 
 
 def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:

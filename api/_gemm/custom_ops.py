@@ -7,7 +7,7 @@ generate code for its FP8 and FP4 types. All else that an operator cannot take c
 
 import operator
 from ast import literal_eval
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,22 @@ from blocktune.kernels.runtime.workspace import forget_counters, reserve_counter
 from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
 
 _parsed = lru_cache(maxsize=1024)(literal_eval)
+
+
+def with_reserved_counters(run: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps an operator's body. The compiler's CUDA graphs refuse one that keeps any of their memory but its result."""
+
+    def wrapped(first: Tensor, *others: Any) -> Any:
+        reserved = not first.is_cuda or reserve_counters(first.device)
+        result = run(first, *others)
+        if not reserved:
+            forget_counters()
+        return result
+
+    return wrapped
+
+
+_eager_gemm = with_reserved_counters(eager_gemm)
 
 
 @torch.library.custom_op("blocktune::gemm", mutates_args=())
@@ -59,14 +75,9 @@ def _run(
         right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
         right_scale = None
     factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
-    # The compiler's CUDA graphs refuse an operator that keeps any memory of their pool but its result.
-    reserved = a.is_cuda and reserve_counters(a.device)
-    out = eager_gemm(
+    return _eager_gemm(
         left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact, bias, activation
     )
-    if a.is_cuda and not reserved:
-        forget_counters()
-    return out
 
 
 @gemm_op.register_fake

@@ -57,10 +57,11 @@ def prepare(
     return replace(weight, values=_unshared(weight.values, b), scale=scale)
 
 
-def tuned_layout(b: torch.Tensor, b_scale: torch.Tensor | None, dtype: str) -> WeightLayout:
+def tuned_layout(b: torch.Tensor | PreparedWeight, b_scale: torch.Tensor | None, dtype: str) -> WeightLayout:
     """Returns the layout that the tables give this weight."""
-    weight, quant = checked_weight(b, b_scale, dtype), "a" if b_scale is None else "ab"
-    gpu = gpu_at(b.device.index) if b.is_cuda else gpu_named(None)
+    weight = checked_weight(b, b_scale, dtype)
+    quant, device = "a" if weight.scale is None else "ab", weight.values.device
+    gpu = gpu_at(device.index) if device.type == "cuda" else gpu_named(None)
     return pinned_layout(Problem.create(1, weight.rows, weight.k, dtype, quant=quant, prepared=True), gpu)
 
 

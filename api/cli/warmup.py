@@ -1,6 +1,8 @@
 """The command that compiles kernels into Triton's cache, as when an image is built."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Option
 
 import blocktune
 from blocktune.cli import flags
@@ -13,6 +15,7 @@ def warmup(
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
     m: flags.Tokens = None,
+    max_m: Annotated[int | None, Option(help="Also cover every m up to this one, for each weight.")] = None,
     form: flags.Form = None,
     dtype: flags.DtypeOfShapes = None,
     gpu: flags.GpuName = None,
@@ -25,5 +28,5 @@ def warmup(
     from triton import knobs
 
     sources = [*(shapes or ()), *(files or ())]
-    count = blocktune.warmup(sources, dtype, model=model, tp=tp, m=m, form=form, gpu=gpu, **settings)
+    count = blocktune.warmup(sources, dtype, model=model, tp=tp, m=m, max_m=max_m, form=form, gpu=gpu, **settings)
     print(f"Binaries in {knobs.cache.dir}: {count}.")

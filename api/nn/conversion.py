@@ -4,16 +4,18 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import nn
 
-from blocktune.kernels.errors import InputError
+from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import dtype_named
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.nn.fusion import fuse_layers, running_layers
 from blocktune.nn.linear import Linear
+from blocktune.nn.scaled_layer import ScaledLayer
 from blocktune.nn.weight_readers import layers_with_read_weights
 from blocktune.nn.weights import SCALE_NAME, is_fp8_linear, is_linear
 from blocktune.spaces.workloads.huggingface import TokenCounts, parse_token_counts
@@ -30,21 +32,26 @@ class Conversion:
 
     converted: tuple[str, ...]
     left_alone: dict[str, str]
+    fused: tuple[tuple[str, ...], ...] = ()  # each group of layers that runs as one GEMM
 
     def __str__(self) -> str:
         alike = Counter((re.sub(r"\b\d+\b", "*", name), reason) for name, reason in self.left_alone.items())
         lines = [f"  {name or 'the model itself'} ({count}): {reason}" for (name, reason), count in alike.items()]
-        return "\n".join([f"Layers converted: {len(self.converted)}. Left alone: {len(self.left_alone)}.", *lines])
+        fused = f" Fused: {sum(map(len, self.fused))}, into {len(self.fused)}." if self.fused else ""
+        counts = f"Layers converted: {len(self.converted)}.{fused} Left alone: {len(self.left_alone)}."
+        return "\n".join([counts, *lines])
 
 
-def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] = ()) -> Conversion:
+def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] = (), fuse: bool = True) -> Conversion:
     """Swaps the model's linear layers for `Linear`, in place, and says which it left alone and why.
 
     `skip` names more modules to leave: whole parts of a name such as "mlp.down_proj", globs, or "re:" and an
     expression. Each must match a module. A layer that is converted already only takes the weight layout that
-    the tables now give it.
+    the tables now give it. With `fuse`, a gated MLP's first two layers and its activation run as one GEMM, and so do
+    projections of one input.
     """
     dtype_named(dtype)
+    require_choice("fuse", fuse, (False, True))
     if not isinstance(model, nn.Module):
         raise InputError(f"model is {type(model).__name__}, expected a torch.nn.Module.")
     if is_linear(model):
@@ -57,7 +64,6 @@ def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] =
     for names in _names_of_each_module(model):
         module = model.get_submodule(names[0])
         if isinstance(module, Linear):
-            module._follow_tables()
             reason = None if module.dtype == dtype else f"it is {module.dtype} already"
         elif not is_linear(module):
             if not any(tensor.dim() > 1 for tensor in module.parameters(recurse=False)):
@@ -73,7 +79,10 @@ def convert(model: nn.Module, dtype: str = "fp8", *, skip: str | Iterable[str] =
             left_alone |= dict.fromkeys(names, reason)
         else:
             converted += names
-    return Conversion(tuple(converted), left_alone)
+    fused = fuse_layers(model, set(converted)) if fuse else ()
+    for layer in running_layers(model):
+        layer._follow_tables()
+    return Conversion(tuple(converted), left_alone, fused)
 
 
 def _names_of_each_module(model: nn.Module) -> list[list[str]]:
@@ -178,17 +187,14 @@ def problems(model: nn.Module, m: TokenCounts | None = None) -> list[dict[str, A
 
 
 def held_problems(model: nn.Module, m: TokenCounts | None) -> list[Problem]:
-    weights, token_counts = (
-        dict.fromkeys(layer._problem_at(1) for layer in converted_layers(model)),
-        parse_token_counts(m),
-    )
-    return [replace(weight, m=tokens) for weight in weights for tokens in token_counts]
+    weights, token_counts = dict.fromkeys(converted_layers(model).values()), parse_token_counts(m)
+    return [weight.with_m(tokens) for weight in weights for tokens in token_counts]
 
 
-def converted_layers(model: object) -> list[Linear]:
+def converted_layers(model: object) -> dict[ScaledLayer, Problem]:
+    """Returns the layers whose GEMMs a call of the model runs, each with its problem for one token."""
     if not isinstance(model, nn.Module):
         raise InputError(f"model is {type(model).__name__}, expected a torch.nn.Module.")
-    layers = [module for module in model.modules() if isinstance(module, Linear)]
-    if not layers:
+    if not (layers := running_layers(model)):
         raise InputError("model has no blocktune.nn.Linear, expected one that blocktune.nn.convert has converted.")
     return layers

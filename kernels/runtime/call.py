@@ -9,7 +9,7 @@ import triton.language as tl
 from triton.compiler import CompiledKernel
 
 from blocktune.kernels.runtime.cuda_driver import current_stream
-from blocktune.kernels.runtime.launcher import KernelLauncher, can_launch_directly
+from blocktune.kernels.runtime.launcher import KernelLauncher, can_launch_directly, launch_all
 
 
 class LaunchRecord(NamedTuple):
@@ -57,21 +57,54 @@ class DirectCall(Call):
         if not (record := self.prepare()):
             return super().run()
         in_place = {address: address for address in record.launcher.addresses}
-        record.launcher.launch(current_stream(torch.cuda.current_device()), in_place)
+        launch_all([record.launcher], current_stream(torch.cuda.current_device()), in_place)
         return record
 
     def prepare(self) -> LaunchRecord | None:
-        on_gpu = any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments)
-        kernel = self.compile() if on_gpu else None
-        if not (kernel and can_launch_directly(kernel, device := torch.cuda.current_device())):
+        if not any(isinstance(argument, torch.Tensor) and argument.is_cuda for argument in self.arguments):
             return None
+        device = torch.cuda.current_device()
+        key = self.kernel.fn, device, *self.options.items(), *self._specialization()
+        kernel = _binaries.get(key) or self.compile()
+        if not (kernel and can_launch_directly(kernel, device)):
+            return None
+        _binaries[key] = kernel
         sizes = {each.data_ptr(): each.untyped_storage().nbytes() for each in self.temporaries if each is not None}
         counters = None if self.counters is None else self.counters.data_ptr()
         return LaunchRecord(KernelLauncher(kernel, self.arguments, self.grid, device), sizes, counters)
 
+    def _specialization(self) -> list[object]:
+        """Returns all that Triton's choice of a binary for NVIDIA can depend on, in a fraction of the time."""
+        found: list[object] = []
+        arguments: Any = self.arguments
+        for at, is_constant in _specialized_parameters(self.kernel, len(arguments)):
+            kind = type(value := arguments[at])
+            if value is None or kind is Constants:
+                found.append(value)
+            elif is_constant:
+                found += kind, value
+            elif kind is int:
+                found += value == 1, value % 16 == 0, value < 0, value.bit_length() // 32
+            elif kind is torch.Tensor or isinstance(value, torch.Tensor):
+                found += value.dtype, value.data_ptr() % 16 == 0
+            elif hasattr(value, "block_shape"):
+                found += kind, value.base.dtype, *value.block_shape, getattr(value, "layout", None)
+            else:
+                found += kind, None if kind is float else value
+        return found
+
     def _call(self, warmup: bool) -> CompiledKernel:
         # Promotion must be one FMA, and Triton is dropping fusion as its default.
         return self.kernel.run(*self.arguments, grid=self.grid, warmup=warmup, enable_fp_fusion=True, **self.options)
+
+
+_binaries: dict[tuple[object, ...], CompiledKernel] = {}
+
+
+@cache
+def _specialized_parameters(kernel: Any, count: int) -> list[tuple[int, bool]]:
+    """Lists the positional parameters but numbers of a fixed type with no hints, and whether each is constexpr."""
+    return [(p.num, p.is_constexpr) for p in kernel.params[:count] if not (p.do_not_specialize and p.annotation_type)]
 
 
 class Constants(str):

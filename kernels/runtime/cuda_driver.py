@@ -1,9 +1,10 @@
 """Calls the GPU's driver through ctypes, for what torch does not offer and Triton's launcher does too slowly."""
 
 import ctypes
-from ctypes import byref, c_int, c_uint, c_uint32, c_uint64, c_void_p
-from dataclasses import dataclass
+import threading
+from ctypes import byref, c_int, c_uint64, c_void_p
 from functools import cache, lru_cache
+from struct import pack
 
 import torch
 
@@ -14,6 +15,7 @@ _DEPENDENT_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 _L2_PROMOTION_128_BYTES = 2
 # By an element's bytes. TMA only copies them, so unsigned integers stand for every type.
 _ELEMENT_TYPES = {1: 0, 2: 1, 4: 2}
+_UNIT_STRIDES = pack("2I", 1, 1)
 
 
 class _Attribute(ctypes.Structure):
@@ -23,35 +25,14 @@ class _Attribute(ctypes.Structure):
 _DEPENDENT = _Attribute(_DEPENDENT_LAUNCH, (1,))
 
 
-class LaunchConfig(ctypes.Structure):
-    """The driver's CUlaunchConfig structure."""
-
-    _fields_ = (
-        ("grid", c_uint * 3),
-        ("block", c_uint * 3),
-        ("shared_bytes", c_uint),
-        ("stream", c_void_p),
-        ("attributes", c_void_p),
-        ("attribute_count", c_uint),
-    )
-
-    @classmethod
-    def create(cls, grid: tuple[int, ...], threads: int, shared_bytes: int, dependent: bool) -> "LaunchConfig":
-        return cls((*grid, 1, 1)[:3], (threads, 1, 1), shared_bytes, None, ctypes.addressof(_DEPENDENT), int(dependent))
+def launch_config(threads: int, shared_bytes: int, dependent: bool) -> tuple[bytes, bytes]:
+    """Returns the parts of a CUlaunchConfig between its grid and its stream, and after the stream."""
+    return pack("<4I4x", threads, 1, 1, shared_bytes), pack("<QI4x", ctypes.addressof(_DEPENDENT), dependent)
 
 
-@dataclass(frozen=True, eq=False)
-class TensorMapSpec:
-    """A TMA descriptor's fields but its address. `tensor_map_spec` interns these, so they hash by identity."""
-
-    shape: tuple[int, int]
-    row_stride: int
-    element_bytes: int
-    box: tuple[int, int]
-    swizzle: int
-
-
-tensor_map_spec = lru_cache(maxsize=4096)(TensorMapSpec)
+# A TMA descriptor's fields but its address: the rows, columns and row stride, an element's bytes, the box's rows and
+# columns, and the swizzle. A plain tuple is the quickest to make and to hash.
+TensorMapSpec = tuple[int, ...]
 
 
 @cache
@@ -78,24 +59,29 @@ def context_of(device: int) -> c_void_p:
 @lru_cache(maxsize=16384)
 def tensor_map(address: int, spec: TensorMapSpec) -> bytes:
     """Encodes a TMA descriptor. It holds no reference to the memory, so it serves any tensor at that address."""
-    (rows, columns), row_bytes = spec.shape, spec.row_stride * spec.element_bytes
-    words = aligned_words(TENSOR_MAP_BYTES // 8)
-    status = cuda().cuTensorMapEncodeTiled(
-        words, _ELEMENT_TYPES[spec.element_bytes], 2, c_void_p(address), (c_uint64 * 2)(columns, rows),
-        (c_uint64 * 1)(row_bytes), (c_uint32 * 2)(*spec.box[::-1]), (c_uint32 * 2)(1, 1),
-        0, spec.swizzle, _L2_PROMOTION_128_BYTES, 0,
-    )  # fmt: skip
-    check(status)
-    # Drivers up to 13.1 may set this bit for a small tensor, and TMA can then fault past its end.
-    if _driver_version() <= 13010 and (rows - 1) * row_bytes + (columns - 1) * spec.element_bytes + 1 < 128 * KIB:
-        words[1] &= ~(1 << 21)
-    return bytes(words)
+    rows, columns, row_stride, element_bytes, box_rows, box_columns, swizzle = spec
+    row_bytes = row_stride * element_bytes
+    # ctypes passes bytes as a pointer to them, and makes an array several times as slowly.
+    sizes, strides, box = pack("2Q", columns, rows), pack("Q", row_bytes), pack("2I", box_columns, box_rows)
+    with _encoding:
+        status = cuda().cuTensorMapEncodeTiled(
+            _ENCODED, _ELEMENT_TYPES[element_bytes], 2, c_void_p(address), sizes, strides, box, _UNIT_STRIDES,
+            0, swizzle, _L2_PROMOTION_128_BYTES, 0,
+        )  # fmt: skip
+        check(status)
+        # Drivers up to 13.1 may set this bit for a small tensor, and TMA can then fault past its end.
+        if _driver_version() <= 13010 and (rows - 1) * row_bytes + (columns - 1) * element_bytes + 1 < 128 * KIB:
+            _ENCODED[1] &= ~(1 << 21)
+        return bytes(_ENCODED)
 
 
 def aligned_words(count: int) -> "ctypes.Array[c_uint64]":
     """Returns zeroed 64-bit words, aligned as a tensor map must be."""
     buffer = ctypes.create_string_buffer(8 * count + TENSOR_MAP_BYTES)
     return (c_uint64 * count).from_buffer(buffer, -ctypes.addressof(buffer) % TENSOR_MAP_BYTES)
+
+
+_ENCODED, _encoding = aligned_words(TENSOR_MAP_BYTES // 8), threading.Lock()
 
 
 def current_stream(device: int) -> int:

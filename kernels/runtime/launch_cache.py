@@ -6,19 +6,25 @@ import torch
 
 from blocktune.kernels.runtime.call import LaunchRecord
 from blocktune.kernels.runtime.cuda_driver import current_stream
+from blocktune.kernels.runtime.launcher import launch_all
 from blocktune.kernels.runtime.workspace import arrival_counters
 
 MAX_CACHED_LAUNCHES = 4096
+Form = tuple[tuple[int, ...], tuple[int, ...], torch.dtype]  # a shape, its strides and a type
+_empty_strided = torch._C._dynamo.guards._empty_strided_cuda  # type: ignore[attr-defined]
 
 
 class CachedLaunch:
+    __slots__ = ("_addresses", "_counters", "_device", "_index", "_launchers", "_offsets", "_temporary_bytes")
+
     def __init__(self, launches: Sequence[LaunchRecord], addresses: list[int], device: torch.device) -> None:
-        self._launchers, self._addresses, self._device = [launch.launcher for launch in launches], addresses, device
-        self._counters = next((launch.counters for launch in launches if launch.counters), None)
+        self._launchers, self._addresses = [launch.launcher for launch in launches], tuple(addresses)
+        self._device, self._index, self._counters = device, device.index, None
         # All temporaries share one allocation, each at an offset that is aligned as torch would align it.
         self._offsets: dict[int, int] = {}
         self._temporary_bytes = 0
         for launch in launches:
+            self._counters = self._counters or launch.counters
             for address, size in launch.temporaries.items():
                 self._offsets[address] = self._temporary_bytes
                 self._temporary_bytes += size + -size % 512
@@ -41,17 +47,34 @@ class CachedLaunch:
 
     def run(self, addresses: Sequence[int]) -> None:
         """Launches again on the tensors at these addresses, given in the order of the original tensors."""
-        relocated, stream, held = dict(zip(self._addresses, addresses)), current_stream(self._device.index), []  # noqa: B905
-        if self._offsets:
-            held.append(torch.empty(self._temporary_bytes, dtype=torch.uint8, device=self._device))
-            start = held[0].data_ptr()
+        relocated, stream = dict(zip(self._addresses, addresses)), current_stream(self._index)  # noqa: B905
+        if self._counters:
+            counters = arrival_counters(self._device, stream)
+            relocated[self._counters] = counters.data_ptr()
+        if not self._offsets:
+            launch_all(self._launchers, stream, relocated)
+            return
+        # Memory from torch's allocator, without the microseconds for a tensor around it.
+        if torch._C._cuda_getDevice() == self._index:
+            start = torch._C._cuda_cudaCachingAllocator_raw_alloc(self._temporary_bytes, stream)
+        else:
+            start = torch.cuda.caching_allocator_alloc(self._temporary_bytes, self._index, stream)
+        try:
             for address, offset in self._offsets.items():
                 relocated[address] = start + offset
-        if self._counters:
-            held.append(arrival_counters(self._device, stream))
-            relocated[self._counters] = held[-1].data_ptr()
-        for launcher in self._launchers:
-            launcher.launch(stream, relocated)
+            launch_all(self._launchers, stream, relocated)
+        finally:
+            torch._C._cuda_cudaCachingAllocator_raw_delete(start)
+
+    def allocate(self, form: Form) -> torch.Tensor:
+        """Makes a tensor for a result. It goes past torch's dispatcher where it can, as Inductor's code does."""
+        if torch._C._cuda_getDevice() == self._index:
+            return _empty_strided(*form)
+        return torch.empty_strided(form[0], form[1], dtype=form[2], device=self._device)
+
+
+def form_of(tensor: torch.Tensor) -> Form:
+    return tuple(tensor.shape), tensor.stride(), tensor.dtype
 
 
 def signature_of(*tensors: torch.Tensor | None) -> tuple[list[object], list[int]]:

@@ -3,9 +3,11 @@
 import ctypes
 import struct
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import islice
+from operator import itemgetter
+from typing import Any
 
 import torch
 import triton
@@ -14,37 +16,48 @@ from triton.compiler import CompiledKernel
 from blocktune.kernels.gpus import Gpu, gpu_at
 from blocktune.kernels.runtime import cuda_driver as driver
 from blocktune.kernels.runtime.compat import is_tested, triton_version
-from blocktune.kernels.runtime.cuda_driver import TENSOR_MAP_BYTES, LaunchConfig, TensorMapSpec, tensor_map_spec
+from blocktune.kernels.runtime.cuda_driver import TENSOR_MAP_BYTES, tensor_map
 
 # Triton ends every kernel's parameters with pointers to two kinds of scratch memory that ours do not use.
-_UNUSED_POINTERS = 2
-_MAP_WORDS = TENSOR_MAP_BYTES // 8
+_UNUSED_POINTERS = (0, 0)
+# What follows a descriptor's tensor map: two sizes and two strides.
+_DESCRIPTOR_WORDS = 4
+_CONFIG_BYTES = 56
 
 
-class AddressParameter(NamedTuple):
-    """A kernel parameter that holds an address: a pointer, or a tensor map if it has a `spec`."""
+class ParameterLayout:
+    """Says where a binary's parameters lie in a buffer. Each takes a word, and a narrow one reads its low bytes.
 
-    address: int
-    spec: TensorMapSpec | None = None
+    The launch config comes first, then the numbers, each descriptor's sizes and strides, the pointers and the maps.
+    """
 
+    def __init__(self, kernel: CompiledKernel) -> None:
+        types = list(kernel.src.signature.values())
+        # These three hold positions among the call's arguments.
+        self.descriptors = [at for at, kind in enumerate(types) if kind.startswith("tensordesc")]
+        self.pointers = [at for at, kind in enumerate(types) if kind.startswith("*")]
+        others = {*self.descriptors, *self.pointers}
+        self.numbers = [at for at, kind in enumerate(types) if kind != "constexpr" and at not in others]
+        metadata = kernel.metadata.tensordesc_meta or ()
+        self.boxes = [(each["elem_size"], *each["block_size"], each["swizzle"]) for each in metadata]
 
-def parameters(kernel: CompiledKernel, arguments: Sequence[Any]) -> Iterator[AddressParameter | int]:
-    """Yields the parameters in the binary's order. A number is its bits; a narrow parameter takes the low ones."""
-    maps = iter(kernel.metadata.tensordesc_meta or ())
-    for kind, value in zip(kernel.src.signature.values(), arguments, strict=False):
-        if kind == "constexpr":
-            continue
-        if kind.startswith("tensordesc"):
-            map = next(maps)
-            spec = tensor_map_spec(
-                tuple(value.shape), value.strides[0], map["elem_size"], tuple(map["block_size"]), map["swizzle"]
-            )
-            yield from (AddressParameter(value.base.data_ptr(), spec), *value.shape, *value.strides)
-        elif kind.startswith("*"):
-            yield AddressParameter(value.data_ptr())
-        else:
-            yield int.from_bytes(struct.pack("f", value), "little") if kind == "fp32" else value
-    yield from [0] * _UNUSED_POINTERS
+        codes = ["f4x" if types[at] == "fp32" else "Q" if types[at] == "u64" else "q" for at in self.numbers]
+        codes += "q" * _DESCRIPTOR_WORDS * len(self.descriptors)
+        first_pointer, pointers = _CONFIG_BYTES + 8 * len(codes), len(self.pointers) + len(_UNUSED_POINTERS)
+        padding = -(first_pointer + 8 * pointers) % TENSOR_MAP_BYTES
+        first_map, maps = first_pointer + 8 * pointers + padding, f"{TENSOR_MAP_BYTES}s" * len(self.descriptors)
+        # The stream lies between the two runs of bytes that stay the same when a launch is repeated.
+        self.head, self.middle = struct.Struct("<3I20s"), struct.Struct("".join(["<16s", *codes]))
+        self.whole = struct.Struct(f"<{self.head.size}sQ{self.middle.size}s{pointers}Q{padding}x{maps}")
+
+        words = (("number", offset) for offset in range(_CONFIG_BYTES, first_pointer, 8))
+        places = {at: [next(words)] for at in self.numbers}
+        places |= {at: [("pointer", first_pointer + 8 * index)] for index, at in enumerate(self.pointers)}
+        for index, at in enumerate(self.descriptors):
+            places[at] = [("map", first_map + TENSOR_MAP_BYTES * index), *islice(words, _DESCRIPTOR_WORDS)]
+        # Each parameter's kind and offset, in the binary's order.
+        self.places = [place for at in sorted(places) for place in places[at]]
+        self.places += [("pointer", first_pointer + 8 * index) for index in range(len(self.pointers), pointers)]
 
 
 def why_too_large(kernel: CompiledKernel, gpu: Gpu) -> str | None:
@@ -58,6 +71,7 @@ def why_too_large(kernel: CompiledKernel, gpu: Gpu) -> str | None:
     return next(excess, None)
 
 
+@cache
 def can_launch_directly(kernel: CompiledKernel, device: int) -> bool:
     """Is false for AMD GPUs, instrumented kernels and oversized blocks, which Triton's launcher takes or reports."""
     metadata, gpu = kernel.metadata, gpu_at(device)
@@ -66,58 +80,68 @@ def can_launch_directly(kernel: CompiledKernel, device: int) -> bool:
         and is_tested(triton_version())  # Another might lay the parameters out differently.
         and not (metadata.instrumentation_mode or metadata.global_scratch_size or metadata.profile_scratch_size)
         and not why_too_large(kernel, gpu)
-        and 32 * metadata.num_warps <= _loaded(kernel, device)[1]
+        and 32 * metadata.num_warps <= _loaded(kernel, device).max_threads
     )
 
 
+class _LoadedKernel:
+    """A binary in the driver, with one buffer for the parameters of all its launches. The driver copies them."""
+
+    def __init__(self, kernel: CompiledKernel, device: int) -> None:
+        metadata = kernel.metadata
+        with torch.cuda.device(device):  # Triton's own loading would also build a launcher with gcc.
+            load = triton.runtime.driver.active.utils.load_binary
+            _, function, _, _, self.max_threads = load(kernel.name, kernel.kernel, metadata.shared, device)
+        self.layout, self.context, self.lock = ParameterLayout(kernel), driver.context_of(device), threading.Lock()
+        self.config = driver.launch_config(32 * metadata.num_warps, metadata.shared, metadata.launch_pdl)
+        buffer = driver.aligned_words(self.layout.whole.size // 8)
+        starts = [ctypes.addressof(buffer) + offset for _, offset in self.layout.places]
+        parameters = (ctypes.c_void_p * len(starts))(*starts)
+        self.fill = partial(self.layout.whole.pack_into, memoryview(buffer).cast("B"), 0)
+        self.launch = partial(driver.cuda().cuLaunchKernelEx, buffer, ctypes.c_void_p(function), parameters, None)
+
+
+_loaded = cache(_LoadedKernel)
+
+
 class KernelLauncher:
+    """One launch of a binary, which can be repeated with other addresses."""
+
+    __slots__ = ("addresses", "head", "kernel", "maps", "middle", "pointers")
+
     def __init__(self, kernel: CompiledKernel, arguments: Sequence[Any], grid: tuple[int, ...], device: int) -> None:
-        metadata, values = kernel.metadata, list(parameters(kernel, arguments))
-        self._function, self._context = _loaded(kernel, device)[0], driver.context_of(device)
-        self._config = LaunchConfig.create(grid, 32 * metadata.num_warps, metadata.shared, metadata.launch_pdl)
-        self._lock = threading.Lock()
+        self.kernel = _loaded(kernel, device)
+        layout, config = self.kernel.layout, self.kernel.config
+        numbers, maps = [arguments[at] for at in layout.numbers], []
+        addresses = [arguments[at].data_ptr() for at in layout.pointers]
+        self.pointers = itemgetter(*addresses, *_UNUSED_POINTERS)
+        for at, box in zip(layout.descriptors, layout.boxes, strict=True):
+            descriptor = arguments[at]
+            numbers += *descriptor.shape, *descriptor.strides
+            addresses.append(descriptor.base.data_ptr())
+            maps.append((addresses[-1], (*descriptor.shape, descriptor.strides[0], *box)))
+        self.addresses, self.maps = tuple(addresses), tuple(maps)
+        self.head, self.middle = (
+            layout.head.pack(*(*grid, 1, 1)[:3], config[0]),
+            layout.middle.pack(config[1], *numbers),
+        )
 
-        # The tensor maps come first, to keep their alignment, and then a word for each parameter.
-        first = _MAP_WORDS * sum(isinstance(value, AddressParameter) and value.spec is not None for value in values)
-        words = driver.aligned_words(first + len(values))
-        self._words, self._bytes = memoryview(words).cast("B").cast("Q"), memoryview(words).cast("B")
-        self._pointers: list[tuple[int, int]] = []
-        self._maps: list[tuple[slice, int, TensorMapSpec]] = []
-        starts = []
-        for word, value in enumerate(values, first):
-            start = 8 * word
-            if not isinstance(value, AddressParameter):
-                words[word] = value
-            elif value.spec is None:
-                self._pointers.append((word, value.address))
-            else:
-                start = TENSOR_MAP_BYTES * len(self._maps)
-                self._maps.append((slice(start, start + TENSOR_MAP_BYTES), value.address, value.spec))
-            starts.append(ctypes.addressof(words) + start)
-        self._launch = ctypes.byref(self._config), self._function, (ctypes.c_void_p * len(starts))(*starts), None
-        self.addresses = {value.address for value in values if isinstance(value, AddressParameter)}
 
-    def launch(self, stream: int, relocated: Mapping[int, int]) -> None:
-        """Launches on the stream. `relocated` maps each of `addresses` to the one to use in its place."""
-        cuda = driver.cuda()
-        # The thread may have another GPU's context, or none.
-        cuda.cuCtxPushCurrent_v2(self._context)
-        try:
-            with self._lock:
-                for word, address in self._pointers:
-                    self._words[word] = relocated[address]
-                for span, address, spec in self._maps:
-                    self._bytes[span] = driver.tensor_map(relocated[address], spec)
-                self._config.stream = stream
-                driver.check(cuda.cuLaunchKernelEx(*self._launch))
-        finally:
+def launch_all(launchers: Sequence[KernelLauncher], stream: int, relocated: dict[int, int]) -> None:
+    """Launches on a stream of one GPU. `relocated` maps each of their `addresses` to the one to use in its place."""
+    cuda, context, current = driver.cuda(), launchers[0].kernel.context, ctypes.c_void_p()
+    cuda.cuCtxGetCurrent(ctypes.byref(current))
+    # The thread may have another GPU's context, or none.
+    if is_foreign := current.value != context.value:
+        cuda.cuCtxPushCurrent_v2(context)
+    try:
+        relocated[0] = 0
+        for launcher in launchers:
+            kernel, maps = launcher.kernel, [tensor_map(relocated[address], spec) for address, spec in launcher.maps]
+            with kernel.lock:
+                kernel.fill(launcher.head, stream, launcher.middle, *launcher.pointers(relocated), *maps)
+                if status := kernel.launch():
+                    driver.check(status)
+    finally:
+        if is_foreign:
             cuda.cuCtxPopCurrent_v2(None)
-
-
-@cache
-def _loaded(kernel: CompiledKernel, device: int) -> tuple[ctypes.c_void_p, int]:
-    """Returns the loaded function and its thread limit. Triton's own loading would also build a launcher with gcc."""
-    with torch.cuda.device(device):
-        load = triton.runtime.driver.active.utils.load_binary
-        _, function, _, _, max_threads = load(kernel.name, kernel.kernel, kernel.metadata.shared, device)
-    return ctypes.c_void_p(function), max_threads

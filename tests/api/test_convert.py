@@ -6,7 +6,7 @@ import weakref
 import pytest
 import torch
 from helpers import dequantized_linear
-from tiny_models import check_architecture
+from tiny_models import check_architecture, round_as_fused
 from torch import nn
 
 import blocktune
@@ -16,7 +16,7 @@ from blocktune.kernels.quantization.reference import dequantize
 from blocktune.kernels.tensors import as_bytes
 from blocktune.nn import Linear, convert
 
-SIZES = {"vocab_size": 64, "hidden_size": 128, "intermediate_size": 160, "num_hidden_layers": 1, "head_dim": 32}
+SIZES = {"vocab_size": 64, "hidden_size": 128, "intermediate_size": 256, "num_hidden_layers": 1, "head_dim": 32}
 SIZES |= {"num_attention_heads": 4, "num_key_value_heads": 2}
 TOKENS = torch.arange(10).view(2, 5)
 
@@ -46,6 +46,7 @@ def test_logits_agree_with_the_model_on_the_dequantized_reference(dtype):
     assert len(report.converted) == 7
     for name in report.converted:
         reference.get_submodule(name).forward = dequantized_linear(model.get_submodule(name))
+    round_as_fused(reference, model, report)
     found, expected = model(TOKENS).logits, reference(TOKENS).logits
     # One step of bf16 at the size of the largest logit. Quantizing itself moves them further.
     step = 2**-7 * expected.abs().max()
@@ -271,6 +272,8 @@ def test_a_layer_under_two_names_stays_one_and_its_old_weight_is_freed():
         (lambda model: blocktune.search("1,8,8", model=Linear(8, 8)), "shapes is given beside a torch module"),
         (lambda model: blocktune.warmup(Linear(8, 8), "mxfp4"), "the model has layers of fp8"),
         (lambda model: blocktune.warmup(Linear(8, 8), m=0), "m is 0"),
+        (lambda model: blocktune.warmup(Linear(8, 8), max_m=10**6), "max_m is 1000000, expected at most"),
+        (lambda model: convert(model, fuse="no"), "fuse is 'no'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

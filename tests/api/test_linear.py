@@ -272,10 +272,14 @@ def test_repeated_calls_follow_the_layers_tensors_and_equal_the_first(dtype, bia
     def outputs():
         return [layer(each) for layer in layers for each in inputs]
 
-    expected = [layer._forward(each, None) for layer in layers for each in inputs]
+    def by_gemm(layer, x):
+        options = {"dtype": dtype, "out_dtype": "bf16", "alpha": layer.weight_tensor_scale, "bias": layer.bias}
+        return blocktune.gemm(x.reshape(-1, 256), layer.weight, None, None, **options).view(*x.shape[:-1], 64)
+
+    expected = [by_gemm(layer, each) for layer in layers for each in inputs]
     for _ in range(3):
         assert all(map(torch.equal, outputs(), expected))
-    with patch.object(Linear, "_forward", side_effect=AssertionError("It was not repeated.")):
+    with patch("blocktune._gemm.linear.multiply", side_effect=AssertionError("It was not repeated.")):
         layers[1](x)
     layers[0].load_state_dict(layers[1].state_dict(), assign=True)
     assert all(map(torch.equal, outputs(), expected[4:] * 2))

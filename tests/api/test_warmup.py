@@ -1,5 +1,7 @@
 """After `warmup`, the calls that it was given compile nothing."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from helpers import H100, record, run_cli, sample
@@ -36,6 +38,17 @@ def test_a_model_then_compiles_nothing_more(binaries, caplog):
     finally:
         fork_server.close()
     assert (launches, binaries()) == (5, compiled)
+
+
+def test_a_model_with_no_m_gets_the_binaries_of_every_m_up_to_the_limit(binaries, monkeypatch):
+    monkeypatch.setattr("blocktune._warmup.DEFAULT_MAX_M", 4)
+    model = blocktune.nn.Linear(256, 64, bias=False, dtype="bf16xmxfp4")
+    for m, stages in {1: 2, 2: 2, 3: 3, 4: 2, 5: 4}.items():
+        [problem] = blocktune.nn.problems(model, m)
+        publish(record(Problem.create(**problem), replace(SMALL, stages=stages, fragments=True)))
+    blocktune.reload()
+    assert blocktune.warmup(model, gpu="h100") == len(binaries()) == 2
+    assert blocktune.warmup(model, m=1, max_m=5, gpu="h100") == 3
 
 
 def test_shapes_that_share_a_binary_compile_it_once_and_nothing_is_stored(binaries, home):

@@ -101,8 +101,7 @@ def test_the_specialized_kernel_gets_from_triton_what_its_ptx_relies_on(compiler
 def test_the_direct_launcher_passes_the_parameters_that_the_binary_declares(compiler, pipeline, settings):
     problem, config = Problem.create(77, 576, 2304, **settings), Config(pipeline=pipeline, split_k=2)
     for ours, theirs, needs_triton in compiler(problem, config, H100, job="parameter_kinds"):
-        assert ours[:-2] == theirs[:-2]
-        assert theirs[-2:] == ["pointer"] * 2
+        assert ours == theirs
         assert not needs_triton
 
 

@@ -15,7 +15,7 @@ from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.launch import quantize_call, round_call, row_scales_call
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.call import DirectCall
-from blocktune.kernels.runtime.launcher import AddressParameter, parameters
+from blocktune.kernels.runtime.launcher import ParameterLayout
 from blocktune.tuner.bench.triton_baselines import build as scaled_dot_fits  # noqa: F401
 from blocktune.tuner.workers.jobs import compile_config
 
@@ -38,10 +38,7 @@ def parameter_kinds(problem, config, gpu):
     found = []
     for call in calls(operands, config, gpu):
         kernel = compile_call(call, gpu)
-        ours = [
-            "number" if not isinstance(value, AddressParameter) else "map" if value.spec else "pointer"
-            for value in parameters(kernel, call.arguments)
-        ]
+        ours = [kind for kind, _ in ParameterLayout(kernel).places]
         declared = re.findall(
             r"\.param [^,()]*_param_\d+(?:\[128\])?", kernel.asm["ptx"].split(".entry")[1].split(")")[0]
         )
@@ -68,14 +65,15 @@ def compile_forward(model, x, gpu):
     """Runs a model that is on the CPU as far as it would get on that GPU before each launch. Gives their number."""
     compiled = []
 
-    def multiply(operands, layout, config):
+    def multiply(operands, layout):
         for call in calls(operands, choose(operands.problem, gpu, layout).config, gpu):
             compiled.append(compile_call(call, gpu))
         operands.out.zero_()
+        return []
 
     with (
-        patch("blocktune._gemm.eager.multiply", multiply),
-        patch("blocktune.kernels.gemm.arguments.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
+        patch("blocktune._gemm.linear.multiply", multiply),
+        patch("blocktune._gemm.linear.checked_alpha", lambda alpha, a: 1.0 if alpha is None else alpha),
         patch("blocktune.kernels.quantization.launch.quantize_in_torch", quantize_in_triton),
         patch("blocktune.kernels.quantization.launch.INTERPRETER", gpu),
         patch.object(DirectCall, "run", lambda call: compiled.append(compile_call(call, gpu))),

@@ -71,7 +71,7 @@ def quantize_in_triton(x, format, group_rows, tensor_scale):
     return _launched(x, format, group_rows, tensor_scale)[:2]
 
 
-def dequantized_linear(layer, sums=torch.float32):
+def dequantized_linear(layer, sums=torch.float32, rounds=True):
     """What a `blocktune.nn.Linear` stands for, from its state alone, with a product in plain torch."""
     pair, state = DTYPES[layer.dtype], layer.state_dict()
     weight = dequantize(state["weight"], state["weight_scale_inv"], pair.b, pair.group_n)
@@ -84,7 +84,8 @@ def dequantized_linear(layer, sums=torch.float32):
             a = dequantize(*blocktune.quantize(a / rows, pair.a.name), pair.a) * rows
         product, bias = a.to(sums) @ weight.to(sums).T, state.get("bias", torch.zeros(()))
         early, late = (bias, 0) if bias.dtype == torch.bfloat16 else (0, bias.to(x.dtype))
-        return ((product + early).bfloat16().to(x.dtype) + late).reshape(*x.shape[:-1], -1)
+        out = (product + early).bfloat16().to(x.dtype) + late if rounds else product + bias
+        return out.reshape(*x.shape[:-1], -1)
 
     return forward
 

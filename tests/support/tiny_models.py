@@ -3,13 +3,17 @@
 import copy
 import tempfile
 from contextlib import nullcontext
+from dataclasses import replace
 from unittest.mock import patch
 
 import torch
 from helpers import dequantized_linear
 
 import blocktune
+from blocktune._gemm.linear import parsed, prepared_weight
 from blocktune.kernels.formats import FORMATS
+from blocktune.kernels.gemm.activations import activated
+from blocktune.kernels.gemm.arguments import checked_weight
 from blocktune.kernels.quantization.reference import dequantize
 from blocktune.nn import Linear, convert
 
@@ -108,11 +112,14 @@ def logits(model):
     return model(input_ids=TOKENS, use_cache=False).logits.float()
 
 
-def gemm_in_torch(a, weight, a_scale, _, bias=None, **options):
-    values, scale = weight.plain()
-    rounded = dequantize(*blocktune.quantize(a, "fp8"), FORMATS["fp8"])
-    product = rounded @ dequantize(values, scale, FORMATS["fp8"], 128).T
-    return (product if bias is None else product + bias).bfloat16()
+def linear_in_torch(x, values, scale, alpha, bias, text):
+    weight = prepared_weight(values, scale, text)
+    groups = checked_weight(weight, None, "fp8")
+    format = replace(FORMATS["fp8"], group_k=groups.group_k)
+    rounded = dequantize(*blocktune.quantize(x.reshape(-1, x.shape[-1]), "fp8", (1, groups.group_k)), format)
+    product = rounded @ dequantize(*weight.plain(), format, groups.group_rows).T
+    result = activated(product if bias is None else product + bias, parsed(text).activation or "none")
+    return result.bfloat16().reshape(*x.shape[:-1], -1)
 
 
 def float_state(model):
@@ -149,20 +156,34 @@ def assert_loads_again(model):
     return models
 
 
+def round_as_fused(reference, model, report):
+    """Makes a reference's gated MLPs keep their sums in fp32 through their own activation, as the fused ones do."""
+    for group in report.fused:
+        if model.get_submodule(group[0])._joint.activation:
+            mlp = reference.get_submodule(group[0].rpartition(".")[0])
+            for name in group:
+                reference.get_submodule(name).forward = dequantized_linear(model.get_submodule(name), rounds=False)
+            mlp.register_forward_hook(lambda _, inputs, out: out.to(inputs[0].dtype))
+
+
 @torch.no_grad()
 def check_architecture(kind, kernels=False):
     """Raises unless the converted model runs, is right, and loads again as it was. Returns `convert`'s report."""
     model = tiny_model(kind)
-    reference, report = copy.deepcopy(model), convert(model)
+    reference, report = copy.deepcopy(model), convert(model, fuse=False)
     if not report.converted:
         return report
     for name in report.converted:
         reference.get_submodule(name).forward = dequantized_linear(model.get_submodule(name))
         # Code that went on reading the old weight would hide behind the reference, which has it.
         reference.get_submodule(name).weight.fill_(torch.nan)
-    with nullcontext() if kernels else patch("blocktune.nn.linear.gemm", gemm_in_torch):
+    with nullcontext() if kernels else patch("blocktune.nn.scaled_layer.eager_linear", linear_in_torch):
         found, expected = logits(model), logits(reference)
-    # The kernels sum in another order, so a layer's output can differ by a step of bf16.
-    assert (found - expected).norm() <= (2**-5 if kernels else 0) * expected.norm(), "the logits differ"
+        # The kernels sum in another order, so a layer's output can differ by a step of bf16.
+        assert (found - expected).norm() <= (2**-5 if kernels else 0) * expected.norm(), "the logits differ"
+        report = convert(model)
+        round_as_fused(reference, model, report)
+        found, expected = logits(model), logits(reference)
+    assert (found - expected).norm() <= (2**-5 if kernels else 0) * expected.norm(), "the logits differ when fused"
     assert_loads_again(model)
     return report
