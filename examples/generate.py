@@ -23,6 +23,6 @@ print(blocktune.nn.convert(model, dtype=options.dtype))
 prompt = tokenizer(options.prompt, return_tensors="pt").to(device)
 token_counts = [1, prompt.input_ids.numel()]  # each step of decoding, and the prompt
 print(blocktune.search(model, m=token_counts, time=options.time)[["m", "n", "k", "source", "us"]])
-blocktune.warmup(model, m=token_counts)
+blocktune.warmup(model, m=token_counts)  # with no m, it covers every m up to 4,096
 
 print(tokenizer.decode(model.generate(**prompt, max_new_tokens=options.tokens, do_sample=False)[0]))

@@ -38,7 +38,9 @@ for kind in options.kinds:
     else:
         read = sorted({name.rpartition(".")[2] for name, why in report.left_alone.items() if "reads its" in why})
         outcome = "right" if report.converted else "had no layer to convert"
-        detail = f"{len(report.converted)} layers" + f"; its code reads {', '.join(read)}" * bool(read)
+        fused = sorted({"+".join(name.rpartition(".")[2] for name in group) for group in report.fused})
+        detail = f"{len(report.converted)} layers" + f"; fused {', '.join(fused)}" * bool(fused)
+        detail += f"; its code reads {', '.join(read)}" * bool(read)
     counts[outcome] += 1
     print(f"{kind}: {outcome}: {' '.join(detail.split())[:200]}", flush=True)
 print(f"transformers {transformers.__version__}, {len(options.kinds)} architectures:", dict(counts))
