@@ -11,8 +11,8 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.routing import local_experts, routing_arguments
 from blocktune.kernels.runtime.call import DirectCall
 
-WIDTH = tl.constexpr(1024)
-ROWS_AT_ONCE = tl.constexpr(8)
+# By the rows that a program reads at once, the columns that it takes. So it always has many loads in flight.
+WIDTHS = {1: 4096, 2: 2048, 4: 1024, 8: 1024}
 
 
 @triton.jit(
@@ -21,7 +21,7 @@ ROWS_AT_ONCE = tl.constexpr(8)
 )
 def combine_rows(
     rows, positions, ids, id_words, expert_map, map_words, map_size, experts, weights, out, out_stride: tl.int64,
-    top_k: tl.int32, hidden: tl.int32, DEPENDENT_LAUNCH: tl.constexpr,
+    top_k: tl.int32, hidden: tl.int32, ROWS_AT_ONCE: tl.constexpr, WIDTH: tl.constexpr, DEPENDENT_LAUNCH: tl.constexpr,
 ):  # fmt: skip
     """A row with no expert counts for nothing, though it or its weight may be NaN."""
     parts = tl.cdiv(hidden, WIDTH)
@@ -56,7 +56,9 @@ def combine_call(
 ) -> DirectCall:  # fmt: skip
     """`positions` is None if the rows are in the routing's own order."""
     (m, hidden), early = out.shape, gpu.chip.dependent_launch
+    top_k = ids.shape[1]
+    rows_at_once, width = next(each for each in WIDTHS.items() if each[0] >= min(top_k, max(WIDTHS)))
     routing = routing_arguments(ids, expert_map, experts) if positions is None else (None,) * 6
-    arguments = (rows, positions, *routing, weights, out, out.stride(0), ids.shape[1], hidden, early)
-    grid = (m * ceil_div(hidden, WIDTH.value),)
+    arguments = (rows, positions, *routing, weights, out, out.stride(0), top_k, hidden, rows_at_once, width, early)
+    grid = (m * ceil_div(hidden, width),)
     return DirectCall(combine_rows, grid, arguments, {"launch_pdl": True} if early else {}, (rows,))

@@ -17,9 +17,9 @@ from blocktune.kernels.quantization.kernel import load_tile, store_quantized, wa
 from blocktune.kernels.quantization.launch import target_of
 from blocktune.kernels.runtime.call import DirectCall
 
-# The rows that a program reads at once, where they are few and where they are many.
-BLOCKS = (1024, 4096)
-QUANTIZED_TILE = (8, 512)
+# A program's warps, for a routing that it reads at once and for a longer one. A thread takes 8 rows of the routing at a
+# time, or 16 values of x, in so few registers that the quantizer's programs can fill an SM.
+WARPS, WARP_ROWS, WARP_VALUES, REGISTERS = (4, 16), 256, 512, 64
 
 
 class SortedRows(NamedTuple):
@@ -51,7 +51,7 @@ def place_rows(expert, routing, offsets, tokens, positions, rows, top_k, BLOCK: 
 
 @triton.jit(
     do_not_specialize=["id_words", "map_words", "map_size", "experts", "m", "top_k"],
-    do_not_specialize_on_alignment=["ids", "expert_map"],
+    do_not_specialize_on_alignment=["ids", "expert_map", "positions"],
 )
 def sort_rows(
     ids, id_words, expert_map, map_words, map_size, experts, offsets, tokens, positions, m: tl.int32, top_k: tl.int32,
@@ -74,12 +74,13 @@ def sort_call(
     """Returns the call and the tensors that it fills. It also fills `quantized`, x's values and scales, if given."""
     rows, (m, k) = ids.numel(), x.shape
     result = SortedRows(*(ids.new_empty(size, dtype=torch.int32) for size in (experts, rows, rows)))
-    early, tiles = gpu.chip.dependent_launch, ceil_div(m, QUANTIZED_TILE[0]) * ceil_div(k, QUANTIZED_TILE[1])
+    warps, early = WARPS[rows > WARPS[0] * WARP_ROWS] * 32 // gpu.chip.warp_size, gpu.chip.dependent_launch
     arguments = (
         *(*routing_arguments(ids, expert_map, experts), *result, *ids.shape),
         *(x, x.stride(0), *(quantized or (None, None)), k),
-        *(BLOCKS[rows > 2 * BLOCKS[0]], "before" if early else "none"),
-        target_of(format, 1, QUANTIZED_TILE, gpu, "before") if quantized else None,
+        *(warps * WARP_ROWS, "before" if early else "none"),
+        target_of(format, 1, (warps, WARP_VALUES), gpu, "before") if quantized else None,
     )
-    options: dict[str, object] = {"num_warps": 8, **({"launch_pdl": True} if early else {})}
-    return DirectCall(sort_rows, (experts + tiles * bool(quantized),), arguments, options, result), result
+    options: dict[str, object] = {"num_warps": warps, **({"launch_pdl": True, "maxnreg": REGISTERS} if early else {})}
+    tiles = ceil_div(m, warps) * ceil_div(k, WARP_VALUES) if quantized else 0
+    return DirectCall(sort_rows, (experts + tiles,), arguments, options, result), result

@@ -130,8 +130,6 @@ def split_workspace(
         return None, None
     allocate = torch.zeros if config.reduction_strategy == "atomic" else torch.empty
     count = workspace_slots(problem, config, gpu) * config.tile_m * config.tile_n
-    return allocate(count, dtype=torch.float32, device=device), counters_on(device)
-
-
-def counters_on(device: torch.device) -> torch.Tensor:
-    return arrival_counters(device, current_stream(device.index)) if device.type == "cuda" else zeroed_counters(device)
+    on_gpu = device.type == "cuda"
+    counters = arrival_counters(device, current_stream(device.index)) if on_gpu else zeroed_counters(device)
+    return allocate(count, dtype=torch.float32, device=device), counters

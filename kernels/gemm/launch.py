@@ -8,7 +8,7 @@ import torch
 
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands, tma_rows
-from blocktune.kernels.gemm.plan import Mma, mma_of, quantizes_input, quantizes_output, repacked_operands
+from blocktune.kernels.gemm.plan import FEW_ROWS, Mma, mma_of, quantizes_output, repacked_operands
 from blocktune.kernels.gemm.portable import launch as portable_launch
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
 from blocktune.kernels.gpus import INTERPRETER, Gpu
@@ -21,31 +21,29 @@ AnyOperands = TypeVar("AnyOperands", bound=Operands)
 
 def calls(operands: Operands, config: Config, gpu: Gpu) -> list[DirectCall]:
     """Returns the GEMM's launch, with any that quantize its input before it, and its output after it."""
-    problem, before, row_scales, floats = operands.problem, [], None, None
+    problem, before, row_scales = operands.problem, [], None
     is_specialized = config.pipeline == "specialized"
     rounds = problem.float_input and is_specialized and mma_of(problem, gpu) is Mma.EXPANDED
+    weight_first = problem.float_input and is_specialized and problem.m <= FEW_ROWS
     if problem.float_input:
-        x = operands.a.flatten(0, 1)
-        if quantizes_input(problem, config, gpu) and x.dtype == torch.bfloat16 and x.data_ptr() % 16 == 0:
-            floats = x
+        x, trigger = operands.a.flatten(0, 1), "after" if weight_first else "before"
         if has_tensor_scale(problem.a):
             before.append(row_scales_call(x, row_scales := x.new_empty(len(x), dtype=torch.float32), gpu))
         if rounds:
             rounded, interleave = specialized_launch.room_for_a(operands, config, gpu)
-            before.append(round_call(x, rounded, problem.a, gpu, row_scales, interleave))
+            before.append(round_call(x, rounded, problem.a, gpu, row_scales, interleave, trigger))
             operands = replace(operands, a=rounded[None])
         else:
             values, scales = empty_result(operands.a, problem.a, 1)
-            if floats is None:
-                call = quantize_call(x, values, scales, problem.a, 1, None, gpu, row_scales, "after")
-                before.append(replace(call, temporaries=(values, scales)))
+            call = quantize_call(x, values, scales, problem.a, 1, None, gpu, row_scales, trigger)
+            before.append(replace(call, temporaries=(values, scales)))
             operands = replace(operands, a=values, a_scale=scales)
     elif config.a_preshuffle_quant:
         operands = operands.with_a_scale_by_column()
 
     operands, after = with_output_quantizer(operands, config, gpu)
     if is_specialized:
-        return [*before, *specialized_launch.calls(operands, config, gpu, rounds, bool(before), floats), *after]
+        return [*before, *specialized_launch.calls(operands, config, gpu, rounds, weight_first), *after]
     return [*before, *portable_launch.calls(operands, config, gpu, row_scales=row_scales), *after]
 
 

@@ -10,7 +10,7 @@ from blocktune.kernels.gemm import constraints
 from blocktune.kernels.gemm.aliases import AXIS_MODELS
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gemm.cost_model import TILING, GemmCostModel, floor_us
-from blocktune.kernels.gemm.plan import has_small_input
+from blocktune.kernels.gemm.plan import FEW_ROWS
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.space import buildable_configs, builtin_axes
 from blocktune.kernels.gpus import GIB, Gpu
@@ -52,7 +52,7 @@ class ScaledMatmul(Operation):
             problem.out_n,
             *[problem.m] * (problem.layout[0] == "c" or problem.batch > 1),
         ]
-        return problem.kind, problem.batch > 1, size_classes(sizes), has_small_input(problem)
+        return problem.kind, problem.batch > 1, size_classes(sizes), problem.float_input and problem.m <= FEW_ROWS
 
     def make_inputs(self, problem: Problem, device: str) -> Inputs:
         from blocktune.kernels.gemm.inputs import Operands, random_operands

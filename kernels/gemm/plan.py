@@ -13,8 +13,8 @@ PANEL_BYTES = SWIZZLE_BYTES
 # The FP4 values of such a panel. The scales of a weight in fragments are in panels of as many.
 FRAGMENT_PANEL_K = 2 * PANEL_BYTES
 TMA_ALIGNMENT = 16
-# The most elements of a float A that the GEMM's own launch quantizes.
-MAX_INPUT_IN_LAUNCH = 2**18
+# Up to this m, the weight's loads start while a float A is being quantized. With more rows they only slow that down.
+FEW_ROWS = 64
 
 
 class Mma(StrEnum):
@@ -81,9 +81,12 @@ def portable_step(problem: Problem, config: Config) -> int:
 def gate_rows(problem: Problem, config: Config) -> int:
     """Returns how many gate rows and then up rows of B alternate in a specialized tile, or 0 if there is no gate.
 
-    A thread must hold a gate's sum and its partner's: in two bands of the MMA's rows, or two halves of its columns.
+    A thread must hold a gate's sum and its partner's: in two halves of the MMA's columns, in two bands of its rows, or
+    with one band, in the thread's two rows.
     """
-    return 0 if not problem.is_gated else 64 if config.swap else config.tile_n // 2
+    if not problem.is_gated:
+        return 0
+    return config.tile_n // 2 if not config.swap else 64 if config.tile_n == 128 * config.tile_consumers else 8
 
 
 def quantizes_output(problem: Problem, config: Config) -> bool:
@@ -92,18 +95,3 @@ def quantizes_output(problem: Problem, config: Config) -> bool:
     if problem.out_dtype != "fp8" or config.tile_n % (group * (1 + problem.is_gated)):
         return False
     return config.pipeline != "specialized" or not (config.swap or problem.fnuz or problem.out_n % group)
-
-
-def has_small_input(problem: Problem) -> bool:
-    """Tells whether A is floats that are few enough, and of a format, for the specialized kernel to quantize."""
-    suits = problem.float_input and problem.dtype == "fp8" and problem.group_k == 128 and problem.k % 128 == 0
-    return suits and problem.m * problem.k <= MAX_INPUT_IN_LAUNCH
-
-
-def quantizes_input(problem: Problem, config: Config, gpu: Gpu) -> bool:
-    """Tells whether the GEMM's own launch quantizes a bf16 A. Otherwise a launch before it does."""
-    return (
-        has_small_input(problem)
-        and config.pipeline == "specialized"
-        and not any(repacked_operands(problem, config, gpu))
-    )

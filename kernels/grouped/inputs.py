@@ -71,16 +71,14 @@ def routed(operands: GroupedOperands, ids: torch.Tensor) -> GroupedOperands:
     return replace(operands, offsets=offsets, tokens=tokens if problem.gathers else None)
 
 
-def random_ids(
-    problem: GroupedProblem, number: int, device: torch.device | str, skew: float | None = None
-) -> torch.Tensor:
-    """Returns [tokens, top_k] local experts, with -1 for those elsewhere. By default, numbers alternate in their skew.
+def random_ids(problem: GroupedProblem, number: int, device: torch.device | str) -> torch.Tensor:
+    """Returns [tokens, top_k] local experts, with -1 for those elsewhere. Numbers alternate between the `SKEWS`.
 
     Where a routing touches few experts, the next one takes others, so that no weight is still in L2.
     """
     generator = torch.Generator(device).manual_seed(number)
     ranks = torch.arange(max(problem.experts * problem.ep, problem.top_k), device=device) // problem.ep + 1.0
-    shares = (ranks ** -(SKEWS[number % len(SKEWS)] if skew is None else skew)).expand(problem.tokens, -1)
+    shares = (ranks ** -SKEWS[number % len(SKEWS)]).expand(problem.tokens, -1)
     ids = torch.multinomial(shares, problem.top_k, generator=generator)
     ids[0, 0] -= ids[0, 0] % problem.ep  # So that there is some work.
     touched = (ids // problem.ep).unique(return_inverse=True)[1] + number * problem.m

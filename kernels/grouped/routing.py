@@ -18,7 +18,7 @@ def routing_arguments(ids: torch.Tensor, expert_map: torch.Tensor | None, expert
 @triton.jit
 def _load_integers(pointer, words, index, wanted):
     """Returns -1 where none is wanted, or where one needs more than 32 bits. The last kernel may have left L1 stale."""
-    at = pointer + index.to(tl.int64) * words
+    at = pointer + index * words
     low = tl.load(at, wanted, -1, cache_modifier=".cg")
     return tl.where(tl.load(at + 1, wanted & (words == 2), 0, cache_modifier=".cg") == 0, low, -1)
 

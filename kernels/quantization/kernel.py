@@ -28,7 +28,7 @@ class Target(NamedTuple):
     TILE_K: tl.constexpr
     # With dependent launch, whether the next kernel may start "before" or only "after" the last one has finished.
     TRIGGER: tl.constexpr
-    NATIVE: tl.constexpr  # whether one instruction rounds fp32 to this element
+    NATIVE: tl.constexpr  # whether the GPU has instructions for FMA and for rounding fp32 to this element
 
 
 @triton.jit
@@ -66,6 +66,17 @@ def interleaved(values):
 
 
 @triton.jit
+def divided(groups, divisor):
+    """Does what `div_rn` does, with one reciprocal for each group and no branch. The quotients must not overflow."""
+    boost = tl.where(divisor < 2.0**-60, 2.0**64, 1.0)  # So that the remainder does not underflow.
+    divisor *= boost
+    # Both are negated, which keeps the sign of a zero.
+    numerators, reciprocal = groups * (boost * -1.0), tl.math.div_rn(-1.0, divisor)
+    estimate = numerators * reciprocal
+    return tl.fma(tl.fma(estimate, divisor, numerators), reciprocal, estimate)
+
+
+@triton.jit
 def scaled_groups(tile, global_scale, T: tl.constexpr):
     """Returns the tile divided by its groups' scales, those scales as they are stored, and what they stand for."""
     GROUPS: tl.constexpr = T.TILE_K // T.GROUP_K
@@ -77,7 +88,8 @@ def scaled_groups(tile, global_scale, T: tl.constexpr):
     scale, divisor = choose_scale(amax_bits.to(tl.float32, bitcast=True), amax_bits < 0x7F800000, global_scale, T)
 
     divisor = divisor[:, :, None]
-    return tl.where(divisor > 0, tl.math.div_rn(groups, divisor), 0.0), scale, divisor
+    quotients = divided(groups, divisor) if T.NATIVE else tl.math.div_rn(groups, divisor)
+    return tl.where(divisor > 0, quotients, 0.0), scale, divisor
 
 
 @triton.jit

@@ -10,6 +10,7 @@ import torch.nn.functional as F
 
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.formats import E2M1, E4M3, FORMATS, GROUPS_K, GROUPS_N, Format, ceil_div
+from blocktune.kernels.gemm.plan import FEW_ROWS
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
 from blocktune.kernels.quantization.kernel import Target, find_row_scales, quantize_groups, round_groups
 from blocktune.kernels.quantization.reference import quantize_in_torch
@@ -17,7 +18,8 @@ from blocktune.kernels.runtime.call import Constants, DirectCall, LaunchRecord, 
 from blocktune.kernels.runtime.launch_cache import CachedLaunch, add_to_cache, signature_of
 from blocktune.kernels.tensors import require_matrix, require_one_device, stored_dtype
 
-ROW_TILE = (4, 256)  # of one program, where each row has its own scales
+# A program's tile where each row has its own scales: for up to FEW_ROWS rows, and for more.
+ROW_TILES = {True: (4, 256), False: (8, 512)}
 FLOATS = [torch.bfloat16, torch.float16, torch.float32]
 # Maps all that the checks depend on to a cached launch, and the shape, type and device of each result.
 _launch_cache: dict[tuple[object, ...], Any] = {}
@@ -131,9 +133,10 @@ def quantize_call(
 
 
 def round_call(
-    x: torch.Tensor, rounded: torch.Tensor, format: Format, gpu: Gpu, row_scales: torch.Tensor | None, interleave: bool
-) -> DirectCall:
-    grid, target, options = tiling_of(x, format, 1, gpu, "after")
+    x: torch.Tensor, rounded: torch.Tensor, format: Format, gpu: Gpu, row_scales: torch.Tensor | None, interleave: bool,
+    trigger: str,
+) -> DirectCall:  # fmt: skip
+    grid, target, options = tiling_of(x, format, 1, gpu, trigger)
     arguments = (x, x.stride(0), rounded, rounded.stride(0), row_scales, *x.shape, target, interleave)
     return DirectCall(round_groups, grid, arguments, options, (rounded,))
 
@@ -158,7 +161,7 @@ def tiling_of(
     x: torch.Tensor, format: Format, group_rows: int, gpu: Gpu, trigger: str
 ) -> tuple[tuple[int], Constants, dict[str, object]]:
     """Returns a launch's grid, its `Target` and its options. The interpreter's time goes by the number of programs."""
-    single = (64, 512) if gpu.chip.backend == "interpreter" else ROW_TILE
+    single = (64, 512) if gpu.chip.backend == "interpreter" else ROW_TILES[len(x) <= FEW_ROWS]
     tile_rows, tile_k = single if group_rows == 1 else (group_rows, max(format.group_k, 1024 // group_rows))
     options: dict[str, object] = {"num_warps": 4 if tile_rows * tile_k <= 4096 else 16}
     options |= {"launch_pdl": True} if gpu.chip.dependent_launch else {}

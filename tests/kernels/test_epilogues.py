@@ -14,7 +14,6 @@ from blocktune.configs.table_file import publish
 from blocktune.kernels.formats import DTYPES, FORMATS
 from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.op import GEMM
-from blocktune.kernels.gemm.plan import quantizes_input
 from blocktune.kernels.gemm.problem import ACTIVATIONS, GATED, Problem
 from blocktune.kernels.gemm.reference import rounded_input
 from blocktune.kernels.gpus import INTERPRETER
@@ -200,7 +199,9 @@ def test_until_it_is_tuned_it_takes_the_plain_products_config_where_that_can_run
     publish(record(plain, config := specialized(16, 64, swap=True, stages=7)))
     choice = blocktune.lookup(*plain.shape, gpu=H100.name, float_input=True, bias=True)
     assert (choice.config, choice.source) == (config, "nearest")
-    assert blocktune.lookup(*plain.shape, gpu=H100.name, activation="swiglu").config.tile_n % 128 == 0
+    publish(record(plain := Problem.create(64, 7168, 2048), specialized(64, 48, stages=7)))
+    blocktune.reload()
+    assert blocktune.lookup(*plain.shape, gpu=H100.name, activation="swiglu").config.tile_n % 32 == 0
 
 
 @pytest.mark.gpu
@@ -225,15 +226,15 @@ def test_the_specialized_kernel_on_ragged_shapes(settings, config):
     [specialized(16, 64, swap=True, split_k=2), specialized(64, 128, 8, scheduler="pingpong", persistent=False)],
     ids=str,
 )
-def test_quantizing_in_the_gemms_launch_gives_the_same_bits_on_ragged_shapes(config):
+def test_a_weight_that_is_loaded_first_is_the_one_that_the_launch_before_left(config):
     for m, n, k in [(1, 64, 256), (3, 20000, 384), (61, 328, 4224)]:
         case = sample(m, n, k, device="cuda", float_input=True)
-        assert quantizes_input(case.operands.problem, config, H100)
-        for change in (1.0, 2.0**-130, 0.0, torch.inf, torch.nan):  # Each launch must leave the counters at zero.
+        for change in (1.0, 2.0**-130, 0.0, torch.inf, torch.nan):
             case.a[-1, :128] *= change
-            values, scales = blocktune.quantize(case.a, "fp8")
+            case.b, case.b_scale = blocktune.quantize(torch.randn(n, k, device="cuda"), "fp8", (128, 128))
+            found, (values, scales) = run(case, config), blocktune.quantize(case.a, "fp8")
             expected = blocktune.gemm(values, case.b, scales, case.b_scale, config=config)
-            torch.testing.assert_close(run(case, config), expected, rtol=0, atol=0, equal_nan=True)
+            torch.testing.assert_close(found, expected, rtol=0, atol=0, equal_nan=True)
 
 
 @pytest.mark.gpu

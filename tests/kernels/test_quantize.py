@@ -178,3 +178,16 @@ def test_a_batch_is_quantized_matrix_by_matrix(device):
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         blocktune.quantize(*arguments)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("fmt", ["fp8", "bf8", "mxfp8"])
+@pytest.mark.parametrize("exponent", [-133, -70, -52, 0, 120])
+def test_the_gpus_division_is_exact_for_each_bf16_under_each_largest_value(fmt, exponent):
+    largest = (1 + torch.arange(128) / 128).view(128, 1, 1)
+    others = torch.arange(0x3F80 - 31 * 128, 0x3F80, dtype=torch.int16).view(torch.bfloat16).view(1, 128, 31)
+    x = torch.cat([largest.expand(128, 128, 1), others.expand(128, -1, -1) * torch.tensor([1, -1] * 16)[1:]], 2)
+    x = (x.double() * 2.0**exponent).view(128, -1).float()
+    for each in (x.bfloat16(), x * (1 + torch.rand(x.shape, generator=torch.Generator().manual_seed(0)) / 2**18)):
+        found = quantize_in_triton(each.cuda(), FORMATS[fmt], 1, None)
+        assert all(map(same_bits, found, quantize_in_torch(each, FORMATS[fmt], 1, None)))

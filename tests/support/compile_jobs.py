@@ -95,5 +95,5 @@ def rounded_for_the_specialized_kernel(x, fmt, gpu):
         row_scales_call(x, row_scales, gpu).run()
     results = [x.new_zeros((len(x), x.shape[1] + -x.shape[1] % 32), dtype=torch.bfloat16) for _ in range(2)]
     for interleave, rounded in enumerate(results):
-        round_call(x, rounded, FORMATS[fmt], gpu, row_scales, bool(interleave)).run()
+        round_call(x, rounded, FORMATS[fmt], gpu, row_scales, bool(interleave), "before").run()
     return results

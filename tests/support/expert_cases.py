@@ -27,6 +27,8 @@ SPECIALIZED = [
     (GATE_UP | {"bias": True}, specialized(128, 256, 8)),
     (GATE_UP, specialized(64, 256, 8, scheduler="pingpong")),
     (GATE_UP | UNSORTED, specialized(16, 128, swap=True, split_k=4)),
+    (GATE_UP | UNSORTED | {"bias": True}, specialized(16, 64, swap=True, blocks_per_sm=2)),
+    (FP4_GATE_UP | {"dtype": "bf16xnvfp4"}, specialized(48, 192, 12, swap=True, fragments=True, tile_k=256)),
     (UNSORTED | {"ep": 2}, specialized(16, 192, 12, swap=True)),
     (FP4, specialized(144, 256, 8, swap=True, fragments=True)),
     (FP4 | UNSORTED, specialized(16, 64, swap=True, fragments=True, tile_k=256, split_k=2)),

@@ -13,7 +13,7 @@ from blocktune.configs.lookup import choose, reload
 from blocktune.kernels.errors import SearchError
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gpus import gpu_at
-from blocktune.kernels.grouped.inputs import GroupedOperands, random_ids, routed, trial_operands
+from blocktune.kernels.grouped.inputs import GroupedOperands, routed, trial_operands
 from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.grouped.problem import SKEWS, ExpertLayer, GroupedProblem
 from blocktune.kernels.grouped.reference import grouped_reference
@@ -33,7 +33,8 @@ MEMORY_RATE, MMA_RATES = 3e6, {8: 1400e6, 16: 750e6}
 
 def routings(problem: GroupedProblem, skew: float) -> list[torch.Tensor]:
     """Returns one routing on several sets of experts, which take turns so that no weight is still in L2."""
-    ids = random_ids(problem, 0, "cuda", skew)
+    draws = torch.rand(problem.tokens, problem.experts, generator=torch.Generator().manual_seed(problem.tokens))
+    ids = (draws ** torch.arange(1, problem.experts + 1) ** skew).topk(problem.top_k).indices.cuda()
     experts, ranks = ids.unique(return_inverse=True)
     order = torch.randperm(problem.experts, generator=torch.Generator().manual_seed(0)).cuda().int()
     return [order[ranks + at * len(experts)] for at in range(min(problem.experts // len(experts), MAX_ROUTINGS))]

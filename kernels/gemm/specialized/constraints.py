@@ -17,8 +17,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     rows, consumers = config.mma_tile[0], config.tile_consumers
     if config.warps not in (4, 8, 12) or rows not in (64 * consumers, 128 * consumers):
         return "each of one to three warpgroups takes 64 or 128 of the MMA's rows"
-    if problem.is_gated and (rows != 128 * consumers if config.swap else config.tile_n % 32):
-        return "a gate needs 128 rows for each warpgroup with swap, and otherwise a tile_n that divides by 32"
+    if problem.is_gated and config.tile_n % 32:
+        return "a gate needs a tile_n that divides by 32"
     if config.scheduler == "pingpong" and config.warps != 8:
         return "the pingpong scheduler takes two warpgroups"
     if config.warp_tile_n not in (0, 32, 64, 128) or config.unroll > 8:

@@ -40,22 +40,26 @@ def _biased_bands(
     ]
 
 
+@emitter
+def _gates_and_ups(ptx: Ptx, bands: list[list[Register]], tiling: Tiling) -> list[list[list[Register]]]:
+    """Returns the bands of results, each as pairs of a gate's sum and its partner's."""
+    sums, run = [value for band in bands for value in band], tiling.gate_sums
+    pairs = [[gate, sums[at + run]] for at, gate in enumerate(sums) if at // run % 2 == 0]
+    length = min(len(pairs), tiling.out_width // 2)
+    return [pairs[at : at + length] for at in range(0, len(pairs), length)]
+
+
 @gluon.jit
 def activated_bands(bands, T: gl.constexpr):
-    """A gate's partner is in the next band if B is on the MMA's rows, and otherwise in the band's second half."""
     NAME: gl.constexpr = T.activation
-    COUNT: gl.constexpr = T.out_width // 2
-    BANDS: gl.constexpr = 1 if T.x.gate_rows else T.bands
+    if T.gate_sums:
+        bands = _gates_and_ups(bands, T)
     results = ()
-    for band in gl.static_range(BANDS):
+    for band in gl.static_range(len(bands)):
         own = ()
-        for at in gl.static_range(COUNT):
-            if T.x.gate_rows:
-                own += (activate_gated(bands[0][at], bands[1][at], NAME),)
-            elif T.y.gate_rows:
-                own += (activate_gated(bands[band][at], bands[band][at + COUNT], NAME),)
-            else:
-                own += (activate(bands[band][at], NAME),)
+        for at in gl.static_range(len(bands[band])):
+            sums = bands[band][at]
+            own += (activate_gated(sums[0], sums[1], NAME) if T.gate_sums else activate(sums, NAME),)
         results += (own,)
     return results
 
@@ -83,7 +87,7 @@ def finish_tile(totals, factors, bias, thread, x, y, output, item, T: gl.constex
         if len(bias) == 0:
             bands = _biased_bands(totals, factors, (), T)
         else:
-            first = x + 16 * thread.warp + (thread.lane >> 2) if T.swap else y + 2 * (thread.lane & 3)
+            first = x + T.warp_rows * thread.warp + (thread.lane >> 2) if T.swap else y + 2 * (thread.lane & 3)
             columns = x_rows if T.swap else y_rows
             bands = _biased_bands(totals, factors, (bias[0] + first, bias[0] + first + columns, columns - first), T)
         store_tile(

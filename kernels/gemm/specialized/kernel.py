@@ -21,17 +21,13 @@ from blocktune.kernels.gemm.specialized.producer import (
     produce_scales,
     produce_tiles,
 )
-from blocktune.kernels.gemm.specialized.quantize_input import quantize_a, wait_until_quantized
 from blocktune.kernels.gemm.specialized.split_k import reduce_splits
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, item_count, locate
 from blocktune.kernels.gemm.specialized.wgmma import zero_totals
-from blocktune.kernels.runtime import COUNTERS
-
-INPUT_COUNTERS = gl.constexpr(COUNTERS - 64)
 
 
 @gluon.jit
-def consume(thread, output, alpha, bias, workspace, work, item_count, locate, floats, T: gl.constexpr):
+def consume(thread, output, alpha, bias, workspace, work, item_count, locate, T: gl.constexpr):
     """Runs a consumer warpgroup: for each work item the main loop, any split-K reduction, and the epilogue."""
     PINGPONG: gl.constexpr = T.consumers > T.tile_consumers
     STAGES: gl.constexpr = T.tile_pipeline
@@ -42,8 +38,6 @@ def consume(thread, output, alpha, bias, workspace, work, item_count, locate, fl
     if T.in_order:
         run_if(rank == T.tile_consumers - 1, "bar.arrive", pipeline.FIRST_ORDER_BARRIER, 256)
     gdc_wait()
-    if T.a_ready == "quantized":
-        quantize_a(thread, floats, T)
     factors = (alpha[0],) if len(alpha) == 1 or T.groups > 0 else (alpha[0] * gl.load(alpha[1]),)
     for number in range(thread.group if PINGPONG else 0, item_count(work, T), T.consumers // T.tile_consumers):
         item = locate(number, work, T)
@@ -78,7 +72,7 @@ def consume(thread, output, alpha, bias, workspace, work, item_count, locate, fl
 @gluon.jit(
     do_not_specialize=[
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
-        "early_trigger", "float_count", *Work._fields,
+        "early_trigger", *Work._fields,
     ],
     do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer", "bias", "out_scale"],
 )  # fmt: skip
@@ -90,7 +84,7 @@ def specialized_gemm(
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
     per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
-    floats, quantized, float_count, input_counters, T: gl.constexpr,
+    T: gl.constexpr,
 ):  # fmt: skip
     """Gives each warp its role. The descriptors come first, since `tma.tensor_map` finds them by position."""
     # This is the only allocation, so it starts at `Thread.shared`.
@@ -101,27 +95,20 @@ def specialized_gemm(
         per_split, per_steps, per_band, per_height, per_last_height,
     )  # fmt: skip
     thread = pipeline.this_thread(T)
-    job = () if floats is None else (floats, quantized, y_scale if T.swap else x_scale, float_count, input_counters)
-    job = () if floats is None else (job[0], job[1], job[2], job[3], input_counters + INPUT_COUNTERS)
     # The roles are plain branches: `gl.warp_specialize` has its own prologue, which delays the first load.
     if thread.group < 0:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
             init_tile_pipeline(thread, T)
-            if T.a_ready == "quantized":
-                gdc_wait()
-            LOADS: gl.constexpr = "both" if T.a_ready == "with_weight" else "weight"
-            produce_tiles(thread, work, early_trigger, item_count, locate, LOADS, T)
+            produce_tiles(thread, work, early_trigger, item_count, locate, "weight" if T.weight_first else "both", T)
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
             init_scale_pipeline(thread, T)
-            wait_until_quantized(thread, job, T)
             produce_scales(thread, (x_source, y_source), work, item_count, locate, T)
-        elif T.a_ready != "with_weight" and (thread.group == -1) & (thread.warp == 2):
+        elif T.weight_first and (thread.group == -1) & (thread.warp == 2):
             pipeline.sync_after_init(True, T)
-            wait_until_quantized(thread, job, T)
             produce_tiles(thread, work, early_trigger, item_count, locate, "a", T)
         else:
             pipeline.sync_after_init(False, T)
@@ -131,5 +118,5 @@ def specialized_gemm(
         alphas = (alpha,) if alpha_pointer is None else (alpha, alpha_pointer)
         workspace = () if partials is None else (partials, counters)
         output = (out, out_stride) if out_scale is None else (out, out_stride, out_scale)
-        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, item_count, locate, job, T)
+        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, item_count, locate, T)
     memory._keep_alive()

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any
 
 import torch
 from triton.experimental.gluon import language as gl
@@ -11,7 +10,7 @@ from triton.experimental.gluon.nvidia.hopper import TensorDescriptor
 from blocktune.kernels.device.fp4 import E4M3_EXPONENT
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, counters_on, split_workspace, tma_rows
+from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_workspace, tma_rows
 from blocktune.kernels.gemm.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
 from blocktune.kernels.gemm.portable.launch import operand_spec, typed
 from blocktune.kernels.gemm.problem import Problem
@@ -31,37 +30,21 @@ _REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
 
 
 def calls(
-    operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False, after_quantizer: bool = False,
-    floats: torch.Tensor | None = None,
-) -> list[DirectCall]:  # fmt: skip
-    """With `after_quantizer`, the launch before makes A, and starts this one only when all before it have finished.
-
-    With `floats`, this launch makes A from them.
-    """
-    problem = operands.problem
-    stored, passes = [operands.a, operands.b], []
+    operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False, weight_first: bool = False
+) -> list[DirectCall]:
+    """`weight_first` says that the launch before makes A, and starts this one only when all before it have finished."""
+    problem, stored, passes = operands.problem, [operands.a, operands.b], []
     tiling = tiling_of(problem.kind, config, gpu)
     for operand, needed in enumerate(repacked_operands(problem, config, gpu)):
         if needed and not (operand == 0 and a_is_repacked):
             stored[operand], call = _repacked(operands, operand, tiling.weights == "words", gpu)
             passes.append(call)
-    job: tuple[Any, ...] = (None,) * 4
-    if floats is not None:
-        tiling = _with_a_ready(tiling, "quantized")
-        job = floats, operands.a, floats.numel(), counters_on(floats.device)
-    elif after_quantizer and not passes:
-        tiling = _with_a_ready(tiling, "later")
+    if passes:
+        operands = replace(operands, a=stored[0], b=stored[1])
+    elif weight_first:
+        tiling = tiling_of(problem.kind, config, gpu, weight_first=True)
     blocks, work = _work(problem, config, gpu)
-    operands = replace(operands, a=stored[0], b=stored[1]) if passes else operands
-    call = call_of(specialized_gemm, blocks, operands, (*work, *job), tiling, config, gpu)
-    if floats is not None:
-        call = replace(call, temporaries=(*call.temporaries, operands.a, operands.a_scale), counters=job[3])
-    return [*passes, call]
-
-
-@lru_cache(maxsize=1024)
-def _with_a_ready(tiling: Tiling, a_ready: str) -> Tiling:
-    return replace(tiling, a_ready=a_ready)
+    return [*passes, call_of(specialized_gemm, blocks, operands, work, tiling, config, gpu)]
 
 
 def call_of(

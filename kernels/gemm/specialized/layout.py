@@ -160,9 +160,8 @@ class Tiling(SharedMemory):
     registers: tuple[int, int]  # of a consumer's threads, and of a producer's
     source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
     kernel: str = "specialized_gemm"
-    # When A can be read: "with_weight"; "later", so that a warp of its own loads it while the weight's loads go ahead;
-    # or once this launch has "quantized" it.
-    a_ready: str = "with_weight"
+    # Whether the weight is complete when the launch starts. Its loads then go ahead, while another warp waits for A.
+    weight_first: bool = False
     a_rows: str = "sorted"  # a grouped problem's `order`
 
     @property
@@ -172,7 +171,7 @@ class Tiling(SharedMemory):
     @property
     def tile_producers(self) -> int:
         """The arrivals that fill a stage: one for each warp that issues TMA loads, and each thread that gathers."""
-        return 1 if self.a_ready == "with_weight" else 65 if self.a_rows == "indexed" else 2
+        return 1 if not self.weight_first else 65 if self.a_rows == "indexed" else 2
 
     @property
     def rows(self) -> int:
@@ -183,6 +182,16 @@ class Tiling(SharedMemory):
     def bands(self) -> int:
         """The number of 64-row bands that each consumer takes."""
         return self.rows // 64
+
+    @property
+    def warp_rows(self) -> int:
+        """The rows of results that a warp has in a band. A gate may halve them."""
+        return 8 if self.x.gate_rows == 8 else 16
+
+    @property
+    def gate_sums(self) -> int:
+        """How many of a thread's sums are the gate's and then the up rows' in turn, or 0 if there is no gate."""
+        return {0: self.y.gate_rows // 2, 8: 2, 64: self.y.rows // 2}[self.x.gate_rows]
 
     @property
     def in_order(self) -> bool:

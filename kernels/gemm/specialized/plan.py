@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
@@ -111,7 +111,7 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     available = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
     bands, columns = rows // config.tile_consumers // 64 // (2 if x.gate_rows else 1), y.gate_rows or columns
     width = min(config.warp_tile_n or MAX_BUFFER_WIDTH, MAX_BUFFER_WIDTH, 1 << columns.bit_length() - 1)
-    by_tma = config.epilogue != "default" and problem.out_dtype in ("bf16", "fp16")
+    by_tma = config.epilogue != "default" and problem.out_dtype in ("bf16", "fp16") and x.gate_rows != 8
     least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
     for batch in (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
@@ -123,7 +123,7 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
 
 
 @lru_cache(maxsize=1024)
-def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
+def tiling_of(kind: Problem, config: Config, gpu: Gpu, **launch: Any) -> Tiling:
     """Returns the kernel's compile-time constants. No size changes them, so they are cached by kind of problem."""
     memory = memory_of(kind, config, gpu)
     assert memory
@@ -142,6 +142,7 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu) -> Tiling:
         reduction=config.reduction_strategy if config.shares_tiles else "none",
         registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
         source=_emitters_hash(),
+        **launch,
     )
 
 

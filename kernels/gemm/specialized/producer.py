@@ -40,6 +40,15 @@ def token_of(ptx: Ptx, tokens: list[Register], first: int, ahead: Register) -> R
 
 
 @emitter
+def gated_row(ptx: Ptx, row: Register, ahead: int, first_gate: Register, half: Register, run: int) -> Register:
+    """Returns the weight's row for row `row + ahead` of a tile that takes `run` rows from each half in turn."""
+    row = ptx("add.u32", row, ahead)
+    part = ptx("div.u32", row, run)
+    gate = ptx("mad.lo.u32", ptx("shr.u32", part, 1), run, ptx("add.u32", ptx("rem.u32", row, run), first_gate))
+    return ptx("mad.lo.u32", ptx("and.b32", part, 1), half, gate)
+
+
+@emitter
 def row_of(ptx: Ptx, pointer: Register, row: Register, row_bytes: Register) -> Register:
     return ptx("mad.wide.u32", row, row_bytes, pointer, result=pointer.dtype)
 
@@ -113,24 +122,14 @@ def produce_tiles(thread, work, early_trigger, item_count, locate, LOADS: gl.con
 
 @gluon.jit
 def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.constexpr):
-    """Copies one operand's scales for a batch of steps."""
-    TILE: gl.constexpr = T.y if OF_Y else T.x
-    if TILE.gate_rows == 0:
-        copy_rows_of_scales(thread, source, first_row, rows, at, TILE.rows, OF_Y, T)
-    else:
-        for part in gl.static_range(TILE.rows // TILE.gate_rows):
-            first = (first_row >> 1) + part // 2 * TILE.gate_rows + part % 2 * (rows >> 1)
-            slot = at[0] + 4 * TILE.scales.words * part * TILE.gate_rows // TILE.scales.granule
-            copy_rows_of_scales(thread, source, first, rows, (slot, at[1], at[2]), TILE.gate_rows, OF_Y, T)
-
-
-@gluon.jit
-def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr, OF_Y: gl.constexpr, T: gl.constexpr):
-    """Copies those of COUNT rows in a run. Adjacent lanes go along k, and so share memory sectors."""
+    """Copies one operand's scales for a batch of steps. Adjacent lanes go along k, and so share memory sectors."""
+    COUNT: gl.constexpr = T.y.rows if OF_Y else T.x.rows
+    GATE: gl.constexpr = T.y.gate_rows if OF_Y else T.x.gate_rows
     S: gl.constexpr = T.y.scales if OF_Y else T.x.scales
     ALONG: gl.constexpr = T.scale_batch * S.words // S.run
     ROWS: gl.constexpr = 32 // ALONG * S.granule
     IS_A: gl.constexpr = T.swap == OF_Y
+    ROW_UNIT: gl.constexpr = 4 if S.element == "fp32" else 1  # the bytes in which `row_stride` counts
     pointer, row_stride, word_stride, k, tokens = source
     slot, step, last_step = at
     lane = thread.lane.to(gl.uint32)
@@ -138,17 +137,20 @@ def copy_rows_of_scales(thread, source, first_row, rows, at, COUNT: gl.constexpr
     word = (step + ahead) * S.words // S.steps + within
     target = slot + ahead * T.step_scale_bytes + OF_Y * T.x.scale_bytes + 4 * (granule * S.words + within)
     row = first_row + granule * S.granule
-    end = gl.minimum(rows, first_row + COUNT)
+    end = first_row + COUNT if GATE else gl.minimum(rows, first_row + COUNT)
     left = gl.where(step + ahead < last_step, end - row.to(gl.int32), 0)
     pointer += word // S.panel * word_stride + 4 * (word % S.panel)
     for first in gl.static_range(0, COUNT, ROWS):
-        if len(tokens) > 0:
-            scale = row_of(pointer, token_of(tokens, first, granule), 4 * row_stride.to(gl.int32))
+        if GATE:
+            own = gl.minimum(gated_row(granule * S.granule, first, first_row >> 1, rows >> 1, GATE), rows - 1)
+            scale = moved(pointer, own.to(gl.uint32) // S.group * (ROW_UNIT * row_stride))
+        elif len(tokens) > 0:
+            scale = row_of(pointer, token_of(tokens, first, granule), ROW_UNIT * row_stride.to(gl.int32))
         elif first == 0 or ROWS % S.group != 0:
             scale = pointer + (row + first) // S.group * row_stride
         else:
-            scale = moved(scale, row_stride * (ROWS // S.group * (4 if S.element == "fp32" else 1)))
-        if first == 0 and ((not OF_Y or not T.x.scale_bytes) if T.a_ready == "with_weight" else IS_A):
+            scale = moved(scale, row_stride * (ROWS // S.group * ROW_UNIT))
+        if first == 0 and (IS_A if T.weight_first else not OF_Y or not T.x.scale_bytes):
             wait_for_inputs(scale.to(gl.int64))
         if S.element == "fp32":
             copy_words(target + 4 * S.words * first // S.granule, scale, 4 * S.run, first < left)

@@ -18,13 +18,12 @@ def scaled_bands(
 ) -> list[list[Register]]:
     """Multiplies the totals by a factor, and regroups them into bands of 64 rows across the whole tile.
 
-    A second factor is for the up rows, which are the second half of a thread's sums in a band, or with swap of all.
-    With no factor, the totals are bands of results already.
+    A second factor is for a gate's up rows. With no factor, the totals are bands of results already.
     """
     if not factors:
         return totals
     sums, width = [total for subtile in totals for total in subtile], tiling.y.rows // 2
-    run = width if tiling.x.gate_rows else width // 2 if tiling.y.gate_rows else len(sums)
+    run = tiling.gate_sums or len(sums)
     sums = [ptx("mul.f32", total, factors[at // run % len(factors)]) for at, total in enumerate(sums)]
     return [sums[at : at + width] for at in range(0, len(sums), width)]
 
@@ -106,6 +105,7 @@ def _store_directly(
     """Stores from registers. `out` is the thread's first element, `x_left` and `y_left` the rows from there on."""
 
     size, kinds = (4, ("v2.f32", "f32")) if tiling.output == "fp32" else (2, ("b32", "b16"))
+    together = tiling.warp_rows // 4  # of a thread's results in eight columns
 
     def store(value: Register, x: int, y: int) -> None:
         row, column = (y, x) if tiling.swap else (x, y)
@@ -119,7 +119,7 @@ def _store_directly(
             if tiling.swap and size == 2:
                 pair = ptx("mov.b32", pair, result=[gl.int16] * 2)
             for beside, value in enumerate(pair if tiling.swap else [pair]):
-                store(value, 64 * band + at % 4 * 4, at // 4 * 8 + beside)
+                store(value, 64 * band + at % together * 4, at // together * 8 + beside)
 
 
 @emitter
@@ -196,7 +196,7 @@ def store_tile(totals, factor, thread, x, y, x_rows, y_rows, output, T: gl.const
         )
     elif T.buffers == 0:
         out, row_stride = output
-        x += 16 * thread.warp + (thread.lane >> 2)
+        x += T.warp_rows * thread.warp + (thread.lane >> 2)
         y += 2 * (thread.lane & 3)
         first = out + (y * row_stride + x if T.swap else x * row_stride + y)
         _store_directly(totals, factor, first, (4 if T.output == "fp32" else 2) * row_stride, x_rows - x, y_rows - y, T)

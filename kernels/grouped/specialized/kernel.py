@@ -76,5 +76,5 @@ def specialized_grouped_gemm(
         alphas = (alpha,) if alpha_pointer is None else (alpha, alpha_pointer)
         workspace = () if partials is None else (partials, counters)
         output = (out, out_stride) if out_scale is None else (out, out_stride, out_scale)
-        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, item_count, locate, (), T)
+        consume(thread, output, alphas, () if bias is None else (bias,), workspace, work, item_count, locate, T)
     memory._keep_alive()

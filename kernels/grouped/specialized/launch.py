@@ -2,18 +2,15 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.plan import resident_blocks, tile_count
 from blocktune.kernels.gemm.specialized.launch import call_of
-from blocktune.kernels.gemm.specialized.layout import Tiling
 from blocktune.kernels.gemm.specialized.plan import tiling_of
 from blocktune.kernels.gemm.specialized.tile_scheduler import reciprocal
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.inputs import GroupedOperands
-from blocktune.kernels.grouped.problem import GroupedProblem
 from blocktune.kernels.grouped.specialized.kernel import specialized_grouped_gemm
 from blocktune.kernels.layouts import with_rows_aligned
 from blocktune.kernels.runtime.call import DirectCall
@@ -32,9 +29,7 @@ def specialized_call(operands: GroupedOperands, config: Config, gpu: Gpu) -> Dir
         *(math.prod(operands.b.shape[1:-1]), 0 if scale is None else scale.stride(0)),
         *map(reciprocal, (config.split_k, tiles_n, blocks, problem.top_k if problem.gathers else 1)),
     )
-    return call_of(specialized_grouped_gemm, blocks, operands, last, _tiling(problem.kind, config, gpu), config, gpu)
-
-
-@lru_cache(maxsize=1024)
-def _tiling(kind: GroupedProblem, config: Config, gpu: Gpu) -> Tiling:
-    return replace(tiling_of(kind, config, gpu), kernel="specialized_grouped_gemm", a_ready="later", a_rows=kind.order)
+    tiling = tiling_of(
+        problem.kind, config, gpu, kernel="specialized_grouped_gemm", weight_first=True, a_rows=problem.order
+    )
+    return call_of(specialized_grouped_gemm, blocks, operands, last, tiling, config, gpu)
