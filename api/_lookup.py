@@ -4,17 +4,27 @@ import os
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
-from blocktune._problems import find_operation
+from blocktune._problems import find_operation, typed_problems
 from blocktune.configs.lookup import Choice, choose, on_reload, reload
 from blocktune.configs.paths import HOME_VARIABLE
 from blocktune.configs.tables import add_records, gpu_named
-from blocktune.kernels.errors import InputError
+from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.operation import Operation
+from blocktune.spaces.workloads.experts import ExpertSource, layer_problems, require_expert_settings, typed_layer
 
 
+@overload
+def lookup(
+    m: int, *, experts: ExpertSource, ep: int | None = None, dtype: str = "fp8", gpu: str | None = None, **problem: Any
+) -> tuple[Choice, Choice]: ...
+@overload
+def lookup(
+    m: int | Mapping[str, Any], n: int | None = None, k: int | None = None, dtype: str = "fp8", gpu: str | None = None,
+    *, op: Operation | str | None = None, experts: None = None, **problem: Any,
+) -> Choice: ...  # fmt: skip
 def lookup(
     m: int | Mapping[str, Any],
     n: int | None = None,
@@ -23,18 +33,29 @@ def lookup(
     gpu: str | None = None,
     *,
     op: Operation | str | None = None,
+    experts: ExpertSource | None = None,
     **problem: Any,
-) -> Choice:
+) -> Choice | tuple[Choice, Choice]:
     """Returns the config that `gemm` uses for this problem, and where it comes from.
 
     `gpu` is a device name or an alias such as "h100". By default it is this machine's GPU, or an H100 if it has none.
     The keywords are batch, quant, group_n, group_k, out_dtype, fnuz, layout, prepared, exact, float_input, bias and
     activation. With `op`, the only positional argument is a mapping of the problem's fields.
+
+    With `experts`, a layer's (E, T, H, I), it returns the choices of gate_up and down that `moe` uses for m tokens.
     """
+    if experts is not None:
+        if n is not None or k is not None or op is not None:
+            raise InputError("experts is given beside n, k or op, expected only m, the number of tokens.")
+        ep = problem.pop("ep", None)
+        require_expert_settings(problem)
+        layer = typed_layer(experts, ep, dtype=dtype, **problem)
+        gate_up, down = layer_problems(layer, checked_size("m", m), **problem)
+        return choose(gate_up, gpu_named(gpu)), choose(down, gpu_named(gpu))
     if op is not None:
         if not isinstance(m, Mapping) or n is not None or problem:
             raise InputError("op is given beside sizes or settings, expected one mapping of the problem's fields.")
-        return choose(find_operation(op).parse_problem(m), gpu_named(gpu))
+        return choose(typed_problems(find_operation(op), m)[0], gpu_named(gpu))
     # A size may also be a tensor, which can change while its hash stays.
     if type(m) is type(n) is type(k) is type(problem.get("batch", 1)) is int and (gpu or _gpus_are_alike()):
         try:

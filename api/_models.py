@@ -8,29 +8,33 @@ import blocktune
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.spaces.workloads.checkpoint import Checkpoint, Settings
-from blocktune.spaces.workloads.huggingface import TokenCounts, engine_workloads
+from blocktune.spaces.workloads.huggingface import engine_workloads
 from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.shapes import Workload
+from blocktune.spaces.workloads.token_counts import TokenCounts
 
 log = logging.getLogger("blocktune")
 
 ENGINE, CONVERTED, BOTH = FORMS = "engine", "converted", "both"
+_ONE_GPU = ("tp", 1), ("ep", 1)
 
 
 def model_workloads(
     model: ModelSource, tp: int | None = None, m: TokenCounts | None = None,
-    *, form: str | None = None, for_engine: bool = False, **given: Any,
+    *, ep: int | None = None, form: str | None = None, for_engine: bool = False, **given: Any,
 ) -> list[Workload]:  # fmt: skip
     """Returns the model's workloads in one form or both. The settings in `given` replace the checkpoint's.
 
     A converted model is whole and has its own settings. So by default it is listed unless something else is given.
     """
-    others = {"tp": tp, "target": for_engine or None, **given, "dtype": None}
+    others = {"tp": tp, "ep": ep, "target": for_engine or None, **given, "dtype": None}
     obstacle = next((name for name, value in others.items() if value is not None), None)
     if form is not None:
         require_choice("form", form, FORMS)
-        if form != ENGINE and obstacle and (obstacle, tp) != ("tp", 1):
-            raise InputError(f"{obstacle} is given beside the form {form}, expected it only for the form {ENGINE}.")
+        # One GPU is what a converted model has.
+        stray = [name for name, value in others.items() if value is not None and (name, value) not in _ONE_GPU]
+        if form != ENGINE and stray:
+            raise InputError(f"{stray[0]} is given beside the form {form}, expected it only for the form {ENGINE}.")
     checkpoint = Checkpoint(model, **given)
     if checkpoint.module is None and form in (CONVERTED, BOTH):
         raise InputError(f"form is {form!r}, expected {ENGINE}, unless transformers is installed and knows the model.")
@@ -38,7 +42,7 @@ def model_workloads(
         log.warning("Only an engine's layers are listed. A converted model's need a transformers that can build it.")
     form = form or (ENGINE if obstacle or checkpoint.module is None else BOTH)
     # Listing the engine's layers also checks that the model has some to tune.
-    workloads = engine_workloads(checkpoint, tp, m, for_engine=for_engine)
+    workloads = engine_workloads(checkpoint, tp, ep, m, for_engine=for_engine)
     if form == ENGINE:
         return workloads
     converted = _converted_workloads(checkpoint, m)

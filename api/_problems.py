@@ -3,7 +3,6 @@
 import pkgutil
 import sys
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +14,11 @@ from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
 from blocktune.spaces.loader import without_repeats
-from blocktune.spaces.workloads.huggingface import TokenCounts
+from blocktune.spaces.workloads.experts import ExpertSources, require_expert_settings, typed_workloads
 from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.request import requested_workloads
 from blocktune.spaces.workloads.shapes import Workload
+from blocktune.spaces.workloads.token_counts import TokenCounts, parse_token_counts
 from blocktune.spaces.yaml_file import load_table
 
 if TYPE_CHECKING:
@@ -61,7 +61,10 @@ def typed_problems(op: Operation, problems: Any) -> list[BaseProblem]:
     listed = [problems] if isinstance(problems, str | Mapping) else list(problems)
     if not listed:
         raise InputError(f"No problem is given for {op.name}, expected one such as rows=64,columns=1000.")
-    return list(dict.fromkeys(op.parse_problem(_fields(one) if isinstance(one, str) else one) for one in listed))
+    fields = [_fields(one) if isinstance(one, str) else one for one in listed]
+    if op.name in BUILT_IN and not all(isinstance(one, Mapping) and one.keys() >= {"m", "n", "k"} for one in fields):
+        raise InputError(f"A problem of {op.name} lacks a size, expected m, n and k among its fields.")
+    return list(dict.fromkeys(map(op.parse_problem, fields)))
 
 
 def _fields(text: str) -> dict[str, Any]:
@@ -77,16 +80,33 @@ def module_among(*sources: Any) -> "Module | None":
 
 
 def asked_workloads(
-    shapes: Any, dtype: str | None, task: str | None, *, model: ModelSource | None = None, tp: int | None = None,
-    m: TokenCounts | None = None, form: str | None = None, for_engine: bool = False, **settings: Any,
+    shapes: Any, dtype: str | None, task: str | None, *, model: ModelSource | None = None,
+    experts: ExpertSources | None = None, tp: int | None = None, ep: int | None = None, m: TokenCounts | None = None,
+    form: str | None = None, for_engine: bool = False, **settings: Any,
 ) -> list[Workload]:  # fmt: skip
-    """Collects the workloads of shapes, of files and of a model's config, each once."""
-    if model is not None:
-        layers = partial(model_workloads, model, tp, m, form=form, for_engine=for_engine)
-        return requested_workloads(shapes, dtype, task, further=layers, **settings)
-    if stray := [name for name, value in {"tp": tp, "m": m, "form": form}.items() if value is not None]:
-        raise InputError(f"{stray[0]} is given without a model, expected both or neither.")
-    return requested_workloads(shapes, dtype, task, **settings)
+    """Collects the workloads of shapes, of files, of a model's config and of expert layers, each once."""
+    if model is None:
+        unused = {"tp": tp, "form": form} | ({"m": m, "ep": ep} if experts is None else {})
+        if stray := [name for name, value in unused.items() if value is not None]:
+            owner = "a model" if stray[0] in ("tp", "form") else "a model or experts"
+            raise InputError(f"{stray[0]} is given without {owner}, expected both or neither.")
+    if experts is not None:
+        if for_engine or task is not None:
+            raise InputError(f"experts is given beside a {'target' if for_engine else 'task'}, expected only shapes.")
+        if model is None and isinstance(shapes, list | tuple) and not shapes:
+            require_expert_settings(settings)
+    counts = None if m is None else parse_token_counts(m)
+
+    def further(**given: Any) -> list[Workload]:
+        typed = [] if experts is None else typed_workloads(experts, ep, counts, **given)
+        if model is None:
+            return typed
+        return model_workloads(model, tp, counts, ep=ep, form=form, for_engine=for_engine, **given) + typed
+
+    workloads = requested_workloads(shapes, dtype, task, further=further, **settings)
+    if for_engine and not (workloads := [workload for workload in workloads if not workload.is_grouped]):
+        raise InputError("All the problems are grouped, expected a dense one, since only those run that kernel.")
+    return workloads
 
 
 def asked_problems(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from blocktune._problems import asked_problems, find_operation, follow_tables, typed_problems
@@ -10,13 +11,15 @@ from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.op import ScaledMatmul
+from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.operation import Operation
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.importer import engine_space, imported_configs
 from blocktune.spaces.space import Space, SpaceSource
-from blocktune.spaces.workloads.huggingface import TokenCounts
+from blocktune.spaces.workloads.experts import ExpertSources
 from blocktune.spaces.workloads.model_config import ModelSource
 from blocktune.spaces.workloads.request import ShapeSources
+from blocktune.spaces.workloads.token_counts import TokenCounts
 from blocktune.tuner.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
@@ -33,6 +36,8 @@ def search(
     *,
     model: "ModelSource | Module | None" = None,
     tp: int | None = None,
+    experts: ExpertSources | None = None,
+    ep: int | None = None,
     m: TokenCounts | None = None,
     form: str | None = None,
     task: str | None = None,
@@ -53,18 +58,21 @@ def search(
 
     A shape is (m, n, k) or "m,n,k", and the path of a CSV or YAML file stands for the shapes in it. A model that
     `blocktune.nn.convert` has converted stands for its layers, at each token count in `m`. So does `model`, a Hugging
-    Face config.json, its folder or a hub name, split over `tp` GPUs. With an `op` of your own, each of `shapes` is a
-    mapping of a problem's fields. The other keywords are the flags of `blocktune search`.
+    Face config.json, its folder or a hub name, split over `tp` GPUs. `experts` is an expert layer's (E, T, H, I), or
+    several such. With an `op` of your own, each of `shapes` is a mapping of a problem's fields. The other keywords are
+    the flags of `blocktune search`.
     """
     import pandas as pd
 
     from blocktune.results.exchange.writer import flat_row
     from blocktune.tuner.search import run_search
 
-    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, "form": form, **problem}
+    request = {"dtype": dtype, "task": task, "model": model, "experts": experts, **problem}
+    request |= {"tp": tp, "ep": ep, "m": m, "form": form}
     options = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
     with opened_search(find_operation(op, target), shapes, request, space, gpu, devices, ray, **options) as opened:
-        results = list(run_search(*opened))
+        batches, found = opened
+        results = [result for batch in batches for result in run_search(*batch, found)]
     follow_tables(shapes, model)
     figures = ("tflops", "gb_per_s", "speedup", "trials", "failed")
     return pd.DataFrame([flat_row(r.best) | {name: getattr(r, name) for name in figures} for r in results])
@@ -74,26 +82,45 @@ def search(
 def opened_search(
     op: Operation, sources: Any, request: dict[str, Any], space_source: SpaceSource,
     gpu: str | None, devices: Any, ray: str | None, time: str | float | None, **options: Any,
-) -> Iterator[tuple[Sequence[BaseProblem], "SearchOptions", list["Device"]]]:  # fmt: skip
-    """Starts the workers, and yields the arguments of `run_search`. `request` holds the keywords of a GEMM's shapes."""
+) -> Iterator[tuple[list[tuple[Sequence[BaseProblem], "SearchOptions"]], list["Device"]]]:  # fmt: skip
+    """Starts the workers. Yields each operation's problems and options, and the devices, for `run_search`.
+
+    `request` holds the keywords of a GEMM's shapes.
+    """
     space = Space.create(space_source, op)
-    problems: Sequence[Any]
-    if isinstance(op, ScaledMatmul):
-        problems = problems_in(space.given, asked_problems(sources, for_engine=op is VLLM_GEMM, **request))
-    elif stray := [name for name, value in request.items() if value is not None]:
-        raise InputError(f"{stray[0]} is for a GEMM, expected only the fields of a problem of {op.name}.")
-    else:
-        problems = typed_problems(op, sources)
+    by_op = _problems_by_operation(op, sources, request, space)
     with WorkerPool() as workers:
         # Imported only now, while the workers import torch.
         from blocktune.tuner.evaluators.devices import chosen_devices
         from blocktune.tuner.options import SearchOptions, parse_seconds
 
-        chosen = SearchOptions(space, seconds=parse_seconds(time), **options)
-        kind = op.parse_problem(problems[0].as_dict()).kind
-        with chosen_devices(workers, space, kind, gpu, devices, ray) as found:
+        seconds_each = parse_seconds(time) / sum(map(len, by_op.values()))
+        batches = [
+            (problems, SearchOptions(replace(space, op=each), seconds=seconds_each * len(problems), **options))
+            for each, problems in by_op.items()
+        ]
+        problems, chosen = batches[0]
+        kind = chosen.space.op.parse_problem(problems[0].as_dict()).kind
+        with chosen_devices(workers, chosen.space, kind, gpu, devices, ray) as found:
             if op is VLLM_GEMM:
                 first = found[0].evaluator.gpu
                 problems = list(dict.fromkeys(VLLM_GEMM.problem_like(problem, first) for problem in problems))
                 chosen = replace(chosen, space=engine_space(problems, first, space), starting_configs=imported_configs)
-            yield problems, chosen, found
+                batches = [(problems, chosen)]
+            # A later batch must not be refused only after the first has been tuned.
+            for problem, device in product((each for later, _ in batches[1:] for each in later), found):
+                problem.op.require_tunable(problem, device.evaluator.gpu)
+            yield batches, found
+
+
+def _problems_by_operation(
+    op: Operation, sources: Any, request: dict[str, Any], space: Space
+) -> dict[Operation, Sequence[Any]]:
+    if isinstance(op, ScaledMatmul) and op is not GROUPED_GEMM:
+        asked = asked_problems(sources, for_engine=op is VLLM_GEMM, **request)
+        dense = problems_in(space.given, (problem for problem in asked if problem.op is not GROUPED_GEMM))
+        grouped = [problem for problem in asked if problem.op is GROUPED_GEMM]
+        return {each: problems for each, problems in ((op, dense), (GROUPED_GEMM, grouped)) if problems}
+    if stray := [name for name, value in request.items() if value is not None]:
+        raise InputError(f"{stray[0]} is for a GEMM, expected only the fields of a problem of {op.name}.")
+    return {op: typed_problems(op, sources)}

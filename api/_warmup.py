@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from blocktune._experts.warmup import GroupedStep, grouped_steps
 from blocktune._gemm.linear import parsed
 from blocktune._problems import asked_problems, module_among
 from blocktune.configs.lookup import choose
@@ -16,14 +17,15 @@ from blocktune.kernels.gemm.inputs import Operands, random_operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu, gpu_at, local_gpu
+from blocktune.kernels.grouped.problem import GroupedProblem
 from blocktune.kernels.quantization.launch import empty_result, quantize_call
 from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
 from blocktune.nn.conversion import converted_layers
 from blocktune.nn.scaled_layer import ScaledLayer
-from blocktune.spaces.workloads.huggingface import TokenCounts
 from blocktune.spaces.workloads.request import ShapeSources
+from blocktune.spaces.workloads.token_counts import TokenCounts
 from blocktune.tuner.workers.pool import WorkerPool
 
 DEFAULT_MAX_M, MAX_M = 4096, 65536
@@ -37,6 +39,14 @@ class Step:
     config: Config
     tensor_scales: bool
 
+    @property
+    def family(self) -> object:
+        """The same for steps that are likely to share their binaries."""
+        return self.problem.kind, self.config.binary, self.tensor_scales
+
+    def placeholder_calls(self, gpu: Gpu) -> Iterator[Call]:
+        return self.calls(Operands.placeholder(self.problem), gpu)
+
     def calls(self, operands: Operands, gpu: Gpu) -> Iterator[Call]:
         problem, new = self.problem, operands.out.new_zeros
         scale = new((), dtype=torch.float32) if self.tensor_scales else None
@@ -47,32 +57,37 @@ class Step:
         yield from calls(operands if scale is None else replace(operands, alpha=scale), self.config, gpu)
 
 
+AnyStep = Step | GroupedStep
+
+
 def warmup(
-    shapes: ShapeSources | torch.nn.Module, dtype: str | None = None,
+    shapes: ShapeSources | torch.nn.Module = (), dtype: str | None = None,
     *, m: TokenCounts | None = None, max_m: int | None = None, gpu: str | None = None, **problem: Any,
 ) -> int:  # fmt: skip
     """Compiles, on all cores, what these shapes will launch, or a converted model at each token count in `m`.
 
     With `max_m` it also covers every m up to that one, for each weight. A model with no `m` gets 4,096 by default.
     The binaries go to Triton's cache, and are loaded if the GPU is here. Returns their number. It tunes nothing.
-    The other arguments are those of `search`.
+    The other arguments are those of `search`. The binaries of expert layers are not loaded, which would need weights.
     """
     module = module_among(shapes, problem.get("model"))
     if max_m is None:
         max_m = DEFAULT_MAX_M if module is not None and m is None else 0
     elif checked_size("max_m", max_m, least=1) > MAX_M:
         raise InputError(f"max_m is {max_m}, expected at most {MAX_M}; give larger values in m.")
-    problems = asked_problems(shapes, dtype, None, m=1 if module is not None and m is None else m, **problem)
+    asked = asked_problems(shapes, dtype, None, m=1 if module is not None and m is None else m, **problem)
+    problems = [each for each in asked if not isinstance(each, GroupedProblem)]
     weights = dict.fromkeys(each.with_m(1) for each in problems)
     problems += [weight.with_m(tokens) for weight in weights for tokens in range(1, max_m + 1)]
     layers = {} if module is None else converted_layers(module)
     indices = sorted({layer._values.device.index for layer in layers if layer._values.is_cuda})
     target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
     steps = _distinct(_layer_steps(problems, layers, target) if layers else _shape_steps(problems, target))
-    binaries = _compiled(steps, target)
+    grouped = grouped_steps((each for each in asked if isinstance(each, GroupedProblem)), max_m, target)
+    binaries = _compiled([*steps, *grouped], target)
     for index in indices or ([torch.cuda.current_device()] if local_gpu() else []):
         if gpu_at(index).name == target.name:
-            _load(set(binaries.values()), index)
+            _load({step for step in binaries.values() if isinstance(step, Step)}, index)
     return len(binaries)
 
 
@@ -101,21 +116,21 @@ def _distinct(steps: Iterable[Step]) -> list[Step]:
     return list(found.values())
 
 
-def _compiled(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
+def _compiled(steps: list[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
     """Compiles the steps. Those likely to share a binary go to one worker, so that it is not compiled twice."""
-    alike: dict[object, list[Step]] = {}
+    alike: dict[object, list[AnyStep]] = {}
     for step in steps:
-        alike.setdefault((step.problem.kind, step.config.binary, step.tensor_scales), []).append(step)
+        alike.setdefault(step.family, []).append(step)
     with WorkerPool() as workers:
         jobs = [workers.submit(f"{__name__}:compile_steps", group, gpu) for group in alike.values()]
         return {binary: step for job in reversed(jobs) for binary, step in job.result().items()}
 
 
-def compile_steps(steps: list[Step], gpu: Gpu) -> dict[str, Step]:
+def compile_steps(steps: list[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
     """Compiles in a worker, and returns each binary's hash with the first step that needs it."""
-    binaries: dict[str, Step] = {}
+    binaries: dict[str, AnyStep] = {}
     for step in steps:
-        for call in step.calls(Operands.placeholder(step.problem), gpu):
+        for call in step.placeholder_calls(gpu):
             binaries.setdefault(compile_call(call, gpu).hash, step)
     return binaries
 

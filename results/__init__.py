@@ -19,4 +19,4 @@ def load(op: Operation | str = DEFAULT_OPERATION) -> "pd.DataFrame":
     op = op if isinstance(op, Operation) else operation_named(op)
     if rows := list(map(flat_row, every_trial(op))):
         return pd.DataFrame(rows)
-    return pd.DataFrame(columns=default_columns() if op.example_config else ["gpu", *RESULT_COLUMNS])
+    return pd.DataFrame(columns=default_columns() if op.name == DEFAULT_OPERATION else ["gpu", *RESULT_COLUMNS])

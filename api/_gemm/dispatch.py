@@ -17,10 +17,12 @@ from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import can_address, launch
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import INTERPRETER, Gpu, gpu_at
+from blocktune.kernels.grouped.problem import GroupedProblem
 from blocktune.kernels.quantization.launch import quantize
 from blocktune.kernels.runtime.call import LaunchRecord
 from blocktune.kernels.runtime.interpreter import interpret
 from blocktune.kernels.tensors import as_bytes
+from blocktune.spaces.workloads.experts import search_flags
 
 log = logging.getLogger("blocktune")
 _reported: set[Hashable] = set()
@@ -68,6 +70,8 @@ def _fill_empty(operands: Operands) -> None:
 
 
 def search_command(problem: Problem) -> str:
+    if isinstance(problem, GroupedProblem):
+        return f"blocktune search {search_flags(problem)}"
     flags = "".join(
         f" --{name.replace('_', '-')}{'' if value is True else f' {value}'}"
         for name, value in problem.unusual_settings().items()

@@ -18,11 +18,16 @@ ShapeFiles = Annotated[
 ]
 Model = Annotated[str | None, Option(metavar="CONFIG", help="A Hugging Face config.json, its folder, or a hub name.")]
 TensorParallel = Annotated[int | None, Option(help="GPUs that share each of the model's layers. Default: 1.")]
+Experts = Annotated[
+    list[str] | None,
+    Option(metavar="E,T,H,I", help="An expert layer: experts, top k, hidden and intermediate size. Repeatable."),
+]
+ExpertParallel = Annotated[int | None, Option(help="GPUs that divide the experts among them. Default: 1.")]
 Form = Annotated[
     str | None, Option(help="The model's form: engine, converted or both. Default: both, or with --tp, engine.")
 ]
 Tokens = Annotated[
-    str | None, Option("--m", metavar="1,16,...", help="The model's tokens in a step. Default: 18 from 1 to 4096.")
+    str | None, Option("--m", metavar="1,16,...", help="Tokens in a step. Default: 18 up to 4096; experts 9 to 8192.")
 ]
 DTYPE_HELP = f"One of {', '.join(DTYPES)}."
 Dtype = Annotated[str, Option(help=DTYPE_HELP)]

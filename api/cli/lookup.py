@@ -27,6 +27,8 @@ def lookup(
     files: flags.ShapeFiles = None,
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
+    experts: flags.Experts = None,
+    ep: flags.ExpertParallel = None,
     m: flags.Tokens = None,
     form: flags.Form = None,
     dtype: flags.DtypeOfShapes = None,
@@ -40,22 +42,28 @@ def lookup(
 
     Example: blocktune lookup --shape 1024,1536,7168 --dtype fp8 --json
     """
-    request: dict[str, Any] = {"model": model, "tp": tp, "m": m, "form": form}
+    request: dict[str, Any] = {"model": model, "tp": tp, "experts": experts, "ep": ep, "m": m, "form": form}
     is_many = bool(files) or any(value is not None for value in request.values())
     if (shape is not None) + (fields is not None) + is_many != 1 or (is_many and op):
-        raise InputError("Expected one of --shape, --model or --shapes, or --problem beside an --op of your own.")
+        raise InputError("Expected one of --shape, --model, --experts or --shapes, or --problem beside an --op.")
     if is_many:
-        _show_coverage(asked_workloads(files or (), dtype, None, **request, **settings), gpu_named(gpu), as_json)
+        workloads, device = asked_workloads(files or (), dtype, None, **request, **settings), gpu_named(gpu)
+        if files or model or as_json:
+            _show_coverage(workloads, device, as_json)
+        else:
+            print("\n\n".join(_described(workload.problem(), device) for workload in workloads))
         return
     asked = fields or dict(zip("mnk", parse_shape(shape or ""), strict=True), dtype=dtype or "fp8", **settings)
     [problem], device = typed_problems(find_operation(op), asked), gpu_named(gpu)
-    choice = choose(problem, device)
     if as_json:
-        print(json.dumps(_as_dict(problem, choice) | {"gpu": device.name}, indent=2))
+        print(json.dumps(_as_dict(problem, choose(problem, device)) | {"gpu": device.name}, indent=2))
     else:
-        print(
-            f"{problem} on {device.name}\n{choice.config}\n{choice.source}{', stale' * choice.stale}: {choice.reason}"
-        )
+        print(_described(problem, device))
+
+
+def _described(problem: BaseProblem, gpu: Gpu) -> str:
+    choice = choose(problem, gpu)
+    return f"{problem} on {gpu.name}\n{choice.config}\n{choice.source}{', stale' * choice.stale}: {choice.reason}"
 
 
 def _as_dict(problem: BaseProblem, choice: Choice) -> dict[str, Any]:
@@ -72,7 +80,8 @@ def _show_coverage(workloads: Sequence[Workload], gpu: Gpu, as_json: bool) -> No
         return
     by_weight: dict[tuple[str, str], Counter[str]] = {}
     for workload, choice in found:
-        weight = str(workload.problem()).partition(",")[2]  # without m
+        # Without m, and without is_sorted, which follows from it.
+        weight = str(workload.problem()).partition(",")[2].replace(" is_sorted=False", "")
         by_weight.setdefault((workload.layer or "-", weight), Counter())[choice.source] += 1
     rows = ([*weight, *(str(counts[source]) for source in SOURCES)] for weight, counts in by_weight.items())
     print_table(("layer", "n,k and settings", *SOURCES), rows, left=(0, 1))

@@ -5,15 +5,17 @@ import io
 import json
 import statistics
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
-from blocktune._problems import asked_workloads
+from blocktune._problems import asked_problems, asked_workloads
 from blocktune.cli import flags
 from blocktune.cli.display import print_table, print_wrapped
 from blocktune.configs.tables import gpu_named
+from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.config import AXES
 from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
@@ -21,12 +23,15 @@ from blocktune.kernels.gemm.space import axes_without_effect
 from blocktune.spaces.encoding import normalized
 from blocktune.spaces.space import Space
 from blocktune.spaces.values import escaped
-from blocktune.spaces.workloads.shapes import parse_shape
+from blocktune.spaces.workloads.shapes import GROUPED, GROUPED_SETTINGS, parse_shape
 
 
 @flags.with_problem_flags
 def space(
-    shape: Annotated[str, Option(metavar="M,N,K", help=flags.SHAPE_HELP)],
+    shape: Annotated[str | None, Option(metavar="M,N,K", help=flags.SHAPE_HELP)] = None,
+    experts: Annotated[str | None, Option(metavar="E,T,H,I", help="An expert layer, in place of a shape.")] = None,
+    ep: flags.ExpertParallel = None,
+    m: Annotated[int | None, Option("--m", help="The tokens of that layer.")] = None,
     dtype: flags.Dtype = "fp8",
     file: flags.SpaceFile = None,
     gpu: flags.GpuName = None,
@@ -38,7 +43,13 @@ def space(
     Example: blocktune space --shape 16,7168,2048 --dtype fp8
     """
     device, chosen = gpu_named(gpu), Space.create(file)
-    problems = problems_in(chosen.given, [Problem.create(*parse_shape(shape), dtype, **settings)])
+    if shape is not None and (experts, ep, m) == (None, None, None):
+        problems = problems_in(chosen.given, [Problem.create(*parse_shape(shape), dtype, **settings)])
+    elif shape is None and experts is not None and m is not None:
+        problems = asked_problems((), dtype, None, experts=experts, ep=ep, m=m, **settings)
+        chosen = replace(chosen, op=problems[0].op)
+    else:
+        raise InputError("Expected either --shape, or --experts with --m.")
     each = [chosen.points(problem, device) for problem in problems]
     legal = tuple(config for points in each for config in points.legal)
     no_effect = axes_without_effect(chosen.buildable(problems[0].kind, device).legal, chosen.given, problems[0], device)
@@ -84,24 +95,28 @@ def shapes(
     files: flags.ShapeFiles = None,
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
+    experts: flags.Experts = None,
+    ep: flags.ExpertParallel = None,
     m: flags.Tokens = None,
     form: flags.Form = None,
     dtype: Annotated[str | None, Option(help=f"{flags.DTYPE_HELP} Default: the file's or the model's.")] = None,
     **settings: Any,
 ) -> None:
-    """List the shapes of a file or a model, as CSV that --shapes reads.
+    """List the shapes of a file, a model or an expert layer, as CSV that --shapes reads.
 
     Example: blocktune shapes --model deepseek-ai/DeepSeek-V3 --tp 8 --m 1,16,128
     """
     sources = [*(shapes or ()), *(files or ())]
-    workloads = asked_workloads(sources, dtype, None, model=model, tp=tp, m=m, form=form, **settings)
+    request = {"model": model, "tp": tp, "experts": experts, "ep": ep, "m": m, "form": form, **settings}
+    workloads = asked_workloads(sources, dtype, None, **request)
+    rows = [{"op": GROUPED, **each.settings} if each.is_grouped else each.settings for each in workloads]
     # A setting that no source states gets no column, so that a flag can still set it when the list is read back.
-    stated = [name for name in PROBLEM_FIELDS if any(name in workload.settings for workload in workloads)]
+    stated = [name for name in (*PROBLEM_FIELDS, "op", *GROUPED_SETTINGS) if any(name in row for row in rows)]
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(["layer", "m", "n", "k", *stated])
-    for workload in workloads:
-        writer.writerow([escaped(workload.layer), *workload.shape, *map(workload.settings.get, stated)])
+    for workload, row in zip(workloads, rows, strict=True):
+        writer.writerow([escaped(workload.layer), *workload.shape, *map(row.get, stated)])
     # UTF-8 in any locale, since this is a file's content.
     echo(table.getvalue().encode(errors="replace"), nl=False)
 

@@ -14,7 +14,7 @@ from blocktune.configs.paths import home
 from blocktune.configs.records import PREDICTED, Status
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.operation import BUILT_IN
+from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, kernel_name
 from blocktune.spaces.workloads.presets import TASKS
 
@@ -33,6 +33,8 @@ def search(
     files: flags.ShapeFiles = None,
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
+    experts: flags.Experts = None,
+    ep: flags.ExpertParallel = None,
     m: flags.Tokens = None,
     form: flags.Form = None,
     dtype: flags.DtypeOfShapes = None,
@@ -52,27 +54,29 @@ def search(
     fields: flags.Fields = None,
     **settings: Any,
 ) -> None:
-    """Tune shapes, and store the best config of each. A rerun resumes.
+    """Tune shapes, expert layers or a model, and store the best config of each. A rerun resumes.
 
     Example: blocktune search --shape 1024,1536,7168 --dtype fp8
     """
     if check_only and (devices is not None or ray is not None):
         raise InputError("--check-only runs on one GPU, expected no --devices or --ray.")
     operation, sources = find_operation(op, target), [*(shapes or ()), *(files or ())]
-    if (sources and op and operation.name not in BUILT_IN) or (fields and operation.name in BUILT_IN):
+    if fields if operation in (GEMM, VLLM_GEMM) else sources:
         raise InputError("--shape and --shapes are for a GEMM, and --problem is for an --op of your own.")
-    request = {"dtype": dtype, "task": task, "model": model, "tp": tp, "m": m, "form": form, **settings}
+    request = {"dtype": dtype, "task": task, "model": model, "experts": experts, **settings}
+    request |= {"tp": tp, "ep": ep, "m": m, "form": form}
     given = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
     results: list[SearchResult] = []
     with opened_search(operation, fields or sources, request, space, gpu, devices, ray, **given) as opened:
-        problems, options, found = opened
+        batches, found = opened
         if check_only:
-            _check(problems, options, found[0].evaluator)
+            _check(batches, found[0].evaluator)
             return
         if operation is VLLM_GEMM:
             note(f"Tuning {kernel_name(operation.versions())}.")
         try:
-            tune_with_progress(problems, options, found, results)
+            for problems, options in batches:
+                tune_with_progress(problems, options, found, results)
         finally:
             if results:
                 _print_results(results)
@@ -117,11 +121,11 @@ def _print_results(results: Sequence["SearchResult"]) -> None:
         note(f"Stored for {gpu.name} in {home()}.")
 
 
-def _check(problems: Sequence[BaseProblem], options: "SearchOptions", evaluator: "Evaluator") -> None:
+def _check(batches: Sequence[tuple[Sequence[BaseProblem], "SearchOptions"]], evaluator: "Evaluator") -> None:
     from blocktune.tuner.search import run_check
 
     counts: Counter[Status] = Counter()
-    for problem, config, outcome in run_check(problems, options, evaluator):
+    for problem, config, outcome in (found for batch in batches for found in run_check(*batch, evaluator)):
         counts[outcome.status] += 1
         if not outcome.ok:
             print(f"{outcome.status}: {problem} with {config}: {outcome.detail}", flush=True)

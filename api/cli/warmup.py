@@ -14,6 +14,8 @@ def warmup(
     files: flags.ShapeFiles = None,
     model: flags.Model = None,
     tp: flags.TensorParallel = None,
+    experts: flags.Experts = None,
+    ep: flags.ExpertParallel = None,
     m: flags.Tokens = None,
     max_m: Annotated[int | None, Option(help="Also cover every m up to this one, for each weight.")] = None,
     form: flags.Form = None,
@@ -28,5 +30,6 @@ def warmup(
     from triton import knobs
 
     sources = [*(shapes or ()), *(files or ())]
-    count = blocktune.warmup(sources, dtype, model=model, tp=tp, m=m, max_m=max_m, form=form, gpu=gpu, **settings)
+    request = {"model": model, "tp": tp, "experts": experts, "ep": ep, "form": form, **settings}
+    count = blocktune.warmup(sources, dtype, m=m, max_m=max_m, gpu=gpu, **request)
     print(f"Binaries in {knobs.cache.dir}: {count}.")

@@ -18,8 +18,8 @@ from blocktune.nn.linear import Linear
 from blocktune.nn.scaled_layer import ScaledLayer
 from blocktune.nn.weight_readers import layers_with_read_weights
 from blocktune.nn.weights import SCALE_NAME, is_fp8_linear, is_linear
-from blocktune.spaces.workloads.huggingface import TokenCounts, parse_token_counts
 from blocktune.spaces.workloads.quant_config import Exclusions
+from blocktune.spaces.workloads.token_counts import TokenCounts, parse_token_counts
 
 # A rounding error there picks another token or another expert.
 _SENSITIVE = ["lm_head", "gate", "router", "shared_expert_gate"]

@@ -19,7 +19,7 @@ from blocktune.results.store.trials import parsed_trials
 from blocktune.spaces.text_file import read_text
 
 MAX_IMPORT_MIB, MAX_TABLE_MIB = 256, 32
-_TRIALS_NAME = re.compile(r"(\w+-\d+x\d+x\d+|[0-9a-f]{24})\.jsonl")
+_TRIALS_NAME = re.compile(r"(\w+-\d+(x\d+){2,3}|[0-9a-f]{24})\.jsonl")
 _TABLE_NAME = re.compile(rf"({'|'.join(DTYPES)}|best)\.yaml")
 _YAML_START = re.compile(r"""(\s*#.*\n)*\s*(---|%YAML|\{|["']?(format|results|gpu|dtype|entries)["']?\s*:)""")
 _TABLE_KEY = re.compile(r"""(^|\r)(\{.*[{, ])?["']?entries["']?\s*:""", re.MULTILINE)

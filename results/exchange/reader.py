@@ -91,7 +91,7 @@ def _record(cells: dict[str, str]) -> Record:
         return {name: typed_cell(name, cells[name], example) for name, example in examples.items() if name in cells}
 
     op = operation_named(cells.get("op") or DEFAULT_OPERATION)
-    if op.example_config:
+    if op.name == DEFAULT_OPERATION:
         parts = {"problem": typed(op.example_problem), "config": typed(op.example_config)}
     else:
         parts = {name: parse_json(cells[name], name) for name in ("problem", "config")}

@@ -79,6 +79,7 @@ def _view(rows: list[_Row], task: str, versions: Versions) -> dict[str, Any]:
 
 
 def _roof(problem: BaseProblem, gpu: Gpu) -> dict[str, float] | None:
+    problem = getattr(problem, "dense", problem)  # A grouped product has the roof of a dense one.
     # Only the tensor cores limit a problem this large.
     op = problem.op
     large = op.parse_problem(problem.as_dict() | dict.fromkeys(problem.sizes, MAX_SIZE))

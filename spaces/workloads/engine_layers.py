@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import ceil_div
-from blocktune.spaces.workloads.weights import Experts, Linear
+from blocktune.spaces.workloads.weights import Experts, Linear, Weight
 
 log = logging.getLogger("blocktune")
 
@@ -47,7 +47,7 @@ class Shard:
     name: str
     n: int
     k: int
-    first: Linear  # of the weights that it is made of
+    first: Weight  # of the weights that it is made of
 
     @property
     def is_engine_gemm(self) -> bool:

@@ -15,11 +15,13 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.spaces.text_file import errors_in, read_text
 from blocktune.spaces.workloads.csv_reader import csv_rows
 from blocktune.spaces.workloads.shapes import (
+    GROUPED_SETTINGS,
     MAX_SHAPES,
     NAMES,
     OTHER_OPERATION,
     SETTINGS,
     Workload,
+    is_grouped,
     setting_of,
     workload_of,
 )
@@ -37,7 +39,7 @@ def read_shape_file(path: str | PathLike[str]) -> list[Workload]:
     text, source = read_text(Path(path), "shape file"), f"the shape file {Path(path)}"
     reader = yaml_rows if Path(path).suffix.lower() in YAML_SUFFIXES else csv_rows
     with errors_in(source):
-        shapes = (row for row in reader(text) if not all(map(row[1].get, OTHER_OPERATION)))
+        shapes = (row for row in reader(text) if is_grouped(row[1]) or not all(map(row[1].get, OTHER_OPERATION)))
         if not (rows := list(islice(shapes, MAX_SHAPES + 1))):
             raise InputError("there are no shapes, expected m, n and k for at least one.")
         if len(rows) > MAX_SHAPES:
@@ -47,8 +49,9 @@ def read_shape_file(path: str | PathLike[str]) -> list[Workload]:
     for line, cells in rows:
         workload = workload_of(cells, f"{source}, line {line}")
         distinct.setdefault((workload.shape, frozenset(workload.settings.items())), workload)
+        read = (*NAMES, *OTHER_OPERATION, *GROUPED_SETTINGS) if workload.is_grouped else NAMES
         for name, cell in cells.items():
-            if name not in NAMES and cell:
+            if name not in read and cell:
                 _refuse_misnamed(workload, name, cell)
                 ignored[name] = None
     if unknown := [name for name in ignored if name not in _KNOWN_COLUMNS]:

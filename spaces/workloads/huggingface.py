@@ -1,77 +1,81 @@
-"""Lists the GEMM shapes that a serving engine runs for a Hugging Face model."""
+"""Lists the problems that a serving engine runs for a Hugging Face model."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
 
 from blocktune.kernels.errors import InputError, checked_size
+from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gemm.problem import GATED
+from blocktune.kernels.grouped.problem import EXPERT_DTYPES, ExpertLayer
 from blocktune.spaces.text_file import errors_in
-from blocktune.spaces.workloads.checkpoint import Checkpoint
-from blocktune.spaces.workloads.engine_layers import expert_width, shards, warn_of_unknown_splits
+from blocktune.spaces.workloads.checkpoint import Checkpoint, Settings
+from blocktune.spaces.workloads.engine_layers import Shard, expert_width, shards, warn_of_unknown_splits
+from blocktune.spaces.workloads.experts import layer_workloads
 from blocktune.spaces.workloads.shapes import Workload
+from blocktune.spaces.workloads.token_counts import TokenCounts, parse_token_counts
 from blocktune.spaces.workloads.weights import Experts, Linear
 
-TokenCounts = int | str | Iterable[int]
-# The token counts at which serving engines tune.
-DEFAULT_M = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 1536, 2048, 3072, 4096)
-MAX_M_VALUES = 4096
+# `moe` multiplies FP4 weights by bf16 activations, whatever the checkpoint says of those.
+_MOE_DTYPES = {dtype: dtype for dtype in EXPERT_DTYPES} | {"mxfp4": "bf16xmxfp4", "nvfp4": "bf16xnvfp4"}
 
 
 def engine_workloads(
-    checkpoint: Checkpoint, tp: int | None = None, m: TokenCounts | None = None, *, for_engine: bool = False
-) -> list[Workload]:
-    """Returns each distinct weight of one GPU, at each m.
+    checkpoint: Checkpoint, tp: int | None = None, ep: int | None = None, m: TokenCounts | None = None,
+    *, for_engine: bool = False,
+) -> list[Workload]:  # fmt: skip
+    """Returns the problems of one GPU's dense layers, and then those of its experts.
 
     `for_engine` leaves out the layers that vLLM and SGLang do not run as a quantized GEMM.
     """
-    gpus, token_counts = checked_size("tp", 1 if tp is None else tp, least=1), parse_token_counts(m)
-    settings = checkpoint.settings
-    layers: dict[tuple[Any, ...], dict[str, None]] = {}
-    first_sizes: dict[str, tuple[int, int]] = {}
-
-    def add(name: str, block: int, n: int, k: int, stated: Any) -> None:
-        names = layers.setdefault((n, k, *stated), {})
-        if first_sizes.setdefault(name, (n, k)) == (n, k):
-            names[name] = None
-        elif not any(known.startswith(f"{name} ") for known in names):
-            names[f"{name} (block {block})"] = None
-
+    tp, ep = (checked_size(name, 1 if size is None else size, least=1) for name, size in (("tp", tp), ("ep", ep)))
+    if tp % ep and ep % tp:
+        raise InputError(f"ep is {ep} and tp is {tp}, expected one to be a multiple of the other.")
+    token_counts, weights = parse_token_counts(m), checkpoint.settings
+    linears = {weight: stated for weight, stated in weights.items() if isinstance(weight, Linear)}
+    routed = {weight: stated for weight, stated in weights.items() if isinstance(weight, Experts)}
     with errors_in(checkpoint.origin):
-        checkpoint.require_whole_heads(gpus)
-        linears = {weight: stated for weight, stated in settings.items() if isinstance(weight, Linear)}
-        for shard in shards(linears, gpus):
-            if (stated := settings[shard.first]) is not None and (shard.is_engine_gemm or not for_engine):
-                add(shard.name, shard.first.block, shard.n, shard.k, stated)
-        for experts, stated in settings.items():
-            if isinstance(experts, Experts) and stated is not None and not for_engine:
-                width = expert_width(experts, gpus, str(dict(stated).get("dtype")).endswith("mxfp4"))
-                name, parts = ("expert_gate_up", 2) if experts.activation in GATED else ("expert_up", 1)
-                add(name, experts.block, parts * width, experts.hidden, stated)
-                add("expert_down", experts.block, experts.hidden, width, stated)
-        if not layers:
+        if ep > 1 and not routed:
+            raise InputError(f"there are no experts, expected some for ep {ep} to divide.")
+        checkpoint.require_whole_heads(tp)
+        dense = [shard for shard in shards(linears, tp) if shard.is_engine_gemm or not for_engine]
+        layers: dict[tuple[ExpertLayer, Settings], None] = {}
+        for experts, stated in routed.items():
+            if stated is not None and not for_engine:
+                dtype = dict(stated).get("dtype", "fp8")
+                width = expert_width(experts, max(tp // ep, 1), dtype.endswith("mxfp4"))
+                if dtype in _MOE_DTYPES and dict(stated).get("group_k") in (None, DTYPES[dtype].b.group_k):
+                    sizes = experts.count, experts.top_k, experts.hidden, width
+                    layers[ExpertLayer(*sizes, _MOE_DTYPES[dtype], experts.activation, experts.bias, ep), stated] = None
+                else:
+                    dense += _as_dense(experts, width)
+        workloads = [
+            Workload(name, (tokens, n, k), dict(stated), f"{checkpoint.origin}, layer {name}")
+            for (n, k, stated), name in _distinct(dense, checkpoint).items()
+            for tokens in token_counts
+        ]
+        counts = None if m is None else token_counts
+        workloads += [each for layer, stated in layers for each in layer_workloads(layer, counts, **dict(stated))]
+        if not workloads:
             where = " but those that the engines run with other kernels" if for_engine else ""
             raise InputError(f"quantization_config leaves every layer unquantized{where}, expected one to tune.")
-    if gpus > 1:
-        warn_of_unknown_splits([weight for weight in linears if linears[weight] is not None])
-    return [
-        Workload(layer, (tokens, n, k), dict(stated), f"{checkpoint.origin}, layer {layer}")
-        for (n, k, *stated), layer in zip(layers, map(" / ".join, layers.values()), strict=True)
-        for tokens in token_counts
-    ]
+    if tp > 1:
+        warn_of_unknown_splits([weight for weight, stated in linears.items() if stated is not None])
+    return workloads
 
 
-def parse_token_counts(m: TokenCounts | None) -> list[int]:
-    if m is None:
-        return list(DEFAULT_M)
-    values: list[Any]
-    if isinstance(m, str):
-        words = re.findall(r"[^\s,;\[\]()]+", unicodedata.normalize("NFKC", m))
-        # A leading zero is what is left of a thousands separator, as in "1,024".
-        values = [int(word) if re.fullmatch(r"[1-9][0-9]{0,19}", word) else word for word in words]
-    else:
-        values = list(m) if isinstance(m, Iterable) else [m]
-    if not 1 <= len(values) <= MAX_M_VALUES:
-        raise InputError(f"m has {len(values)} values, expected 1 to {MAX_M_VALUES} such as 1,16,128.")
-    return list(dict.fromkeys(checked_size("m", value, least=1) for value in values))
+def _as_dense(experts: Experts, width: int) -> Iterator[Shard]:
+    """Yields one expert's two GEMMs, for a format that `moe` does not take."""
+    name, parts = ("expert_gate_up", 2) if experts.activation in GATED else ("expert_up", 1)
+    yield Shard(name, parts * width, experts.hidden, experts)
+    yield Shard("expert_down", experts.hidden, width, experts)
+
+
+def _distinct(dense: list[Shard], checkpoint: Checkpoint) -> dict[tuple[int, int, Settings], str]:
+    """Names each distinct quantized weight after the layers that have it."""
+    names: dict[tuple[int, int, Settings], dict[str, str]] = {}
+    first_sizes: dict[str, tuple[int, int]] = {}
+    for shard in dense:
+        if (stated := checkpoint.settings[shard.first]) is not None:
+            is_first = first_sizes.setdefault(shard.name, (shard.n, shard.k)) == (shard.n, shard.k)
+            name = shard.name if is_first else f"{shard.name} (block {shard.first.block})"
+            names.setdefault((shard.n, shard.k, stated), {}).setdefault(shard.name, name)
+    return {weight: " / ".join(own.values()) for weight, own in names.items()}

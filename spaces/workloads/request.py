@@ -32,17 +32,19 @@ def requested_workloads(
     returns more workloads, such as a model's.
     """
     given = _given(settings | {"dtype": dtype}, task)
-    workloads = [*_from_sources(shapes), *(further(**given) if further else ())]
-    if not workloads and task is not None:
+    workloads, added = list(_from_sources(shapes)), further(**given) if further else []
+    if not workloads and not added and task is not None:
         workloads = [Workload("", shape) for shape in TASKS[task].timed_shapes]
-    if not workloads:
-        raise InputError("No shape is given, expected one such as 1024,1536,7168, a shape file, a model or a task.")
-    distinct: dict[Problem, Workload] = {}
-    for workload in workloads:
-        complete = _with_settings(
-            workload, given, "as given for all shapes" if task is None else f"for the task {task}"
+    if not workloads and not added:
+        raise InputError(
+            "No shape is given, expected one such as 1024,1536,7168, a shape file, a model, experts or a task."
         )
-        distinct.setdefault(complete.problem(), complete)
+    reason = "as given for all shapes" if task is None else f"for the task {task}"
+    # A grouped problem is complete, so only a dtype can contradict it.
+    only_dtype = {name: value for name, value in given.items() if name == "dtype"}
+    distinct: dict[Problem, Workload] = {}
+    for workload in [*(_with_settings(w, only_dtype if w.is_grouped else given, reason) for w in workloads), *added]:
+        distinct.setdefault(workload.problem(), workload)
     return list(distinct.values())
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import out_dtype_name
 from blocktune.kernels.gemm.problem import PROBLEM_FIELDS, Problem
-from blocktune.spaces.text_file import errors_in
+from blocktune.kernels.grouped.problem import GroupedProblem
+from blocktune.spaces.text_file import errors_in, parse_json
 from blocktune.spaces.values import UNSET, parse_like, plain, unescaped, whole_number
 
 Shape = tuple[int, int, int]
@@ -21,7 +22,10 @@ Row = tuple[int, dict[str, str]]  # a line number, and the text in each column
 SIZES = ("m", "n", "k")
 SETTINGS = tuple(name for name in PROBLEM_FIELDS if name not in SIZES)
 NAMES = (*SIZES, *SETTINGS, "b", "shape", "layer", "name")
-_EXAMPLE = Problem.create(2, 2, 2)
+# A row with this in its column "op" is a grouped problem, and has these settings too.
+GROUPED = "grouped_gemm"
+_EXAMPLE = GroupedProblem.create(2, 2, 2)
+GROUPED_SETTINGS = tuple(name for name in _EXAMPLE.as_dict() if name not in PROBLEM_FIELDS)
 _SEPARATOR = r"\s*[,x×]\s*"
 _SHAPE = re.compile(_SEPARATOR.join([r"([-+]?\d{1,20})"] * 3), re.IGNORECASE)
 
@@ -34,10 +38,15 @@ class Workload:
     shape: Shape
     settings: Mapping[str, Any] = field(default_factory=dict)  # fields of a problem, `dtype` among them
     origin: str = field(default="", compare=False)  # for errors, such as "the shape file a.csv, line 3"
+    is_grouped: bool = False
 
     def problem(self) -> Problem:
         with errors_in(self.origin):
-            return Problem.create(*self.shape, **self.settings)
+            return (GroupedProblem if self.is_grouped else Problem).create(*self.shape, **self.settings)
+
+
+def grouped_workload(layer: str, problem: GroupedProblem, origin: str = "") -> Workload:
+    return Workload(layer, problem.shape, {"dtype": problem.dtype, **problem.unusual_settings()}, origin, True)
 
 
 def shape_in(text: str) -> Shape | None:
@@ -58,10 +67,29 @@ def parse_shape(shape: ShapeSource) -> Shape:
 def workload_of(cells: dict[str, str], origin: str) -> Workload:
     layer = unescaped((cells.get("layer") or cells.get("name", "")).strip())
     with errors_in(origin):
+        if is_grouped(cells):
+            return grouped_workload(layer, _grouped_problem(cells), origin)
         workload = Workload(layer, _shape(cells), _settings(cells), origin)
     # With no dtype in the row, what is valid depends on the one that the caller gives.
     (workload if "dtype" in workload.settings else Workload(layer, workload.shape, {}, origin)).problem()
     return workload
+
+
+def is_grouped(cells: Mapping[str, str]) -> bool:
+    return plain(cells.get("op", "")) == GROUPED
+
+
+def _grouped_problem(cells: dict[str, str]) -> GroupedProblem:
+    if cells.get("problem"):  # as an export has it
+        fields = parse_json(unescaped(cells["problem"]), "problem")
+        if not isinstance(fields, dict) or not fields.keys() >= set(SIZES):
+            raise InputError(f"problem is {cells['problem'][:80]!r}, expected it as blocktune export wrote it.")
+        return GroupedProblem.create(**fields)
+    own = {name: setting_of(name, cells.get(name, "")) for name in GROUPED_SETTINGS}
+    if own["experts"] is None:
+        raise InputError(f"experts is missing, expected their number in a row of {GROUPED}.")
+    m, n, k = _shape(cells)
+    return GroupedProblem.create(m, n, k, **_settings(cells), **own)
 
 
 def setting_of(name: str, cell: str) -> Any:

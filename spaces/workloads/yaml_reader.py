@@ -7,7 +7,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from blocktune.kernels.errors import InputError
 from blocktune.spaces.values import name_of
-from blocktune.spaces.workloads.shapes import OTHER_OPERATION, SETTINGS, SIZES, Row, shape_in
+from blocktune.spaces.workloads.shapes import OTHER_OPERATION, SETTINGS, SIZES, Row, is_grouped, shape_in
 from blocktune.spaces.yaml_file import line_of, load_nodes
 
 # An export keeps its rows under "results".
@@ -37,6 +37,9 @@ def _rows(node: Node, inherited: dict[str, str]) -> Iterator[Row]:
 def _mapping_rows(node: Node, inherited: dict[str, str]) -> Iterator[Row]:
     entries = _entries(node)
     if entries.keys() >= OTHER_OPERATION:
+        texts = {name: entries[name].value for name in OTHER_OPERATION if isinstance(entries[name], ScalarNode)}
+        if is_grouped(texts):
+            yield line_of(node), texts
         return
     own = {name: _text(name, entries[name]) for name in _INHERITED if name in entries}
     cells = inherited | ({"layer": own["name"]} if "name" in own else {}) | own

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from expert_cases import random_call, random_layer
 from helpers import H100, record, run_cli, sample
 
 import blocktune
@@ -54,6 +55,21 @@ def test_a_model_with_no_m_gets_the_binaries_of_every_m_up_to_the_limit(binaries
 def test_shapes_that_share_a_binary_compile_it_once_and_nothing_is_stored(binaries, home):
     assert blocktune.warmup(["1,64,256", (2, 64, 256), (0, 64, 256)], "bf16xmxfp4", gpu="a100") == len(binaries()) == 1
     assert not home.exists()
+
+
+@pytest.mark.parametrize(("dtype", "tokens", "ep"), [("fp8", 40, 2), ("bf16xnvfp4", 1, 1), ("bf16xmxfp4", 40, 1)])
+def test_an_expert_layer_then_compiles_nothing_more(binaries, dtype, tokens, ep):
+    count = blocktune.warmup(experts=(4 * ep, 2, 256, 128), dtype=dtype, m=tokens, ep=ep, bias=True, gpu="h100")
+    compiled, fork_server = binaries(), ForkServer("blocktune.tuner.workers.jobs:warm_up")
+    x, ids, weights = random_call(tokens, 2, 4 * ep, 256)
+    experts = random_layer(4, 256, 128, dtype, bias=True).prepared()
+    arguments = x, experts, ids.long(), weights, torch.arange(4 * ep) if ep > 1 else None
+    try:
+        launches = Worker(fork_server).run("warmup_jobs:compile_layer", arguments, H100, timeout=300)
+    finally:
+        fork_server.close()
+    assert launches >= 3
+    assert (len(compiled), binaries()) == (count, compiled)
 
 
 @pytest.mark.gpu

@@ -16,6 +16,7 @@ from blocktune._problems import asked_problems
 from blocktune.cli import app
 from blocktune.configs.table_file import publish
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.grouped.problem import ExpertLayer
 from blocktune.spaces.workloads.architectures import ARCHITECTURES, TEXT_CONFIG_DEFAULTS
 from blocktune.spaces.workloads.checkpoint import Checkpoint
 
@@ -67,14 +68,22 @@ def layers_of(model, tp=1):
 @pytest.mark.parametrize(
     ("config", "tp", "weights"),
     [
-        (DEEPSEEK_V3, 8, "2112,7168 3072,1536 4096,512 7168,2048 4608,7168 7168,2304 512,7168 7168,256"),
-        (DEEPSEEK_V3, 1, "2112,7168 24576,1536 32768,512 7168,16384 36864,7168 7168,18432 4096,7168 7168,2048"),
+        (
+            DEEPSEEK_V3,
+            8,
+            "2112,7168 3072,1536 4096,512 7168,2048 4608,7168 7168,2304 512,7168 7168,256",
+        ),
+        (
+            DEEPSEEK_V3,
+            1,
+            "2112,7168 24576,1536 32768,512 7168,16384 36864,7168 7168,18432 4096,7168 7168,2048",
+        ),
         (QWEN3_32B, 1, "10240,5120 5120,8192 51200,5120 5120,25600"),
         (QWEN3_32B, 16, "768,5120 5120,512 3200,5120 5120,1600"),
     ],
 )
 def test_published_models(saved, either_source, config, tp, weights):
-    assert [f"{n},{k}" for n, k in layers_of(saved(config), tp).values()] == weights.split()
+    assert [f"{n},{k}" for n, k in dict.fromkeys(layers_of(saved(config), tp).values())] == weights.split()
 
 
 @pytest.mark.parametrize(
@@ -112,7 +121,7 @@ def test_an_engine_gets_only_the_layers_that_its_gemm_runs(saved):
     layers = [workload.layer for workload in model_workloads(file, 8, 1, for_engine=True)]
     assert " ".join(layers) == "q_a_kv_a q_b kv_b o indexer_q_b gate_up down shared_gate_up shared_down"
     ours, engines = (set(asked_problems((), None, None, model=file, tp=1, m=1, for_engine=to)) for to in (False, True))
-    assert ours - engines == {Problem.create(1, 128, 7168)}
+    assert ours - engines == {Problem.create(1, 128, 7168), *ExpertLayer(256, 8, 7168, 2048).problems(1)}
 
 
 def test_routed_experts_in_mxfp4_have_their_own_dtype(saved):
@@ -240,6 +249,8 @@ def test_the_dtype_is_the_checkpoints_unless_given(saved, quantization, given, s
         ({"intermediate_size": 1540}, {"tp": 8}, "n of mlp.gate_proj is 1540, expected a multiple of 8"),
         ({}, {"tp": 2, "form": "converted"}, "tp is given beside the form converted"),
         ({}, {"form": "fused"}, "form is 'fused'"),
+        ({}, {"ep": 2}, "there are no experts"),
+        ({}, {"tp": 4, "ep": 6}, "one to be a multiple of the other"),
         ({}, {"tp": 0}, "tp is 0"),
         ({}, {"m": "1,024"}, "m is '024'"),
         ({}, {"m": [1, 2.5]}, "m is 2.5"),
@@ -282,11 +293,14 @@ def test_a_mistyped_folder_is_not_sent_to_the_hub(saved, tmp_path, monkeypatch):
 def test_the_printed_list_reads_back_as_the_same_problems(saved, tmp_path):
     file = saved(DEEPSEEK_V3 | {"quantization_config": FP8})
     printed = run("shapes", "--model", file, "--tp", 8, "--m", "1, 16")
-    assert printed.startswith("layer,m,n,k,dtype\nq_a_kv_a,1,2112,7168,fp8\nq_a_kv_a,16,2112,7168,fp8\n")
+    assert [row.split(",")[:5] for row in printed.splitlines()[:2]] == [
+        ["layer", "m", "n", "k", "dtype"],
+        ["q_a_kv_a", "1", "2112", "7168", "fp8"],
+    ]
     (tmp_path / "shapes.csv").write_text(printed)
     problems = asked_problems((), None, None, model=file, tp=8, m=[1, 16])
     assert asked_problems(tmp_path / "shapes.csv", None, None) == problems
-    assert len(model_workloads(file, 8)) == 144
+    assert len(model_workloads(file, 8)) == 144 + 18
 
 
 @pytest.mark.parametrize("kind", sorted(ARCHITECTURES.keys() - {"kimi_k2", "qwen2_5_vl"}))
@@ -398,6 +412,45 @@ def test_the_converted_form_keeps_the_checkpoints_block_size_and_exclusions(save
     found = asked_problems((), None, None, model=saved(SMALL | {"quantization_config": quantization}), m=4)
     plain = Problem.create(4, 512, 1536, group_n=64, group_k=64)
     assert found == [plain, Problem.create(**plain.as_dict() | {"prepared": True, "float_input": True})]
+
+
+def experts_of(model, **keywords):
+    return [problem for problem in asked_problems((), None, None, model=model, m=16, **keywords) if problem.op.folder]
+
+
+@pytest.mark.parametrize(("tp", "ep", "width"), [(8, None, 256), (8, 8, 2048), (8, 2, 512), (2, 16, 2048)])
+def test_gpus_divide_the_experts_or_each_expert(saved, either_source, tp, ep, width):
+    found = experts_of(saved(DEEPSEEK_V3 | {"quantization_config": FP8}), tp=tp, ep=ep)
+    assert found == list(ExpertLayer(256, 8, 7168, width, ep=ep or 1).problems(16))
+
+
+@pytest.mark.parametrize(
+    ("changes", "layer"),
+    [
+        (
+            {"model_type": "gpt_oss", "quantization_config": {"quant_method": "mxfp4"}},
+            ExpertLayer(8, 2, 512, 1536, "bf16xmxfp4", "gpt_oss", bias=True),
+        ),
+        ({"model_type": "llama4_text"}, ExpertLayer(8, 2, 512, 1536)),
+        (GEMMA4 | {"enable_moe_block": True, "top_k_experts": 2}, ExpertLayer(8, 2, 512, 320, activation="geglu_tanh")),
+        (
+            MAMBA | {"hybrid_override_pattern": "ME", "n_routed_experts": 8, "moe_latent_size": 256},
+            ExpertLayer(8, 2, 256, 320, activation="relu2"),
+        ),
+        (
+            {"model_type": "qwen3_moe", "quantization_config": {"quant_algo": "NVFP4"}},
+            ExpertLayer(8, 2, 512, 320, "bf16xnvfp4"),
+        ),
+    ],
+)
+def test_a_models_expert_layer(saved, changes, layer):
+    file = saved(SMALL | ROUTED | {"num_local_experts": 8} | changes)
+    assert experts_of(file, tp=1) == list(layer.problems(16))
+
+
+def test_experts_in_a_format_that_moe_lacks_are_listed_as_dense_layers(saved):
+    file = saved(SMALL | ROUTED | {"model_type": "qwen3_moe", "quantization_config": {"quant_method": "mxfp8"}})
+    assert (layers_of(file), experts_of(file, tp=1)) == (ATTENTION | EXPERTS, [])
 
 
 def test_lookup_says_how_much_of_a_model_is_measured(saved):

@@ -20,7 +20,7 @@ from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import DEFAULT_GPU
 from blocktune.spaces.space import Space
-from blocktune.spaces.workloads.huggingface import DEFAULT_M
+from blocktune.spaces.workloads.token_counts import DEFAULT_M
 from blocktune.tuner.evaluators.base import Evaluator
 from blocktune.tuner.options import SearchOptions
 from blocktune.tuner.samplers.candidates import point_set_of

@@ -1,0 +1,77 @@
+"""Lists the launches of grouped problems for `warmup`, with tensors on the meta device."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import torch
+
+from blocktune.configs.lookup import choose
+from blocktune.kernels.experts import launch as layer_launch
+from blocktune.kernels.experts.weights import PreparedExperts, Projection
+from blocktune.kernels.gemm.config import Config
+from blocktune.kernels.gemm.op import size_classes
+from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.grouped.op import GROUPED_GEMM
+from blocktune.kernels.grouped.problem import ExpertLayer, GroupedProblem
+from blocktune.kernels.operation import Inputs
+from blocktune.kernels.runtime.call import Call
+from blocktune.spaces.workloads.experts import layer_of, layer_problems
+
+
+@dataclass(frozen=True)
+class GroupedStep:
+    """One call of `grouped_gemm`, or with two problems, one of `moe`."""
+
+    problems: tuple[GroupedProblem, ...]
+    configs: tuple[Config, ...]
+
+    @property
+    def family(self) -> object:
+        """The same for steps that are likely to share their binaries."""
+        return self.problems[0].kind, tuple(config.binary for config in self.configs)
+
+    def placeholder_calls(self, gpu: Gpu) -> Iterator[Call]:
+        inputs = [
+            GROUPED_GEMM.prepare(GROUPED_GEMM.make_inputs(problem, "meta"), config)
+            for problem, config in zip(self.problems, self.configs, strict=True)
+        ]
+        if len(inputs) == 1:
+            yield from GROUPED_GEMM.calls(inputs[0], self.configs[0], gpu)
+            return
+        w13, w2 = map(_projection, inputs)
+        first = self.problems[0]
+        x = torch.empty(first.tokens, first.k, dtype=torch.bfloat16, device="meta")
+        ids = x.new_empty((first.tokens, first.top_k), dtype=torch.int32)
+        expert_map = ids.new_empty(first.experts * first.ep) if first.ep > 1 else None
+        for routing_type in (torch.float32, torch.bfloat16):  # Engines give the first, and transformers either.
+            weights = x.new_empty(ids.shape, dtype=routing_type)
+            tensors = x, PreparedExperts(w13, w2, ""), ids, weights, expert_map, torch.empty_like(x)
+            yield from layer_launch.calls(layer_launch.LayerOperands(self.problems, *tensors), self.configs, gpu)
+
+
+def _projection(inputs: Inputs) -> Projection:
+    tensor_scale = inputs["alpha"] if torch.is_tensor(inputs["alpha"]) else None
+    return Projection(inputs["b"], inputs["b_scale"], inputs["bias"], tensor_scale)
+
+
+def grouped_steps(problems: Iterable[GroupedProblem], max_tokens: int, gpu: Gpu) -> list[GroupedStep]:
+    """A layer's first problem stands for the whole layer, which is also taken at each count up to `max_tokens`."""
+    calls: dict[tuple[GroupedProblem, ...], None] = {}
+    layers: dict[tuple[ExpertLayer, int, bool], list[int]] = {}
+    for problem in (problem for problem in problems if not problem.is_empty):
+        if problem.gathers:
+            layers.setdefault((layer_of(problem), problem.group_n, problem.fnuz), []).append(problem.tokens)
+        else:
+            calls[problem,] = None
+    for (layer, group_n, fnuz), counts in layers.items():
+        for tokens in (*counts, *range(1, max_tokens + 1)):
+            gate_up, down = layer_problems(layer, tokens, group_n=group_n, fnuz=fnuz)
+            calls.pop((down,), None)
+            calls[gate_up, down] = None
+    distinct: dict[object, GroupedStep] = {}
+    for each in calls:
+        step, rows = GroupedStep(each, tuple(choose(problem, gpu).config for problem in each)), each[0].m
+        # The sort and the weighted sum depend on the tokens and the rows, but only by their class and their octave.
+        sizes = size_classes((each[0].tokens, rows)), (rows - 1).bit_length()
+        distinct.setdefault((tuple(problem.with_m(0) for problem in each), step.configs, sizes), step)
+    return list(distinct.values())
