@@ -62,7 +62,7 @@ def search(
         raise InputError("--check-only runs on one GPU, expected no --devices or --ray.")
     operation, sources = find_operation(op, target), [*(shapes or ()), *(files or ())]
     if fields if operation in (GEMM, VLLM_GEMM) else sources:
-        raise InputError("--shape and --shapes are for a GEMM, and --problem is for an --op of your own.")
+        raise InputError("--shape and --shapes are for a GEMM, and --problem is for any other --op.")
     request = {"dtype": dtype, "task": task, "model": model, "experts": experts, **settings}
     request |= {"tp": tp, "ep": ep, "m": m, "form": form}
     given = {"trials": trials, "time": time, "seed": seed, "tier": tier, "sampler": sampler}
