@@ -1,6 +1,7 @@
 """Fits the prior, a table of corrections to the cost model, to recorded times.
 
-`python -m blocktune.tuner.learn LANDSCAPE...` rewrites the shipped prior.
+`python -m blocktune.tuner.learn LANDSCAPE...` rewrites those scopes of the shipped prior that the times are of. In place
+of landscapes it takes the name of a built-in operation, and then reads that one's trials from the home.
 """
 
 import json
@@ -15,12 +16,15 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 
-from blocktune.configs.prior import PRIOR_FILE, UNIT, Prior, Tables
+from blocktune.configs.prior import PRIOR_FILE, UNIT, Prior, Tables, shipped_prior
+from blocktune.configs.records import MEASURED
 from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.cost_model import axis_columns
 from blocktune.kernels.errors import BlocktuneError
 from blocktune.kernels.gpus import Gpu
-from blocktune.results.landscape import Landscape, read_landscapes
+from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
+from blocktune.results.landscape import Landscape, ProblemOnGpu, read_landscapes
+from blocktune.results.store.trials import every_trial
 from blocktune.spaces.encoding import Features, group_numbers
 
 # All sizes are standard deviations in log time. These are of an axis's terms: in every situation, and in a single one.
@@ -116,13 +120,22 @@ def prior_text(prior: Prior) -> str:
     return json.dumps(prior.scopes, sort_keys=True, separators=(",", ":")).replace("},", "},\n") + "\n"
 
 
+def _stored(op: Operation) -> Landscape:
+    landscape: Landscape = defaultdict(dict)
+    for trial in every_trial(op):
+        if trial.source == MEASURED and trial.outcome.ok and trial.versions.kernel == op.kernel_version:
+            landscape[ProblemOnGpu(trial.problem, trial.gpu)][trial.config] = trial.outcome.cost
+    return landscape
+
+
 def main(paths: Sequence[str]) -> None:
     try:
-        landscape = read_landscapes([Path(path) for path in paths])
+        is_operation = len(paths) == 1 and paths[0] in BUILT_IN
+        landscape = _stored(operation_named(paths[0])) if is_operation else read_landscapes(list(map(Path, paths)))
     except BlocktuneError as error:
         sys.exit(f"Error: {error}")
     prior, target = fit_prior(landscape), Path(str(files("blocktune.configs") / PRIOR_FILE))
-    target.write_text(prior_text(prior), encoding="utf-8")
+    target.write_text(prior_text(Prior(shipped_prior().scopes | prior.scopes)), encoding="utf-8")
     print(f"Wrote {target} from {len(landscape)} problems, for: {', '.join(prior.scopes)}.")
 
 

@@ -1,8 +1,9 @@
-"""`python -m blocktune.tuner.ship` tunes this machine's GPU, and rewrites the tables that ship with the package."""
+"""`python -m blocktune.tuner.ship [OPERATION...]` tunes this machine's GPU, and rewrites its shipped tables."""
 
 import os
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ from blocktune.configs.tables import SHIPPED, SHIPPED_VARIABLE, pinned_layout, s
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import BlocktuneError, GpuError, InputError
 from blocktune.spaces.space import Space
+from blocktune.spaces.workloads.experts import DEFAULT_TOKENS
 from blocktune.spaces.workloads.presets import TASKS
 from blocktune.spaces.workloads.request import requested_problems
+from blocktune.tuner.bench import EXPERT_LAYERS
 from blocktune.tuner.evaluators.base import Evaluator
 from blocktune.tuner.evaluators.devices import evaluator_for
 from blocktune.tuner.options import SearchOptions
@@ -24,7 +27,8 @@ from blocktune.tuner.workers.pool import WorkerPool
 
 def shipped_problems() -> list[BaseProblem]:
     listed = requested_problems(SHIPPED / "shapes.yaml", None, None)
-    return [*listed, *(problem for task in TASKS for problem in requested_problems((), None, task))]
+    tasks = [problem for task in TASKS for problem in requested_problems((), None, task)]
+    return [*listed, *tasks, *(p for layer in EXPERT_LAYERS for m in DEFAULT_TOKENS for p in layer.problems(m))]
 
 
 def ship(problems: list[BaseProblem], evaluator: Evaluator) -> None:
@@ -36,11 +40,11 @@ def ship(problems: list[BaseProblem], evaluator: Evaluator) -> None:
         layout = problem.op.weight_layout(problem, evaluator.gpu)
         if pinned_layout(problem, evaluator.gpu) != layout:
             raise InputError(f"{home()} has another layout for the weight of {problem}, expected an empty home.")
-        by_layout[layout].append(problem)
+        by_layout[problem.op, layout].append(problem)
     folder = Path(os.environ.get(SHIPPED_VARIABLE) or SHIPPED).expanduser()
     winners: dict[Path, list[Record]] = defaultdict(list)
-    for layout, some in by_layout.items():
-        for tuned in run_search(some, SearchOptions(Space.create().with_weight_layout(layout)), evaluator):
+    for (op, layout), some in by_layout.items():
+        for tuned in run_search(some, SearchOptions(Space(op).with_weight_layout(layout)), evaluator):
             winners[shipped_path(folder, tuned.best.problem, evaluator.gpu)].append(tuned.best)
     for path, records in winners.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,14 +52,16 @@ def ship(problems: list[BaseProblem], evaluator: Evaluator) -> None:
         print(f"Wrote {len(records)} entries to {path}.")
 
 
-def main() -> None:
+def main(names: Sequence[str]) -> None:
     try:
-        problems = shipped_problems()
+        problems = [problem for problem in shipped_problems() if problem.op.name in names or not names]
+        if not problems:
+            raise InputError(f"No shipped table is of {', '.join(names)}, expected gemm or grouped_gemm.")
         with WorkerPool() as workers:
-            ship(problems, evaluator_for(workers, None, Space.create(), problems[0].kind))
+            ship(problems, evaluator_for(workers, None, Space(problems[0].op), problems[0].kind))
     except BlocktuneError as error:
         sys.exit(f"Error: {error}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

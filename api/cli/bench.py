@@ -17,6 +17,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.results.store.benchmarks import BenchmarkRecord, append_benchmark
 from blocktune.spaces.space import Space
+from blocktune.spaces.workloads.experts import typed_layer
 from blocktune.spaces.workloads.presets import FP4_DTYPES, OTHER_SHAPE_SETS, SHAPE_SETS, TASKS
 from blocktune.spaces.workloads.request import requested_problems
 from blocktune.tuner.bench import EXPERT_LAYERS, OURS, Comparison
@@ -30,6 +31,7 @@ def bench(
         Option("--set", help=f"{', '.join(_SETS)}, or moe alone. Repeatable. Default: the first three."),
     ] = None,
     shapes: flags.Shapes = None,
+    experts: flags.Experts = None,
     dtypes: Annotated[
         list[str] | None,
         Option("--dtype", help=f"{', '.join(_DTYPES)}. Repeatable. Default: fp8, or for the fp4 set all the others."),
@@ -39,7 +41,7 @@ def bench(
     trials: flags.Trials = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Time gemm beside cuBLAS, a tuned Triton baseline and, where installed, DeepGEMM or Humming.
+    """Time gemm beside cuBLAS, a tuned Triton baseline and, where installed, DeepGEMM or Humming. Or time moe.
 
     Example: blocktune bench --set decode
     """
@@ -49,10 +51,11 @@ def bench(
     from blocktune.tuner.options import SearchOptions
     from blocktune.tuner.workers.pool import WorkerPool
 
-    if "moe" in (sets or ()):
-        if task or shapes or dtypes or set(sets or ()) != {"moe"}:
-            raise InputError("--set moe has layers of its own, expected no other set, --task, --shape or --dtype.")
-        bench_layers(EXPERT_LAYERS, tune, trials, as_json)
+    if experts or "moe" in (sets or ()):
+        if task or shapes or dtypes or set(sets or ()) - {"moe"}:
+            raise InputError("Expert layers are timed alone, expected no other set, --task, --shape or --dtype.")
+        layers = [*(EXPERT_LAYERS if sets else ()), *(typed_layer(sizes, None) for sizes in experts or ())]
+        bench_layers(layers, tune, trials, as_json)
         return
     if task and (sets or shapes or dtypes):
         raise InputError("--task has shapes of its own, expected no --set, --shape or --dtype beside it.")

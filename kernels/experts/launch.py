@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from blocktune.kernels.experts.combine import combine_call
-from blocktune.kernels.experts.sort import sort_call
+from blocktune.kernels.experts.sort import sort_calls
 from blocktune.kernels.experts.weights import PreparedExperts, Projection
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import empty_outputs
@@ -37,8 +37,8 @@ def calls(operands: LayerOperands, configs: tuple[Config, ...], gpu: Gpu) -> lis
     quantized, positions = empty_result(x, gate_up.a, 1) if gate_up.a.scale else None, None
     routing: dict[str, Any] = {"ids": ids.view(-1), "expert_map": expert_map}
     if gate_up.is_sorted:
-        sort, (offsets, tokens, positions) = sort_call(ids, expert_map, gate_up.experts, x, quantized, gate_up.a, gpu)
-        before, routing = [sort], {"offsets": offsets, "tokens": tokens}
+        before, (offsets, tokens, positions) = sort_calls(gate_up, ids, expert_map, x, quantized, gpu)
+        routing = {"offsets": offsets, "tokens": tokens}
     else:
         before = [quantize_call(x, *quantized, gate_up.a, 1, None, gpu, trigger="after")] if quantized else []
 

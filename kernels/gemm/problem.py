@@ -136,6 +136,11 @@ class Problem(BaseProblem):
         """The groups of rows that the specialized kernel keeps a table of. Only a grouped problem has any."""
         return 0
 
+    @property
+    def spreads_blocks(self) -> bool:
+        """Whether each SM must get its share of the blocks, at the cost of less overlap with the last kernel."""
+        return False
+
     def row_tiles(self, tile_m: int) -> int:
         """Returns the most tiles that the rows of one matrix of the batch can take."""
         return ceil_div(self.m, tile_m)

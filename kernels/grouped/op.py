@@ -30,6 +30,11 @@ _FIXED_AXES = {
 class GroupedGemm(Gemm):
     kernel_version = "grouped-1"
     folder = "ops/grouped_gemm"
+    # The prior was fitted to searches of experts, and can rank more values than the dense model can.
+    default_axes = {axis: Gemm.default_axes[axis] for axis in ("warp_tile_m", "unroll", "reduction_strategy")} | {
+        "tile_m": (16, 32, 48, 64, 80, 96, 128, 144, 192, 256),
+        "split_k": (1, 2, 3, 4, 8),
+    }
     example_problem = GroupedProblem.create(2, 2, 2).as_dict()
     worker_modules = ("blocktune.kernels.grouped.launch", "blocktune.kernels.grouped.reference")
 

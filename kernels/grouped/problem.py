@@ -10,7 +10,7 @@ import numpy as np
 
 from blocktune.kernels.errors import MAX_SIZE, InputError, checked_size, require_choice
 from blocktune.kernels.formats import DTYPES, ceil_div
-from blocktune.kernels.gemm.problem import ACTIVATIONS, GATED, Problem
+from blocktune.kernels.gemm.problem import ACTIVATIONS, GATED, Problem, bucket_end
 from blocktune.kernels.operation import Operation, operation_named
 
 MAX_EXPERTS = 1024
@@ -74,6 +74,14 @@ class GroupedProblem(Problem):
     def table_size(self) -> int:
         # Few sizes, so that most layers share their binaries and can borrow one another's configs.
         return max(256, 1 << (self.experts - 1).bit_length()) if self.is_sorted else MAX_UNSORTED_ROWS
+
+    @property
+    def spreads_blocks(self) -> bool:
+        return self.is_sorted
+
+    @property
+    def representative(self) -> Self:
+        return self.with_m(self.top_k * bucket_end(self.tokens)) if self.is_sorted and not self.is_empty else self
 
     def row_tiles(self, tile_m: int) -> int:
         used = min(self.groups, self.m)

@@ -8,8 +8,9 @@ from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 from blocktune.kernels.device.convert import decode, decode_scale, encode, round_to_grid, to_fp32
 
-# A grid up to this size is resident all at once, and leaves SMs free for the next kernel.
-FEW_PROGRAMS = tl.constexpr(512)
+# With more values, the next kernel is large too. Started early, its blocks would land on the SMs in no order, and
+# neighbours would no longer share their operands.
+FEW_VALUES = tl.constexpr(2**19)
 ROW_STEP = tl.constexpr(2048)
 
 
@@ -133,10 +134,10 @@ def store_quantized(tile, values, scales, global_scale, at, T: tl.constexpr):
 
 
 @triton.jit
-def wait_and_trigger(TRIGGER: tl.constexpr):
+def wait_and_trigger(TRIGGER: tl.constexpr, is_small):
     """Waits for the last kernel, and lets the next one start, which then waits for the end of this one."""
     if TRIGGER == "before":
-        if tl.num_programs(0) <= FEW_PROGRAMS:
+        if is_small:
             gdc_launch_dependents()
         gdc_wait()
     elif TRIGGER == "after":
@@ -151,7 +152,7 @@ def load_tile(number, x, x_stride, row_scales, rows, k, T: tl.constexpr):
     tile_row, tile_k = number // tiles_k, number % tiles_k
     row = (tile_row * T.TILE_ROWS + tl.arange(0, T.TILE_ROWS)).to(tl.int64)[:, None]
     column = tile_k * T.TILE_K + tl.arange(0, T.TILE_K)[None, :]
-    wait_and_trigger(T.TRIGGER)
+    wait_and_trigger(T.TRIGGER, tl.num_programs(0) <= FEW_VALUES // (T.TILE_ROWS * T.TILE_K))
     tile = to_fp32(tl.load(x + row * x_stride + column, (row < rows) & (column < k), 0.0))
     if row_scales is not None:
         tile = tl.math.div_rn(tile, tl.load(row_scales + row, row < rows, 1.0))

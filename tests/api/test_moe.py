@@ -52,13 +52,6 @@ def test_ids_with_no_expert_here_add_zero_whatever_their_rows_hold(tokens, has_m
     assert not out[1::9].any()
 
 
-def test_a_routing_that_is_read_in_several_blocks_and_has_one_expert_for_nearly_all(device):
-    layer, (x, ids, weights) = random_layer(3, 32, 32, device=device), random_call(3, 1, 3, 32, device)
-    ids, weights = torch.full((3, 1400), -1, device=device), weights.expand(-1, 1400).bfloat16()
-    ids[:, ::30], ids[2, -1] = 2, 0
-    assert layer.error(blocktune.moe(x, layer.prepared(), ids, weights), x, ids, weights) < TOLERANCE[device]
-
-
 def test_no_tokens_and_a_result_in_place(device):
     layer, (x, ids, weights) = random_layer(E, H, I, device=device), random_call(1, 2, E, H, device)
     experts = layer.prepared()

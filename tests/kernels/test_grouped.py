@@ -1,14 +1,15 @@
 """The grouped kernels, checked on every element as a search checks them."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import torch
-from expert_cases import FP4_GATE_UP, GATE_UP, SPECIALIZED, UNSORTED
+from expert_cases import FP4_GATE_UP, GATE_UP, SPECIALIZED, UNSORTED, sorted_rows
 from helpers import H100
 
 from blocktune import Config
-from blocktune.kernels.gpus import gpu_at
+from blocktune.kernels.gpus import INTERPRETER, gpu_at
 from blocktune.kernels.grouped.inputs import GroupedOperands, random_ids, routed
 from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.grouped.problem import GroupedProblem
@@ -94,3 +95,17 @@ def test_no_routing_takes_more_tiles_than_the_grid_has(tile_m):
         tiles = int(((counts + tile_m - 1) // tile_m).sum())
         assert tiles == problem.row_tiles(tile_m) if ids is worst else tiles <= problem.row_tiles(tile_m)
     assert replace(problem, m=3).row_tiles(tile_m) == 3
+
+
+@pytest.mark.parametrize(("tokens", "experts"), [(1, 3), (341, 256), (342, 1), (2100, 1024)])
+def test_the_sort_gives_each_ragged_row_a_place_among_its_experts(tokens, experts, device):
+    ids = torch.randint(-2, experts + 2, (tokens, 3), generator=torch.Generator().manual_seed(0))
+    ids[::2, 0] = experts - 1
+    run = partial(interpret, "expert_cases:sorted_rows") if device == "cpu" else sorted_rows
+    offsets, sources, positions = run(ids.to(device), experts, INTERPRETER if device == "cpu" else gpu_at(0))
+    ids, is_here = ids.flatten(), ((ids >= 0) & (ids < experts)).flatten()
+    assert torch.equal(offsets, ids[is_here].bincount(minlength=experts).cumsum(0))
+    assert (positions[~is_here] == -1).all()
+    assert positions[is_here].sort().values.tolist() == list(range(offsets[-1]))
+    assert torch.equal(torch.searchsorted(offsets, positions[is_here], right=True), ids[is_here])
+    assert torch.equal(sources[positions[is_here]], is_here.nonzero()[:, 0] // 3)

@@ -6,9 +6,11 @@ import torch
 from epilogue_cases import specialized
 
 import blocktune
+from blocktune.kernels.experts.sort import sort_calls
 from blocktune.kernels.formats import DTYPES, FORMATS
 from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.problem import GATED
+from blocktune.kernels.grouped.problem import GroupedProblem
 from blocktune.kernels.quantization.reference import dequantize, quantize_in_torch
 
 GATE_UP = {"gathers": True, "activation": "swiglu", "out_dtype": "fp8"}
@@ -47,9 +49,9 @@ class Layer:
     def prepared(self):
         return blocktune.prepare_experts(**self.arguments)
 
-    def product(self, name, expert, x):
+    def product(self, name, expert, x, rounds=True):
         given, pair = self.arguments, DTYPES[self.arguments["dtype"]]
-        if pair.a.scale:
+        if pair.a.scale and rounds:
             x = dequantize(*quantize_in_torch(x, FORMATS["fp8"], 1, None), FORMATS["fp8"])
         weight = dequantize(given[name][expert], given[f"{name}_scale"][expert], pair.b, pair.group_n)
         sums = x.to(torch.float32 if pair.a.scale else torch.bfloat16).float() @ weight.T
@@ -57,19 +59,28 @@ class Layer:
             sums *= scale[expert].view(-1).repeat_interleave(len(weight) // scale[expert].numel())
         return sums if given.get(f"{name}_bias") is None else sums + given[f"{name}_bias"][expert]
 
-    def reference(self, x, ids, weights):
+    def reference(self, x, ids, weights, rounds_between=True):
         """Rounds where the layer does, and takes only local ids."""
         out = torch.zeros_like(x, dtype=torch.float32)
         for expert in ids[(ids >= 0) & (ids < len(self.arguments["w13"]))].unique().tolist():
             token, slot = (ids == expert).nonzero().T
             hidden = activated(self.product("w13", expert, x[token].float()), self.arguments["activation"])
-            out.index_add_(0, token, self.product("w2", expert, hidden).bfloat16() * weights[token, slot, None].float())
+            out.index_add_(
+                0,
+                token,
+                self.product("w2", expert, hidden, rounds_between).bfloat16() * weights[token, slot, None].float(),
+            )
         return out
 
     def error(self, out, x, ids, weights):
-        """The worst row's relative error. A sum's last bits can move an intermediate value to the next FP8 code."""
-        expected = self.reference(x, ids, weights)
-        return float(((out - expected).norm(dim=1) / expected.norm(dim=1).clamp(min=1e-30)).nan_to_num(1.0).max())
+        """Returns the typical row's relative error, or what the worst has beyond the rounding between the GEMMs.
+
+        A sum's last bit can move an intermediate value to the next FP8 code, which is as near to the unrounded one.
+        """
+        rounded, unrounded = (self.reference(x, ids, weights, rounds) for rounds in (True, False))
+        size = rounded.norm(dim=1).clamp(min=1e-30)
+        excess = ((out - unrounded).norm(dim=1) - (rounded - unrounded).norm(dim=1)) / size
+        return float(torch.maximum(excess.max(), ((out - rounded).norm(dim=1) / size).median()).nan_to_num(1.0))
 
 
 def random_layer(experts, hidden, intermediate, dtype="fp8", activation="swiglu", bias=False, device="cpu"):
@@ -92,3 +103,11 @@ def random_layer(experts, hidden, intermediate, dtype="fp8", activation="swiglu"
 def random_call(tokens, top_k, experts, hidden, device="cpu"):
     ids = torch.rand(tokens, experts, device=device).topk(top_k).indices.int()
     return torch.randn(tokens, hidden, device=device).bfloat16(), ids, torch.rand(tokens, top_k, device=device) + 0.1
+
+
+def sorted_rows(ids, experts, gpu):
+    problem = GroupedProblem.create(ids.numel(), 8, 8, "bf16xmxfp4", experts=experts, top_k=ids.shape[1])
+    calls, result = sort_calls(problem, ids, None, ids.new_empty((len(ids), 8)), None, gpu)
+    for call in calls:
+        call.run()
+    return [tensor.cpu() for tensor in result]

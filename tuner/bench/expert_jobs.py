@@ -25,8 +25,9 @@ from blocktune.tuner.bench.jobs import SAME_PRODUCT, Timers, best_times
 from blocktune.tuner.workers.timing import GraphTimer, use_side_stream
 
 MIN_CALLS, MAX_ROUTINGS = 4, 12
-# As a share of the result's norm. A library that rounds the intermediate values in another way is this far off.
-SAME_LAYER = 0.06
+# As a share of the result's norm. vLLM's scales are powers of two, so its roundings to FP8 are others than the
+# reference's, which alone puts it 0.06 off.
+SAME_LAYER = 0.1
 # An H100's, in bytes and in flops for each microsecond, by the bits of A.
 MEMORY_RATE, MMA_RATES = 3e6, {8: 1400e6, 16: 750e6}
 

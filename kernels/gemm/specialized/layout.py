@@ -110,6 +110,7 @@ class SharedMemory:
     buffers: int  # for each consumer's TMA stores; with none, it stores from registers
     buffer_width: int
     groups: int  # that a grouped GEMM's table has room for, or 0 for a dense GEMM
+    least_bytes: int
 
     @property
     def buffer_bytes(self) -> int:
@@ -140,7 +141,7 @@ class SharedMemory:
 
     @property
     def bytes(self) -> int:
-        return self.table_at + (8 * (1 + self.groups) if self.groups else 0)
+        return max(self.table_at + (8 * (1 + self.groups) if self.groups else 0), self.least_bytes)
 
 
 @dataclass(frozen=True)

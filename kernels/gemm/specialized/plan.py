@@ -115,11 +115,17 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
     for batch in (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
-        bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width, problem.table_size)
+        bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width, problem.table_size, 0)
         buffers = min(most, (available - bare.bytes) // (bare.consumers * bare.buffer_bytes))
         if buffers >= least:
-            return replace(bare, buffers=buffers)
+            return replace(bare, buffers=buffers, least_bytes=_least_bytes(problem, config, gpu))
     return None
+
+
+def _least_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
+    """Returns so much that no SM takes a block too many, as it could while the last kernel still runs on the others."""
+    share = (gpu.chip.shared_bytes + RESERVED_BYTES) // (config.blocks_per_sm + 1)
+    return share if problem.spreads_blocks and config.persistent else 0
 
 
 @lru_cache(maxsize=1024)
