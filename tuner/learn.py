@@ -1,7 +1,7 @@
 """Fits the prior, a table of corrections to the cost model, to recorded times.
 
-`python -m blocktune.tuner.learn LANDSCAPE...` rewrites those scopes of the shipped prior that the times are of. In place
-of landscapes it takes the name of a built-in operation, and then reads that one's trials from the home.
+`python -m blocktune.tuner.learn LANDSCAPE...` rewrites those scopes of the shipped prior that the times are of.
+In place of landscapes it takes the name of a built-in operation, and then reads that one's trials from the home.
 """
 
 import json

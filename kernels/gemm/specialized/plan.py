@@ -125,7 +125,7 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
 def _least_bytes(problem: Problem, config: Config, gpu: Gpu) -> int:
     """Returns so much that no SM takes a block too many, as it could while the last kernel still runs on the others."""
     share = (gpu.chip.shared_bytes + RESERVED_BYTES) // (config.blocks_per_sm + 1)
-    return share if problem.spreads_blocks and config.persistent else 0
+    return share if problem.spreads_blocks else 0
 
 
 @lru_cache(maxsize=1024)
