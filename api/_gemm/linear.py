@@ -32,13 +32,14 @@ class Settings(NamedTuple):
     shape: tuple[int, ...]
     layout: WeightLayout
     layout_version: int
+    scale_shape: tuple[int, ...]
 
 
 def settings_text(weight: PreparedWeight, in_features: int, activation: str | None) -> str:
     assert weight.scale is not None
     types = tuple(str(tensor.dtype).removeprefix("torch.") for tensor in (weight.values, weight.scale))
     form = weight.dtype, tuple(weight.shape), tuple(weight.layout), weight.layout_version
-    return repr((in_features, activation, types, *form))
+    return repr((in_features, activation, types, *form, tuple(weight.scale.shape)))
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +63,7 @@ def eager_linear(
     addresses = [x_at := x.data_ptr(), values_at := values.data_ptr(), scale_at := scale.data_ptr()]
     # The text stands for the rest of the weight's signature.
     key: tuple[object, ...] = (
-        text, x.shape, x.dtype, scale.shape, scale.stride(), scale.dtype, environment(),
+        text, x.shape, x.dtype, scale.stride(), scale.dtype, environment(),
         x.get_device(), values.get_device(), scale.get_device(), x_at % 16, values_at % 16, scale_at % 16,
     )  # fmt: skip
     if alpha is not None or bias is not None:

@@ -40,8 +40,12 @@ class JointLayer(ScaledLayer):
 
     def _set_weight(self, weight: PreparedWeight) -> None:
         super()._set_weight(weight)
-        parts = (replace(weight, shape=(size, weight.shape[1])) for size in self.sizes)
-        self.part_settings = tuple(settings_text(part, self.in_features, None) for part in parts)
+        assert weight.scale is not None
+        scales = weight.scale.split([ceil_div(size, self._problem.group_n) for size in self.sizes], -2)
+        self.part_settings = tuple(
+            settings_text(replace(weight, shape=(size, weight.shape[1]), scale=scale), self.in_features, None)
+            for size, scale in zip(self.sizes, scales, strict=True)
+        )
 
     def multiply(self, input: torch.Tensor, biases: list[torch.Tensor] | None) -> torch.Tensor:
         return self._multiply(input, None if biases is None else torch.cat(biases))

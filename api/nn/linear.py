@@ -135,10 +135,9 @@ class Linear(ScaledLayer):
             self._set_weight(new)
             return
         # Where they fit, the new bytes go into the old memory, which a captured graph goes on reading.
-        held, loaded = (self._values, self._scale), (as_bytes(new.values), as_bytes(new.scale))
-        if settings_text(new, self.in_features, None) == self._settings and held[1].shape == loaded[1].shape:
-            held[0].copy_(loaded[0])
-            held[1].copy_(loaded[1])
+        if settings_text(new, self.in_features, None) == self._settings:
+            self._values.copy_(as_bytes(new.values))
+            self._scale.copy_(as_bytes(new.scale))
         else:
             self._set_weight(new)
             self._values, self._scale = self._values.clone(), self._scale.clone()

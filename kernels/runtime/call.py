@@ -56,8 +56,9 @@ class DirectCall(Call):
         """Launches, and returns a record for repeating the launch, or None if Triton's launcher had to do it."""
         if not (record := self.prepare()):
             return super().run()
-        in_place = {address: address for address in record.launcher.addresses}
-        launch_all([record.launcher], current_stream(torch.cuda.current_device()), in_place)
+        launcher = record.launcher
+        in_place = {address: address for address in launcher.addresses}
+        launch_all([launcher], current_stream(launcher.kernel.device), in_place)
         return record
 
     def prepare(self) -> LaunchRecord | None:

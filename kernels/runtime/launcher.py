@@ -88,7 +88,7 @@ class _LoadedKernel:
     """A binary in the driver, with one buffer for the parameters of all its launches. The driver copies them."""
 
     def __init__(self, kernel: CompiledKernel, device: int) -> None:
-        metadata = kernel.metadata
+        self.device, metadata = device, kernel.metadata
         with torch.cuda.device(device):  # Triton's own loading would also build a launcher with gcc.
             load = triton.runtime.driver.active.utils.load_binary
             _, function, _, _, self.max_threads = load(kernel.name, kernel.kernel, metadata.shared, device)
@@ -99,6 +99,8 @@ class _LoadedKernel:
         parameters = (ctypes.c_void_p * len(starts))(*starts)
         self.fill = partial(self.layout.whole.pack_into, memoryview(buffer).cast("B"), 0)
         self.launch = partial(driver.cuda().cuLaunchKernelEx, buffer, ctypes.c_void_p(function), parameters, None)
+        self.current_context = ctypes.c_void_p()
+        self.get_context = partial(driver.cuda().cuCtxGetCurrent, ctypes.byref(self.current_context))
 
 
 _loaded = cache(_LoadedKernel)
@@ -129,11 +131,12 @@ class KernelLauncher:
 
 def launch_all(launchers: Sequence[KernelLauncher], stream: int, relocated: dict[int, int]) -> None:
     """Launches on a stream of one GPU. `relocated` maps each of their `addresses` to the one to use in its place."""
-    cuda, context, current = driver.cuda(), launchers[0].kernel.context, ctypes.c_void_p()
-    cuda.cuCtxGetCurrent(ctypes.byref(current))
-    # The thread may have another GPU's context, or none.
-    if is_foreign := current.value != context.value:
-        cuda.cuCtxPushCurrent_v2(context)
+    kernel = launchers[0].kernel
+    with kernel.lock:
+        kernel.get_context()
+        is_foreign = kernel.current_context.value != kernel.context.value
+    if is_foreign:  # The thread may have another GPU's context, or none.
+        driver.cuda().cuCtxPushCurrent_v2(kernel.context)
     try:
         relocated[0] = 0
         for launcher in launchers:
@@ -144,4 +147,4 @@ def launch_all(launchers: Sequence[KernelLauncher], stream: int, relocated: dict
                     driver.check(status)
     finally:
         if is_foreign:
-            cuda.cuCtxPopCurrent_v2(None)
+            driver.cuda().cuCtxPopCurrent_v2(None)
