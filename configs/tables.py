@@ -123,7 +123,7 @@ def _shipped_folder(named: str | None) -> Path:
         return SHIPPED
     folder = Path(named).expanduser()
     with contextlib.suppress(OSError):
-        if not any(folder.iterdir()) or any(folder.glob("*/*.yaml")):
+        if not any(folder.iterdir()) or any(folder.glob("*/*.yaml")) or any(folder.glob("ops/*/*/*.yaml")):
             return folder
     log.warning("%s is %s, which is no folder of tables, so the package's own are used.", SHIPPED_VARIABLE, folder)
     return SHIPPED

@@ -78,6 +78,12 @@ def test_the_python_example_runs(page):
     assert names["out"].shape == (len(names["a"]), len(names["b"]))
 
 
+def test_the_example_expert_layer_runs():
+    names = {}
+    exec(first_example("docs/experts.md", "python"), names)
+    assert names["out"].shape == names["x"].shape
+
+
 def test_the_example_model_is_converted_and_runs():
     names = {}
     exec(first_example("docs/layers.md", "python"), names)

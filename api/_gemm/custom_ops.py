@@ -1,15 +1,11 @@
 """`gemm` and `quantize` as torch operators, which is how `torch.compile` sees them.
 
 An operator runs the eager function, so checks, their errors and the lookup all happen at run time, and the compiler
-learns nothing that depends on m. One-byte tensors cross as uint8, since torch can neither check nor, on every GPU,
-generate code for its FP8 and FP4 types. All else that an operator cannot take crosses as the text of a Python literal.
+learns nothing that depends on m.
 """
 
-import operator
-from ast import literal_eval
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,31 +13,21 @@ import torch
 from torch import Tensor
 
 from blocktune._gemm.eager import eager_gemm
-from blocktune.kernels.errors import InputError
+from blocktune._gemm.op_arguments import (
+    axes_of,
+    literal,
+    parsed,
+    restored_operands,
+    stored_operands,
+    with_reserved_counters,
+)
 from blocktune.kernels.formats import FORMATS, OUT_DTYPES, dtype_named, out_dtype_name
-from blocktune.kernels.gemm.arguments import checked_alpha, require_out, require_own_scales
-from blocktune.kernels.gemm.config import AXES, Config, WeightLayout
+from blocktune.kernels.gemm.arguments import checked_alpha, require_out
+from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.problem import output_columns
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.quantization import launch as quantizer
-from blocktune.kernels.runtime.workspace import forget_counters, reserve_counters
-from blocktune.kernels.tensors import as_bytes, require_matrix, stored_dtype, torch_dtype
-
-_parsed = lru_cache(maxsize=1024)(literal_eval)
-
-
-def with_reserved_counters(run: Callable[..., Any]) -> Callable[..., Any]:
-    """Wraps an operator's body. The compiler's CUDA graphs refuse one that keeps any of their memory but its result."""
-
-    def wrapped(first: Tensor, *others: Any) -> Any:
-        reserved = not first.is_cuda or reserve_counters(first.device)
-        result = run(first, *others)
-        if not reserved:
-            forget_counters()
-        return result
-
-    return wrapped
-
+from blocktune.kernels.tensors import as_bytes, stored_dtype, torch_dtype
 
 _eager_gemm = with_reserved_counters(eager_gemm)
 
@@ -68,12 +54,8 @@ def _run(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
     alpha: float, b_shape: list[int], settings: str, bias: Tensor | None, activation: str | None,
 ) -> Any:  # fmt: skip
-    types, dtype, out_dtype, exact, config, prepared = _parsed(settings)
-    left, right, left_scale, right_scale = map(_typed, (a, b, a_scale, b_scale), types)
-    if prepared:
-        weight_dtype, version, *layout = prepared
-        right = PreparedWeight(right, right_scale, weight_dtype, tuple(b_shape), WeightLayout(*layout), version)
-        right_scale = None
+    form, dtype, out_dtype, exact, config = parsed(settings)
+    left, right, left_scale, right_scale = restored_operands((a, b, a_scale, b_scale), b_shape, form)
     factor, axes = alpha if alpha_tensor is None else alpha_tensor, None if config is None else dict(config)
     return _eager_gemm(
         left, right, left_scale, right_scale, dtype, None, out_dtype, factor, axes, exact, bias, activation
@@ -86,7 +68,7 @@ def _gemm_result(
     a: Tensor, b: Tensor, a_scale: Tensor | None, b_scale: Tensor | None, alpha_tensor: Tensor | None,
     alpha: float, b_shape: list[int], settings: str, bias: Tensor | None = None, activation: str | None = None,
 ) -> Any:  # fmt: skip
-    out_dtype, n = _parsed(settings)[2], output_columns(b_shape[-2], activation)
+    out_dtype, n = parsed(settings)[2], output_columns(b_shape[-2], activation)
     out = a.new_empty((*a.shape[:-1], n), dtype=torch_dtype(OUT_DTYPES[out_dtype]))
     return quantizer.empty_result(out, FORMATS["fp8"], 1) if out_dtype == "fp8" else out
 
@@ -97,39 +79,30 @@ def traced_gemm(
     exact: bool, bias: Tensor | None, activation: str | None,
 ) -> Any:  # fmt: skip
     """Calls the operator under `torch.compile`. It checks only what the operator cannot, or needs for its shape."""
-    prepared = None
-    if isinstance(b, PreparedWeight):
-        require_own_scales(b_scale)
-        prepared = (b.dtype, b.layout_version, *b.layout)
-        b_shape, b_scale, b = b.shape, b.scale, b.values
-    else:
-        b_shape = require_matrix("b", b).shape
-    out_shape = (*require_matrix("a", a).shape[:-1], output_columns(b_shape[-2], activation))
+    stored, b_shape, form = stored_operands(a, b, a_scale, b_scale)
+    out_shape = (*a.shape[:-1], output_columns(b_shape[-2], activation))
     if out is not None:
         out_dtype = require_out(out, out_shape, out_dtype).dtype
-    tensors = (a, b, a_scale, b_scale)
     settings = (
-        tuple(None if tensor is None else str(tensor.dtype) for tensor in tensors),
+        form,
         dtype,
         out_dtype_name(dtype_named(dtype).out_dtype if out_dtype is None else out_dtype),
         exact,
-        None if config is None else _axes(config),
-        prepared,
+        None if config is None else axes_of(config),
     )
     alpha = _as_traced(alpha)
     factors = (alpha, 1.0) if isinstance(alpha, Tensor) else (None, checked_alpha(alpha, a))
-    stored = [None if tensor is None else as_bytes(tensor) for tensor in tensors]
     arguments = (
         *stored,
         *factors,
-        list(b_shape),
-        _literal(settings),
+        b_shape,
+        literal(settings),
         None if bias is None else bias.detach(),
         activation,
     )
     if settings[2] == "fp8":
         values, scales = gemm_to_fp8_op(*arguments)
-        return values.view(stored_dtype(FORMATS["fp8_fnuz" if "fnuz" in str(b.dtype) else "fp8"].element)), scales
+        return values.view(stored_dtype(FORMATS["fp8_fnuz" if "fnuz" in form[0][1] else "fp8"].element)), scales
     result = gemm_op(*arguments)
     return result if out is None else out.copy_(result)
 
@@ -166,24 +139,3 @@ def traced_quantize(
 def _as_traced(number: object) -> object:
     """Turns a numpy number, which the compiler holds as an array, into a tensor."""
     return torch.as_tensor(number) if isinstance(number, np.ndarray) else number
-
-
-def _typed(stored: Tensor | None, name: str | None) -> Any:
-    if stored is None or name is None or name == str(stored.dtype):
-        return stored
-    return stored.view(getattr(torch, name.removeprefix("torch.")))
-
-
-def _axes(config: Config | Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
-    if isinstance(config, Config):
-        return tuple((axis, getattr(config, axis)) for axis in AXES)
-    return tuple(config.items())
-
-
-def _literal(value: object) -> str:
-    """Works like `repr`. The compiler may hold an integer as a symbol, and `index` makes it take the value."""
-    if isinstance(value, tuple):
-        return "(" + "".join([_literal(item) + "," for item in value]) + ")"
-    if value is not None and not isinstance(value, (str, int)):
-        raise InputError(f"a setting is {value!r}, expected a name, a whole number, true or false.")
-    return repr(operator.index(value) if type(value) is int else value)

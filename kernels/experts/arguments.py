@@ -5,8 +5,7 @@ import torch
 from blocktune.kernels.errors import MAX_SIZE, InputError
 from blocktune.kernels.experts.launch import LayerOperands
 from blocktune.kernels.experts.weights import PreparedExperts, problems_of
-from blocktune.kernels.gemm.arguments import _require_no_overlap as require_no_overlap
-from blocktune.kernels.gemm.arguments import require_assignable
+from blocktune.kernels.gemm.arguments import require_assignable, require_no_overlap
 from blocktune.kernels.gemm.config import WeightLayout
 from blocktune.kernels.gemm.inputs import tma_rows
 from blocktune.kernels.quantization.launch import FLOATS

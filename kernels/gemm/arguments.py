@@ -81,7 +81,7 @@ def checked_operands(
     out_shape = (*left.batch, left.rows, output_columns(right.rows, activation))
     if out is not None:
         require_assignable(require_out(out, out_shape, out_dtype))
-        _require_no_overlap(out)
+        require_no_overlap(out)
         out_dtype = out.dtype
     a_bytes, a_order = _with_layout(left.values)
     b_bytes, b_order = _with_layout(right.values)
@@ -173,7 +173,7 @@ def _require_constant(out: torch.Tensor) -> None:
         raise InputError("out requires a gradient, expected a tensor that does not, since gemm has no backward pass.")
 
 
-def _require_no_overlap(out: torch.Tensor) -> None:
+def require_no_overlap(out: torch.Tensor) -> None:
     reach = 1
     for stride, size in sorted(zip(out.stride(), out.shape, strict=True)):
         if size > 1 and stride < reach and out.numel():

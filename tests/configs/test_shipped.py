@@ -16,6 +16,7 @@ from blocktune.configs.tables import SHIPPED, shipped_path
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.operation import Versions
 from blocktune.results.store.trials import stored_trials
 from blocktune.spaces.space import Space
@@ -159,15 +160,16 @@ def test_nothing_is_shipped_unmeasured():
         ship([DECODE], PredictedEvaluator(workers, H100))
 
 
-@pytest.mark.parametrize("gpu", ["h100", "h200"])
-def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu):
+@pytest.mark.parametrize(("gpu", "op"), [("h100", GEMM), ("h200", GEMM), ("h100", GROUPED_GEMM)])
+def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu, op):
     monkeypatch.delenv("BLOCKTUNE_SHIPPED")
-    problems = shipped_problems()
-    entries = [entry for dtype in {p.dtype for p in problems} for entry in read_table(table_of(GPUS[gpu], dtype), GEMM)]
+    problems = [problem for problem in shipped_problems() if problem.op is op]
+    paths = {shipped_path(SHIPPED, problem, GPUS[gpu]) for problem in problems}
+    entries = [entry for path in paths for entry in read_table(path, op)]
     assert {entry.problem for entry in entries} == set(problems)
-    assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", current_versions().kernel)}
-    assert all(entry.config.weight_layout == GEMM.weight_layout(entry.problem, entry.gpu) for entry in entries)
-    choices = [blocktune.lookup(gpu=gpu, **problem.as_dict()) for problem in problems]
+    assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", op.kernel_version)}
+    assert all(entry.config.weight_layout == op.weight_layout(entry.problem, entry.gpu) for entry in entries)
+    choices = [blocktune.lookup(gpu=gpu, op=op.name, **problem.as_dict()) for problem in problems]
     assert {(choice.origin, choice.stale) for choice in choices} == {("shipped", False)}
     assert caplog.messages == []
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import kernel_digests
 import pytest
 from epilogue_cases import SPECIALIZED
-from helpers import H100, current_versions
+from helpers import H100
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +21,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import plan as specialized_plan
 from blocktune.kernels.gemm.specialized.tile_scheduler import reciprocal
 from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.grouped.problem import ExpertLayer, GroupedProblem
 from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.kernels.runtime.subprocesses import ForkServer, Worker
 from blocktune.spaces.workloads.presets import SHAPE_SETS
@@ -39,7 +40,7 @@ def compiler():
 
 @pytest.mark.parametrize("probe", kernel_digests.PROBES)
 def test_the_kernels_change_only_with_their_version(compiler, probe):
-    triton, version = current_versions()
+    triton, version = kernel_digests.operation_of(probe).versions()
     recorded = json.loads(kernel_digests.RECORDED.read_text())[version]
     if triton not in recorded:
         pytest.skip(f"no digests are recorded for Triton {triton}")
@@ -185,7 +186,7 @@ def test_the_quantizers_compile_with_no_spills(compiler, gpu):
         assert spilled == 0
 
 
-@pytest.mark.parametrize("case", [0, 4, 11, 17])
+@pytest.mark.parametrize("case", [0, 4, 5, 14, 20])
 def test_the_specialized_epilogues_compile_with_no_spills_and_launch_directly(compiler, case):
     settings, config = SPECIALIZED[case]
     problem = Problem.create(301, 1280, 672, **settings)
@@ -201,3 +202,26 @@ def test_the_portable_epilogue_compiles_for_other_gpus(compiler, gpu, dtype):
     assert "exp" in compiler(problem, untuned_config(problem, GPUS[gpu], WeightLayout()), GPUS[gpu])[
         "assembly"
     ].replace("ex2", "exp")
+
+
+@pytest.mark.parametrize("probe", ["grouped gate_up", "grouped unsorted", "grouped fp4"])
+def test_the_specialized_grouped_kernel_gets_from_triton_what_its_ptx_relies_on(compiler, probe):
+    settings, axes = kernel_digests.PROBES[probe]
+    problem, config = GroupedProblem.create(**{"m": 512, "n": 2048, "k": 4096} | settings), Config(**axes)
+    kernel = compiler(problem, config, H100)
+    tensor_maps = set(re.findall(r"\.b8 (specialized_grouped_gemm_param_\d+)\[128\]", kernel["assembly"]))
+    assert tensor_maps == set(re.findall(r"mov\.b64 \S+ (specialized_grouped_gemm_param_\d+);", kernel["assembly"]))
+    assert (kernel["shared"], kernel["spilled"]) == (specialized_plan.memory_of(problem, config, H100).bytes, 0)
+    assert not re.search(r"bar\.sync\s+0;", kernel["assembly"])
+    assert 2 * kernel["sass"].count("WARPGROUP.DEPBAR") <= kernel["sass"].count("GMMA.")
+
+
+@pytest.mark.parametrize(
+    ("gpu", "dtype", "tokens"),
+    [("b200", "fp8", 300), ("mi300x", "fp8", 1), ("mi355x", "bf16xmxfp4", 300), ("a100", "bf16xnvfp4", 1)],
+)
+def test_an_expert_layer_compiles_for_other_gpus(compiler, gpu, dtype, tokens):
+    problems = ExpertLayer(32, 4, 2880, 736, dtype, "gpt_oss", bias=True).problems(tokens)
+    kernels = compiler(problems, GPUS[gpu], job="expert_kernels")
+    assert (kernels.count("portable_grouped_gemm"), kernels[-1]) == (2, "combine_rows")
+    assert ("place_rows" in kernels) == (tokens > 1)

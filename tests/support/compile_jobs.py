@@ -6,6 +6,7 @@ from unittest.mock import patch
 import torch
 from helpers import quantize_in_triton
 
+from blocktune._experts.warmup import GroupedStep
 from blocktune.configs.lookup import choose
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.inputs import Operands
@@ -15,7 +16,7 @@ from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.launch import quantize_call, round_call, row_scales_call
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
 from blocktune.kernels.runtime.call import DirectCall
-from blocktune.kernels.runtime.launcher import ParameterLayout
+from blocktune.kernels.runtime.launcher import ParameterLayout, why_too_large
 from blocktune.tuner.bench.triton_baselines import build as scaled_dot_fits  # noqa: F401
 from blocktune.tuner.workers.jobs import compile_config
 
@@ -97,3 +98,10 @@ def rounded_for_the_specialized_kernel(x, fmt, gpu):
     for interleave, rounded in enumerate(results):
         round_call(x, rounded, FORMATS[fmt], gpu, row_scales, bool(interleave), "before").run()
     return results
+
+
+def expert_kernels(problems, gpu):
+    """Compiles a layer's launches with its untuned configs, and names those that fit the GPU."""
+    step = GroupedStep(problems, tuple(choose(problem, gpu).config for problem in problems))
+    kernels = {kernel.hash: kernel for kernel in (compile_call(call, gpu) for call in step.placeholder_calls(gpu))}
+    return [kernel.name for kernel in kernels.values() if not why_too_large(kernel, gpu)]

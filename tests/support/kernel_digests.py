@@ -12,18 +12,19 @@ import re
 from pathlib import Path
 
 import triton
-from helpers import current_versions
 
 from blocktune import Config
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.operation import operation_named
 from blocktune.kernels.runtime.aot import compile_call
 
 RECORDED = Path(__file__).parents[1] / "data" / "kernel-digests.json"
 _WIDE = {"pipeline": "specialized", "warp_m": 8, "tile_m": 128, "dependent_launch": True}
 _SWAPPED = {"pipeline": "specialized", "tile_m": 16, "swap": True, "dependent_launch": True}
+_GATE_UP = {"experts": 8, "top_k": 2, "gathers": True, "activation": "swiglu"}
 
 # A problem's settings and a config's axes. Together they reach each main loop, reduction, epilogue and layout.
 PROBES = {
@@ -39,18 +40,24 @@ PROBES = {
     "fragments": ({"dtype": "bf16xmxfp4", "prepared": True}, _SWAPPED | {"fragments": True, "blocks_per_sm": 2}),
     "plain fp4": ({"dtype": "nvfp4"}, _SWAPPED | {"tile_n": 128, "warp_m": 8, "tile_k": 256, "split_k": 2}),
     "fp4 rows": ({"dtype": "bf16xnvfp4"}, _SWAPPED),
+    "grouped gate_up": (_GATE_UP | {"out_dtype": "fp8"}, _WIDE | {"tile_n": 256}),
+    "grouped unsorted": (_GATE_UP | {"is_sorted": False, "m": 8}, _SWAPPED | {"split_k": 2}),
+    "grouped fp4": ({"experts": 8, "dtype": "bf16xmxfp4", "prepared": True}, _SWAPPED | {"fragments": True}),
+    "grouped pointer": (_GATE_UP, {}),
 }
+
+
+def operation_of(probe):
+    return operation_named("grouped_gemm" if "experts" in PROBES[probe][0] else "gemm")
 
 
 def digest(probe):
     """Replaces Triton's driver, so it must run in a process that launches nothing."""
     settings, axes = PROBES[probe]
-    config, gpu = Config(**axes), GPUS["h100"]
-    operands = Operands.placeholder(Problem.create(512, 2048, 4096, **settings)).with_weight_layout(
-        config.weight_layout
-    )
+    op, config, gpu = operation_of(probe), Config(**axes), GPUS["h100"]
+    inputs = op.make_inputs(op.parse_problem({"m": 512, "n": 2048, "k": 4096} | settings), "meta")
     launches = []
-    for call in calls(operands, config, gpu):
+    for call in op.calls(op.prepare(inputs, config), config, gpu):
         kernel = compile_call(call, gpu)
         numbers = [argument for argument in call.arguments if isinstance(argument, int | float)]
         options = [getattr(kernel.metadata, name) for name in ("shared", "num_warps", "launch_pdl", "enable_fp_fusion")]
@@ -78,8 +85,10 @@ def _instructions(ptx):
 
 if __name__ == "__main__":
     versions = json.loads(RECORDED.read_text()) if RECORDED.exists() else {}
-    by_triton = versions.get(current_versions().kernel, {})
-    digests = {probe: digest(probe) for probe in PROBES}
-    if by_triton.setdefault(triton.__version__, digests) != digests:
-        raise SystemExit("The kernels have changed, and their version has not.")
-    RECORDED.write_text(json.dumps({current_versions().kernel: by_triton}, indent=2) + "\n")
+    current = {}
+    for probe in PROBES:
+        version, found = operation_of(probe).kernel_version, digest(probe)
+        by_triton = current.setdefault(version, versions.get(version, {}))
+        if by_triton.setdefault(triton.__version__, {}).setdefault(probe, found) != found:
+            raise SystemExit(f"The kernel of the probe {probe!r} has changed, and its version has not.")
+    RECORDED.write_text(json.dumps(current, indent=2) + "\n")
