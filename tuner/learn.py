@@ -22,7 +22,7 @@ from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.cost_model import axis_columns
 from blocktune.kernels.errors import BlocktuneError
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
+from blocktune.kernels.operation import BUILT_IN, operation_named
 from blocktune.results.landscape import Landscape, ProblemOnGpu, read_landscapes
 from blocktune.results.store.trials import every_trial
 from blocktune.spaces.encoding import Features, group_numbers
@@ -120,7 +120,11 @@ def prior_text(prior: Prior) -> str:
     return json.dumps(prior.scopes, sort_keys=True, separators=(",", ":")).replace("},", "},\n") + "\n"
 
 
-def _stored(op: Operation) -> Landscape:
+def read_times(sources: Sequence[str]) -> Landscape:
+    """Reads landscapes, or for the name of a built-in operation, its measured trials in the home."""
+    if len(sources) != 1 or sources[0] not in BUILT_IN:
+        return read_landscapes(list(map(Path, sources)))
+    op = operation_named(sources[0])
     landscape: Landscape = defaultdict(dict)
     for trial in every_trial(op):
         if trial.source == MEASURED and trial.outcome.ok and trial.versions.kernel == op.kernel_version:
@@ -130,8 +134,7 @@ def _stored(op: Operation) -> Landscape:
 
 def main(paths: Sequence[str]) -> None:
     try:
-        is_operation = len(paths) == 1 and paths[0] in BUILT_IN
-        landscape = _stored(operation_named(paths[0])) if is_operation else read_landscapes(list(map(Path, paths)))
+        landscape = read_times(paths)
     except BlocktuneError as error:
         sys.exit(f"Error: {error}")
     prior, target = fit_prior(landscape), Path(str(files("blocktune.configs") / PRIOR_FILE))

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from blocktune._gemm.custom_ops import with_reserved_counters
 from blocktune._gemm.dispatch import multiply
 from blocktune._gemm.eager import environment, launch_cache
+from blocktune._gemm.op_arguments import with_reserved_counters
 from blocktune.kernels.gemm.arguments import checked_alpha, checked_operands
 from blocktune.kernels.gemm.config import WeightLayout
 from blocktune.kernels.gemm.inputs import Operands

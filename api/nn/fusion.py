@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch.compiler import is_compiling
 from torch.nn.modules.module import _global_forward_hooks, _global_forward_pre_hooks
 
 from blocktune.kernels.gemm.problem import Problem
@@ -125,13 +126,21 @@ def _gated_forward(original: Callable[..., Any], pattern: GatedMlp) -> Callable[
     return forward
 
 
+def _takes_slices(module: nn.Module, pattern: SharedInput) -> bool:
+    """transformers' own norms are plain torch, which follows any strides. A kernel in their place might not."""
+    norms: list[Any] = [module._modules.get(name) for name in pattern.norms or ()]
+    is_own = (type(norm).forward.__module__.startswith("transformers.models.") and _is_plain(norm) for norm in norms)
+    return pattern.norms is not None and None not in norms and all(is_own)
+
+
 def _sharing_forward(original: Callable[..., Any], pattern: SharedInput) -> Callable[..., Any]:
     def forward(self: nn.Module, *args: Any, **kwargs: Any) -> Any:
         fused = _fused(self, pattern)
         if fused is None:
             return original(self, *args, **kwargs)
         shared = fused[0].shared
-        shared.biases = fused[1]
+        # The compiler makes its copies at no cost, and would check all that this reads in each step.
+        shared.biases, shared.takes_slices = fused[1], not is_compiling() and _takes_slices(self, pattern)
         shared.callers += 1
         try:
             return original(self, *args, **kwargs)

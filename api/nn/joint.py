@@ -22,6 +22,7 @@ class SharedResult:
 
     def __init__(self) -> None:
         self.callers = 0
+        self.takes_slices = False  # Otherwise the caller may view a result in any way, or give it to any kernel.
         self.biases: list[torch.Tensor] | None = None
         self.pending: tuple[torch.Tensor, dict[int, torch.Tensor]] | None = None  # the input, and results by part
 
@@ -59,7 +60,7 @@ class JointLayer(ScaledLayer):
             results = dict(enumerate(self.multiply(input, shared.biases).split_with_sizes(self.sizes, -1)))
             result = results.pop(index)
             shared.pending = input, results
-        return result.contiguous()  # The caller may view it in any way, or give it to a kernel that assumes this.
+        return result if shared.takes_slices else result.contiguous()
 
     def extra_repr(self) -> str:
         return f"in_features={self.in_features}, out_features={self.sizes}, activation={self.activation}"

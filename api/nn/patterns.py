@@ -5,6 +5,7 @@ Only statements that always run count. Tracing would take one branch for all, an
 
 import ast
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from functools import cache, reduce
@@ -36,6 +37,8 @@ class SharedInput(NamedTuple):
     """Layers that are called one after the other on one variable, which nothing can change in between."""
 
     parts: tuple[str, ...]
+    # If each result is only split into heads and transposed, the modules that it goes through on the way. Else None.
+    norms: tuple[str, ...] | None = None
 
 
 def gated_activation(function: Any) -> str | None:
@@ -115,7 +118,27 @@ def _shared_input(definition: ast.FunctionDef) -> SharedInput | None:
     runs = groupby(map(_projections, definition.body), key=lambda found: found and found[0])
     parts = [tuple(part for found in run if found for part in found[1]) for variable, run in runs if variable]
     longest = max(parts, key=len, default=())
-    return SharedInput(longest) if len(longest) > 1 else None
+    return SharedInput(longest, _norms_of_heads(definition, longest)) if len(longest) > 1 else None
+
+
+def _norms_of_heads(definition: ast.FunctionDef, parts: tuple[str, ...]) -> tuple[str, ...] | None:
+    """Recognizes transformers' way of making heads, which works on a slice of columns as on a contiguous tensor."""
+    stores = [
+        node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    ]
+    lines = "\n".join(map(ast.unparse, definition.body))
+    shapes = re.search(r"^(\w+) = (\w+)\.shape\[:-1\]\n(\w+) = \(\*\1, -1, [\w.]+\)$", lines, re.MULTILINE)
+    if not shapes or [stores.count(name) for name in shapes.groups()] != [1, 0, 1]:
+        return None
+    norms = []
+    for part in parts:
+        heads = rf"self\.{part}\({shapes[2]}\)\.view\({shapes[3]}\)"
+        if not (
+            found := re.search(rf"^\w+ = (?:{heads}|self\.(\w+)\({heads}\))\.transpose\(1, 2\)$", lines, re.MULTILINE)
+        ):
+            return None
+        norms += [found[1]] if found[1] else []
+    return tuple(norms)
 
 
 def _projections(statement: ast.stmt) -> tuple[str, list[str]] | None:

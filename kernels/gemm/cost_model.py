@@ -38,6 +38,9 @@ class Costs(NamedTuple):
     plain: float = 0  # from plain rows
     late_trigger: float = 0  # of the next launch
     scatter_factor: float = 1  # on loads, when an early trigger has put the blocks on the SMs in no order
+    tail: float = 0  # the share of one work item's time during which the last blocks leave the memory idle
+    pass_factor: float = 1  # on the launches before and after the GEMM
+    activation_factor: float = 1
 
 
 COSTS = {
@@ -88,12 +91,13 @@ class AnalyticModel(CostModel):
     """Adds up a launch, the steps of the busiest SM, its tiles' epilogues and any reduction."""
 
     has_predictions = True
+    costs: ClassVar[dict[str, Costs]] = COSTS
 
     def __init__(self, configs: Sequence[Config], kind: Problem, gpu: Gpu) -> None:
         self._gpu = gpu
         super().__init__(configs, kind, gpu)
         self.axes = axes = self.columns
-        table = np.array([COSTS[pipeline] for pipeline in PIPELINES])
+        table = np.array([self.costs[pipeline] for pipeline in PIPELINES])
         self._costs = Costs(*table[[PIPELINES.index(config.pipeline) for config in configs]].T)
         self._specialized = axes["pipeline"] == "specialized"
         tile_m, tile_n, tile_k = axes["tile_m"], axes["tile_n"], axes["tile_k"]
@@ -144,7 +148,8 @@ class AnalyticModel(CostModel):
         busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1)
-        epilogue = costs.tile + (costs.store + ACTIVATION_US * (problem.activation != "none")) * self._sums
+        activation = ACTIVATION_US * costs.activation_factor * (problem.activation != "none")
+        epilogue = costs.tile + (costs.store + activation) * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(splits))
         # Under stream-K a block has splits of two tiles, and the tree writes both to the workspace.
         tree = levels * (costs.barrier + 2 * transfer) * (1 + (axes["stream_k"] > 0))
@@ -153,12 +158,12 @@ class AnalyticModel(CostModel):
         # Blocks that share an SM, and pingpong warpgroups, hide one another's epilogues.
         epilogues = (items - 1) / np.where(self._pingpong, 2, together) * (epilogue + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
-        memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms)
+        memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms) + costs.tail * steps * step / items
         repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
         # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
         passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
-        passes = passes + self._quantizers_us(problem)
+        passes = costs.pass_factor * (passes + self._quantizers_us(problem))
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
         return launch + passes + epilogue + reduction + _slowest(steps * step + epilogues, l2, memory)
 

@@ -112,6 +112,9 @@ def alpha_arguments(alpha: float | torch.Tensor) -> tuple[float, torch.Tensor | 
 def tma_rows(tensor: torch.Tensor) -> tuple[list[int], list[int]] | None:
     """Returns the shape and strides of the tensor as one matrix of rows, or None if TMA cannot address it so."""
     width = tensor.shape[-1]
+    if width and width * tensor.element_size() % 16 == 0 and tensor.is_contiguous():  # The usual case, quickly.
+        rows = tensor.numel() // width
+        return ([rows, width], [width, 1]) if tensor.data_ptr() % 16 == 0 and rows < 2**31 else None
     outer = [(size, stride) for size, stride in zip(tensor.shape[:-1], tensor.stride()[:-1], strict=True) if size > 1]
     rows, row_stride = 1, outer[-1][1] if outer else width + -width % 16
     for size, stride in reversed(outer):

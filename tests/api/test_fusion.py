@@ -313,3 +313,20 @@ def test_each_activation_of_transformers_that_is_taken_has_our_formula():
     assert {"silu", "swish", "gelu", "gelu_new", "gelu_pytorch_tanh"} <= taken.keys()
     for function in taken.values():
         torch.testing.assert_close(activated(torch.cat([x, x]), gated_activation(function)), function(x) * x)
+
+
+@pytest.mark.parametrize("hooked", [False, True])
+def test_heads_are_made_without_copies_unless_other_code_would_see_them(in_torch, hooked):
+    from transformers.models.qwen3.modeling_qwen3 import Qwen3Attention, Qwen3Config
+
+    config = Qwen3Config(hidden_size=128, num_attention_heads=4, num_key_value_heads=2, head_dim=64)
+    config._attn_implementation = "sdpa"
+    fused = Qwen3Attention(config, 0).bfloat16().requires_grad_(False)
+    apart, seen = copy.deepcopy(fused), []
+    for attention in (fused, apart):
+        blocktune.nn.convert(attention, fuse=attention is fused)
+    if hooked:
+        fused.k_norm.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].is_contiguous()))
+    arguments = torch.randn(2, 3, 128).bfloat16(), torch.randn(2, 2, 3, 64).bfloat16().unbind(), None
+    torch.testing.assert_close(fused(*arguments)[0], apart(*arguments)[0], rtol=0, atol=0)
+    assert (fused.q_proj._joint.shared.takes_slices, seen) == (not hooked, [True] * hooked)

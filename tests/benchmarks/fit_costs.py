@@ -1,19 +1,18 @@
-"""Fits one pipeline's constants of the cost model to landscapes, and prints them for `kernels/gemm/cost_model.py`.
+"""Fits one pipeline's constants of the cost model to landscapes, and prints them for its `cost_model.py`.
 
 python tests/benchmarks/fit_costs.py PIPELINE LANDSCAPE...
+python tests/benchmarks/fit_costs.py specialized grouped_gemm    # from the trials in the home
 """
 
 import math
 import sys
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import least_squares
 
-from blocktune.kernels.cost_model import CostModel
-from blocktune.kernels.gemm.cost_model import COSTS, Costs
-from blocktune.results.landscape import read_landscapes
+from blocktune.kernels.gemm.cost_model import Costs
+from blocktune.tuner.learn import read_times
 
 # In log time. A timing counts for less from this far behind its problem's best, and an error from this size on.
 FAR, OUTLIER = 0.3, 0.08
@@ -24,12 +23,17 @@ REGULARIZATION = 0.08
 MAX_STEPS = 25
 
 
+def costs_of(landscape):
+    (problem, gpu), times = next(iter(landscape.items()))
+    return problem.op.cost_model(list(times)[:1], problem.kind, gpu).costs
+
+
 def errors(landscape, pipeline, costs):
     found = []
     for (problem, gpu), times in landscape.items():
         if configs := [config for config, us in times.items() if config.pipeline == pipeline and us < math.inf]:
-            with patch.dict(COSTS, {pipeline: costs}):
-                modelled = np.log(CostModel(configs, problem.kind, gpu).microseconds(problem))
+            with patch.dict(costs_of(landscape), {pipeline: costs}):
+                modelled = np.log(problem.op.cost_model(configs, problem.kind, gpu).microseconds(problem))
             measured = np.log([times[config] for config in configs])
             weights = 1 / np.hypot(1, np.minimum(measured - measured.min(), modelled - modelled.min()) / FAR)
             found.append(
@@ -39,8 +43,10 @@ def errors(landscape, pipeline, costs):
 
 
 def fitted(landscape, pipeline):
+    present = costs_of(landscape)[pipeline]
+
     def scaled(logs):
-        return Costs(*np.exp(logs) * COSTS[pipeline])
+        return Costs(*np.exp(logs) * present)
 
     def residuals(logs):
         return np.concatenate([errors(landscape, pipeline, scaled(logs)), REGULARIZATION * logs])
@@ -50,10 +56,10 @@ def fitted(landscape, pipeline):
 
 
 def main(pipeline, *paths):
-    landscape = read_landscapes([Path(path) for path in paths])
+    landscape = read_times(paths)
     costs = fitted(landscape, pipeline)
     print(", ".join(f"{name}={value:.3g}" for name, value in costs._asdict().items()))
-    before, after = (errors(landscape, pipeline, each).std() for each in (COSTS[pipeline], costs))
+    before, after = (errors(landscape, pipeline, each).std() for each in (costs_of(landscape)[pipeline], costs))
     print(f"The weighted error in log time goes from {before:.3f} to {after:.3f}.")
 
 

@@ -1,6 +1,7 @@
 """A transformers Qwen3-8B with random weights, in bf16 and converted: a token of `model.generate`, and a prefill.
 
-Each case compiles in a process of its own, and then they take turns on the GPU, which needs about 75 GiB.
+For a static cache, each case compiles in a process of its own, and then they take turns on the GPU, which needs about
+75 GiB. The eager cases take turns in one process, since the host's speed differs between processes.
 """
 
 import argparse
@@ -23,6 +24,7 @@ SIZES = {
 }  # fmt: skip
 DEVICE = "cuda"
 PROMPT, TOKENS, LONG_PROMPT, ROUNDS = 128, 24, 4096, 3
+EAGER_ROUNDS = 5
 THEIRS = "transformers-fp8"
 _case = {}
 
@@ -72,7 +74,7 @@ def start(dtype, batch, layers):
     model = built(dtype, layers)
     _case.update(model=model, prompt=torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE))
     if dtype not in ("bf16", THEIRS):
-        blocktune.warmup(model, m=[batch, batch * PROMPT, LONG_PROMPT])
+        blocktune.warmup(model, m=[batch, batch * PROMPT])
     token_ms(cache_implementation="static")
 
 
@@ -97,7 +99,27 @@ def prefill_ms():
     return 1000 * (time.perf_counter() - started)
 
 
-def main(dtypes, batches, layers):
+def report(title, laps):
+    times = {dtype: statistics.median(lap[dtype] for lap in laps[1:]) for dtype in laps[0]}
+    figures = (f"{dtype} {ms:.2f} ms ({times.get('bf16', math.nan) / ms:.2f}x)" for dtype, ms in times.items())
+    print(f"{title}: {', '.join(figures)}", flush=True)
+
+
+def eager(dtypes, batches, layers):
+    models = {dtype: built(dtype, layers) for dtype in ["bf16", *dtypes]}
+    for dtype in set(dtypes) - {THEIRS}:
+        blocktune.warmup(models[dtype], m=[*batches, *(batch * PROMPT for batch in batches), LONG_PROMPT])
+
+    def timed(job, dtype, batch):
+        _case.update(model=models[dtype], prompt=torch.randint(SIZES["vocab_size"], (batch, PROMPT), device=DEVICE))
+        return job()
+
+    jobs = [(f"a token at batch {batch}, with the defaults", batch, token_ms) for batch in batches]
+    for title, batch, job in [*jobs, (f"{LONG_PROMPT} tokens of prefill", 1, prefill_ms)]:
+        report(title, [{dtype: timed(job, dtype, batch) for dtype in models} for _ in range(1 + EAGER_ROUNDS)])
+
+
+def compiled(dtypes, batches, layers):
     spawn = multiprocessing.get_context("spawn")
     workers = {(dtype, batch): ProcessPoolExecutor(1, spawn) for batch in batches for dtype in ["bf16", *dtypes]}
     starts = {case: worker.submit(start, *case, layers) for case, worker in workers.items()}
@@ -107,16 +129,18 @@ def main(dtypes, batches, layers):
             print(f"{case} does not run:", *traceback.format_exception(job.exception()))
             workers.pop(case).shutdown()
     static = partial(token_ms, cache_implementation="static")
-    jobs = [(f"a token at batch {batch}, with a static cache", batch, static) for batch in batches]
-    jobs += [(f"a token at batch {batch}, with the defaults", batch, token_ms) for batch in batches]
-    for title, batch, job in [*jobs, (f"{LONG_PROMPT} tokens of prefill", batches[0], prefill_ms)]:
+    for batch in batches:
         some = {dtype: worker for (dtype, size), worker in workers.items() if size == batch}
-        laps = [{dtype: worker.submit(job).result() for dtype, worker in some.items()} for _ in range(1 + ROUNDS)]
-        times = {dtype: statistics.median(lap[dtype] for lap in laps[1:]) for dtype in some}
-        figures = ", ".join(
-            f"{dtype} {ms:.2f} ms ({times.get('bf16', math.nan) / ms:.2f}x)" for dtype, ms in times.items()
-        )
-        print(f"{title}: {figures}", flush=True)
+        laps = [{dtype: worker.submit(static).result() for dtype, worker in some.items()} for _ in range(1 + ROUNDS)]
+        report(f"a token at batch {batch}, with a static cache", laps)
+    for worker in workers.values():
+        worker.shutdown()
+
+
+def main(only, **options):
+    for part in (compiled, eager):
+        if only in (None, part.__name__):
+            part(**options)
 
 
 if __name__ == "__main__":
@@ -124,4 +148,5 @@ if __name__ == "__main__":
     parser.add_argument("--dtypes", nargs="+", default=["fp8", "bf16xmxfp4"], help=f"ours, or {THEIRS}")
     parser.add_argument("--batches", nargs="+", type=int, default=[1, 16])
     parser.add_argument("--layers", type=int, default=36)
+    parser.add_argument("--only", choices=["compiled", "eager"])
     main(**vars(parser.parse_args()))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from typing import Any
 
 import torch
 
@@ -44,7 +45,15 @@ def routings(problem: GroupedProblem, skew: float) -> list[torch.Tensor]:
 def warm(layer: ExpertLayer, tokens: int, which: int, variant: tuple[str, str]) -> None:
     """Fills the disk cache of a library, which compiles for seconds for each shape."""
     problem = _bare(layer.problems(tokens)[which])
-    operands, ids = trial_operands(problem, "cuda"), routings(problem, SKEWS[0])[0]
+    # Zeros, since each core does this at once, and random weights would take several times their memory.
+    tensors = {
+        name: each
+        for name, each in vars(placeholders := trial_operands(problem, "meta")).items()
+        if torch.is_tensor(each)
+    }
+    zeros: Any = {name: torch.zeros(each.shape, dtype=each.dtype, device="cuda") for name, each in tensors.items()}
+    operands, ids = replace(placeholders, **zeros), routings(problem, SKEWS[0])[0]
+    torch.cuda.empty_cache()
     installed_gemms(problem)[variant](operands)(routed(operands, ids), ids)[0]()
     torch.cuda.synchronize()
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
+from typing import Any
 
 import torch
 from triton.experimental.gluon import language as gl
@@ -21,7 +22,7 @@ from blocktune.kernels.gemm.specialized.repack import repack
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, reciprocal
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.layouts import with_rows_aligned
-from blocktune.kernels.runtime.call import DirectCall, constants
+from blocktune.kernels.runtime.call import Constants, DirectCall, constants
 
 MAX_DESCRIPTORS = 6
 # A pass that turns columns to rows needs tall tiles. The others are short, so that a few rows still fill the GPU.
@@ -54,8 +55,8 @@ def call_of(
     problem, out = operands.problem, operands.out
     x, y = (operands.b, operands.a) if config.swap else (operands.a, operands.b)
     x_scale, y_scale = (operands.b_scale, operands.a_scale) if config.swap else (operands.a_scale, operands.b_scale)
-    tensors = {"x": x, "y": y, "out": out}
-    descriptors = [_descriptor(tensors[name], _box(name, length, tiling)) for name, length in tiling.descriptors]
+    text = constants(tiling)
+    descriptors = _descriptors({"x": x, "y": y, "out": out}, text)
     alpha, alpha_pointer = alpha_arguments(operands.alpha)
     if tiling.x.scales and tiling.x.scales.element == "e4m3":
         alpha *= 2 ** (126 - E4M3_EXPONENT)
@@ -65,7 +66,7 @@ def call_of(
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
         *(alpha, alpha_pointer, partials, counters, operands.bias, operands.out_scale),
-        *(problem.k, int(config.early_trigger), *last, constants(tiling)),
+        *(problem.k, int(config.early_trigger), *last, text),
     )
     options: dict[str, object] = {
         "num_warps": 4 * tiling.warpgroups,
@@ -142,12 +143,24 @@ def _box(name: str, length: int, tiling: Tiling) -> tuple[int, int]:
     return length, operand.swizzle // operand.value_bytes
 
 
-def _descriptor(tensor: torch.Tensor, block: tuple[int, int]) -> TensorDescriptor:
-    rows = tma_rows(tensor)
-    assert rows is not None
-    return TensorDescriptor(tensor, *rows, list(block), _shared_layout(block[1], tensor.element_size()))
+def _descriptors(tensors: dict[str, torch.Tensor], tiling: Constants) -> list[TensorDescriptor]:
+    """Skips `TensorDescriptor`'s own checks, which `tma_rows` repeats, since a first call at each m waits for this."""
+    descriptors = []
+    for name, templates in _templates(tiling).items():
+        rows = tma_rows(tensors[name])
+        assert rows is not None
+        for template in templates:
+            descriptors.append(descriptor := object.__new__(TensorDescriptor))
+            vars(descriptor).update(vars(template), base=tensors[name], shape=rows[0], strides=rows[1])
+    return descriptors
 
 
 @cache
-def _shared_layout(width: int, element_bytes: int) -> gl.NVMMASharedLayout:
-    return gl.NVMMASharedLayout(width * element_bytes, 8 * element_bytes, rank=2)
+def _templates(tiling: Any) -> dict[str, list[TensorDescriptor]]:
+    templates: dict[str, list[TensorDescriptor]] = {}
+    for name, length in tiling.descriptors:
+        box, size = list(_box(name, length, tiling)), 2 if name == "out" else getattr(tiling, name).value_bytes
+        base = torch.empty(box, dtype=torch.uint8 if size == 1 else torch.float16, device="meta")
+        layout = gl.NVMMASharedLayout(box[1] * size, 8 * size, rank=2)
+        templates.setdefault(name, []).append(TensorDescriptor.from_tensor(base, box, layout))
+    return templates
