@@ -299,7 +299,7 @@ class Forwards:
 
 @pytest.mark.parametrize("name", [name for name in vars(Forwards) if not name.startswith("_")])
 def test_only_a_sure_pattern_is_found(name):
-    expected = {"functional": (("a", "b"), "c", F.silu, "x"), "chunked": (("a", "b"),)}
+    expected = {"functional": (("a", "b"), "c", F.silu, "x"), "chunked": (("a", "b"), None)}
     assert pattern_of(type("Module", (nn.Module,), {"forward": getattr(Forwards, name)})) == expected.get(name)
 
 
