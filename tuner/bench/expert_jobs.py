@@ -46,11 +46,8 @@ def warm(layer: ExpertLayer, tokens: int, which: int, variant: tuple[str, str]) 
     """Fills the disk cache of a library, which compiles for seconds for each shape."""
     problem = _bare(layer.problems(tokens)[which])
     # Zeros, since each core does this at once, and random weights would take several times their memory.
-    tensors = {
-        name: each
-        for name, each in vars(placeholders := trial_operands(problem, "meta")).items()
-        if torch.is_tensor(each)
-    }
+    placeholders = trial_operands(problem, "meta")
+    tensors = {name: each for name, each in vars(placeholders).items() if torch.is_tensor(each)}
     zeros: Any = {name: torch.zeros(each.shape, dtype=each.dtype, device="cuda") for name, each in tensors.items()}
     operands, ids = replace(placeholders, **zeros), routings(problem, SKEWS[0])[0]
     torch.cuda.empty_cache()
