@@ -7,10 +7,12 @@ from typing import Any
 import blocktune
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.grouped.problem import MOE_DTYPES, GroupedProblem
 from blocktune.spaces.workloads.checkpoint import Checkpoint, Settings
+from blocktune.spaces.workloads.experts import WEIGHT_SETTINGS
 from blocktune.spaces.workloads.huggingface import engine_workloads
 from blocktune.spaces.workloads.model_config import ModelSource
-from blocktune.spaces.workloads.shapes import Workload
+from blocktune.spaces.workloads.shapes import Workload, grouped_workload
 from blocktune.spaces.workloads.token_counts import TokenCounts
 
 log = logging.getLogger("blocktune")
@@ -67,10 +69,17 @@ def _converted_workloads(checkpoint: Checkpoint, m: TokenCounts | None) -> list[
         others = "|".join(re.escape(name) for other in names if other != settings for name in names[other])
         skip = [f"re:({others})(\\.|$)"] if others else []
         converted |= bool(blocktune.nn.convert(model, dtype, skip=skip).converted)
-    problems = blocktune.nn.conversion.held_problems(model, m) if converted else []
-    return [_workload(problem, formats[problem.dtype]) for problem in problems]
+    problems = blocktune.nn.model_problems.held_problems(model, m) if converted else []
+    routed = {MOE_DTYPES[dtype]: stored for dtype, stored in formats.items() if dtype in MOE_DTYPES}
+    return [
+        _workload(problem, (routed if isinstance(problem, GroupedProblem) else formats)[problem.dtype])
+        for problem in problems
+    ]
 
 
 def _workload(problem: Problem, stored: dict[str, Any]) -> Workload:
     """`convert` keeps a checkpoint's block size, which the float weights on the meta device do not have."""
+    if isinstance(problem, GroupedProblem):
+        own = {name: stored[name] for name in WEIGHT_SETTINGS if name in stored}
+        return grouped_workload(CONVERTED, GroupedProblem.create(**problem.as_dict() | own))
     return Workload(CONVERTED, problem.shape, {"dtype": problem.dtype, **problem.unusual_settings(), **stored})

@@ -12,6 +12,7 @@ from blocktune.configs.paths import stored_operations
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, require_choice
 from blocktune.kernels.gemm.problem import Problem
+from blocktune.kernels.grouped.problem import MOE_DTYPES, GroupedProblem
 from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
 from blocktune.spaces.loader import without_repeats
 from blocktune.spaces.workloads.experts import ExpertSources, require_expert_settings, typed_workloads
@@ -122,8 +123,11 @@ def asked_problems(
     for name, value in (others | {"task": task} | settings).items():
         if value is not None:
             raise InputError(f"{name} is given beside a torch module, expected only m, since its layers say the rest.")
-    problems = blocktune.nn.conversion.held_problems(module, m)
-    if wrong := {problem.dtype for problem in problems if dtype not in (None, problem.dtype)}:
+    problems = blocktune.nn.model_problems.held_problems(module, m)
+    own = {
+        (MOE_DTYPES.get(dtype or "") if isinstance(each, GroupedProblem) else dtype, each.dtype) for each in problems
+    }
+    if dtype is not None and (wrong := {held for wanted, held in own if held != wanted}):
         raise InputError(f"dtype is {dtype!r}, expected none, since the model has layers of {min(wrong)}.")
     return problems
 
@@ -131,5 +135,5 @@ def asked_problems(
 def follow_tables(*sources: Any) -> None:
     """Gives a model's weights the layouts that a search has chosen, since its configs serve only those."""
     if (module := module_among(*sources)) is not None:
-        for layer in blocktune.nn.conversion.converted_layers(module):
+        for layer in blocktune.nn.model_problems.converted_layers(module):
             layer._follow_tables()

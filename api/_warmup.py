@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from blocktune._experts.warmup import GroupedStep, grouped_steps
+from blocktune._experts.warmup import GroupedStep, grouped_steps, module_steps
 from blocktune._gemm.linear import parsed
 from blocktune._problems import asked_problems, module_among
 from blocktune.configs.lookup import choose
@@ -22,7 +22,7 @@ from blocktune.kernels.quantization.launch import empty_result, quantize_call
 from blocktune.kernels.quantization.reference import has_tensor_scale
 from blocktune.kernels.runtime.aot import compile_call
 from blocktune.kernels.runtime.call import Call
-from blocktune.nn.conversion import converted_layers
+from blocktune.nn.model_problems import converted_layers, expert_layers
 from blocktune.nn.scaled_layer import ScaledLayer
 from blocktune.spaces.workloads.request import ShapeSources
 from blocktune.spaces.workloads.token_counts import TokenCounts
@@ -80,10 +80,14 @@ def warmup(
     weights = dict.fromkeys(each.with_m(1) for each in problems)
     problems += [weight.with_m(tokens) for weight in weights for tokens in range(1, max_m + 1)]
     layers = {} if module is None else converted_layers(module)
-    indices = sorted({layer._values.device.index for layer in layers if layer._values.is_cuda})
+    experts = [] if module is None else expert_layers(module)
+    weights_held = [*(layer._values for layer in layers), *(layer.weights.w2.values for layer in experts)]
+    indices = sorted({values.device.index for values in weights_held if values.is_cuda})
     target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
     steps = _distinct(_layer_steps(problems, layers, target) if layers else _shape_steps(problems, target))
-    grouped = grouped_steps((each for each in asked if isinstance(each, GroupedProblem)), max_m, target)
+    routed = [each for each in asked if isinstance(each, GroupedProblem)]
+    counts = [*(each.tokens for each in routed), *range(1, max_m + 1)]
+    grouped = module_steps(experts, counts, target) if experts else grouped_steps(routed, max_m, target)
     binaries = _compiled([*steps, *grouped], target)
     for index in indices or ([torch.cuda.current_device()] if local_gpu() else []):
         if gpu_at(index).name == target.name:

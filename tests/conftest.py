@@ -18,14 +18,15 @@ settings.load_profile("quick")
 # These files start many processes, compile kernels or drive a browser. All the others are marked `quick`.
 SLOW = """
     test_arguments test_checks test_cli test_compile test_convert test_custom_ops test_durability test_epilogues
-    test_expert_tuning test_formats test_fusion test_grouped test_linear test_moe test_multi_gpu test_operation
-    test_processes test_reference test_replay test_report_page test_samplers test_search test_search_faults test_tables
-    test_verify test_vllm_gemm test_warmup
+    test_expert_layers test_expert_tuning test_formats test_from_pretrained test_fusion test_grouped test_linear
+    test_moe test_multi_gpu test_operation test_processes test_reference test_replay test_report_page test_samplers
+    test_search test_search_faults test_tables test_verify test_vllm_gemm test_warmup
 """.split()  # noqa: SIM905
 EXHAUSTIVE = re.compile(
     r"test_every_element_matches_the_reference\[cpu-(bf8|mxfp4|bf16xnvfp4)-.*(pointer|tma) "
     r"|test_the_default_configs_fit_an_h100_with_no_spills\[(prefill|mid)"
     r"|test_an_expert_layer_then_compiles_nothing_more\[(fp8|bf16xnvfp4)"
+    r"|test_a_models_experts_then_compile_nothing_more|test_each_layer_agrees_with_the_dequantized_model\[cpu-mixtral"
     r"|test_the_quantizers_compile_with_no_spills\[(a100|mi300x)"
     r"|test_the_examples_pass_their_own_checks\[(matmul|accumulate)"
     r"|test_vllms_kernel_is_tuned_where_it_is_installed\[changed"

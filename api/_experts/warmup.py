@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import torch
 
 from blocktune.configs.lookup import choose
 from blocktune.kernels.experts import launch as layer_launch
-from blocktune.kernels.experts.weights import PreparedExperts, Projection
+from blocktune.kernels.experts.weights import PreparedExperts, Projection, problems_of
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.op import size_classes
 from blocktune.kernels.gpus import Gpu
@@ -15,6 +16,7 @@ from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.grouped.problem import ExpertLayer, GroupedProblem
 from blocktune.kernels.operation import Inputs
 from blocktune.kernels.runtime.call import Call
+from blocktune.nn.experts import Experts
 from blocktune.spaces.workloads.experts import layer_of, layer_problems
 
 
@@ -24,6 +26,7 @@ class GroupedStep:
 
     problems: tuple[GroupedProblem, ...]
     configs: tuple[Config, ...]
+    bias_type: torch.dtype = torch.bfloat16
 
     @property
     def family(self) -> object:
@@ -38,7 +41,7 @@ class GroupedStep:
         if len(inputs) == 1:
             yield from GROUPED_GEMM.calls(inputs[0], self.configs[0], gpu)
             return
-        w13, w2 = map(_projection, inputs)
+        w13, w2 = (_projection(each, self.bias_type) for each in inputs)
         first = self.problems[0]
         x = torch.empty(first.tokens, first.k, dtype=torch.bfloat16, device="meta")
         ids = x.new_empty((first.tokens, first.top_k), dtype=torch.int32)
@@ -49,9 +52,10 @@ class GroupedStep:
             yield from layer_launch.calls(layer_launch.LayerOperands(self.problems, *tensors), self.configs, gpu)
 
 
-def _projection(inputs: Inputs) -> Projection:
+def _projection(inputs: Inputs, bias_type: torch.dtype) -> Projection:
     tensor_scale = inputs["alpha"] if torch.is_tensor(inputs["alpha"]) else None
-    return Projection(inputs["b"], inputs["b_scale"], inputs["bias"], tensor_scale)
+    bias = None if inputs["bias"] is None else inputs["bias"].to(bias_type)
+    return Projection(inputs["b"], inputs["b_scale"], bias, tensor_scale)
 
 
 def grouped_steps(problems: Iterable[GroupedProblem], max_tokens: int, gpu: Gpu) -> list[GroupedStep]:
@@ -68,9 +72,23 @@ def grouped_steps(problems: Iterable[GroupedProblem], max_tokens: int, gpu: Gpu)
             gate_up, down = layer_problems(layer, tokens, group_n=group_n, fnuz=fnuz)
             calls.pop((down,), None)
             calls[gate_up, down] = None
+    return _distinct(GroupedStep(each, tuple(choose(problem, gpu).config for problem in each)) for each in calls)
+
+
+def module_steps(layers: Iterable[Experts], token_counts: Iterable[int], gpu: Gpu) -> list[GroupedStep]:
+    """Lists a model's steps, for the layouts that its weights have."""
+    steps = []
+    for layer, tokens in product(layers, dict.fromkeys(token_counts)):
+        problems, layout = problems_of(layer.weights.form, tokens, layer.form.top_k, 0)
+        configs, bias = tuple(choose(problem, gpu, layout).config for problem in problems), layer.weights.w2.bias
+        steps.append(GroupedStep(problems, configs, torch.bfloat16 if bias is None else bias.dtype))
+    return _distinct(steps)
+
+
+def _distinct(steps: Iterable[GroupedStep]) -> list[GroupedStep]:
     distinct: dict[object, GroupedStep] = {}
-    for each in calls:
-        step, rows = GroupedStep(each, tuple(choose(problem, gpu).config for problem in each)), each[0].m
+    for step in steps:
+        each, rows = step.problems, step.problems[0].m
         # The sort and the weighted sum depend on the tokens and the rows, but only by their class and their octave.
         sizes = size_classes((each[0].tokens, rows)), (rows - 1).bit_length()
         distinct.setdefault((tuple(problem.with_m(0) for problem in each), step.configs, sizes), step)

@@ -10,9 +10,9 @@ from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gemm.arguments import checked_weight, require_clear_groups
 from blocktune.kernels.prepared import PreparedWeight
 from blocktune.kernels.tensors import as_bytes, require_matrix, require_shape, row_major
-from blocktune.nn.checkpoints import wrap_save_pretrained
+from blocktune.nn.checkpoints.wrapping import wrap_save_pretrained
 from blocktune.nn.scaled_layer import ScaledLayer
-from blocktune.nn.weights import SCALE_NAME, fp32_scales, is_linear, plain_weight
+from blocktune.nn.weights import SCALE_NAME, PlainWeight, fp32_scales, is_linear, plain_weight
 
 
 class Linear(ScaledLayer):
@@ -43,9 +43,16 @@ class Linear(ScaledLayer):
         layer._init_from(linear, dtype)
         return layer
 
-    def _init_from(self, linear: torch.nn.Module, dtype: str) -> None:
+    @classmethod
+    def _with_weight(cls, linear: torch.nn.Module, dtype: str, weight: PlainWeight) -> Self:
+        """Takes this weight as it is, and the layer's bias."""
+        layer = cls.__new__(cls)
+        layer._init_from(linear, dtype, weight)
+        return layer
+
+    def _init_from(self, linear: torch.nn.Module, dtype: str, weight: PlainWeight | None = None) -> None:
         super().__init__()
-        values, scale, tensor_scale = plain_weight(linear, dtype)
+        values, scale, tensor_scale = weight or plain_weight(linear, dtype)
         self.dtype, self.training = dtype, linear.training
         self._set_weight(PreparedWeight.from_plain(values, scale, dtype, tuned_layout(values, scale, dtype)))
         self.register_buffer("weight_tensor_scale", tensor_scale)

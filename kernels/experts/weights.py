@@ -2,8 +2,10 @@
 
 import json
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import torch
@@ -18,7 +20,7 @@ from blocktune.kernels.grouped.problem import EXPERT_DTYPES, ExpertLayer, Groupe
 from blocktune.kernels.prepared import LAYOUT_VERSION, PreparedWeight
 from blocktune.kernels.quantization.launch import FLOATS
 from blocktune.kernels.quantization.reference import has_tensor_scale
-from blocktune.kernels.tensors import aligned, as_bytes, require_one_device, require_shape
+from blocktune.kernels.tensors import aligned, as_bytes, require_one_device, require_shape, stored_dtype
 
 
 class Projection(NamedTuple):
@@ -41,6 +43,13 @@ class PreparedExperts:
     def to(self, device: torch.device | str) -> "PreparedExperts":
         w13, w2 = (Projection(*(t if t is None else t.to(device) for t in each)) for each in (self.w13, self.w2))  # type: ignore[arg-type]
         return replace(self, w13=w13, w2=w2)
+
+    def plain(self) -> tuple[Projection, Projection]:
+        """Returns the tensors that this was prepared from. A tensor scale is [E, 2] with a gate, and else [E, 1]."""
+        (first, second), layout = problems_of(self.form, 1, 1, 0)
+        w13, w2 = _plain(self.w13, first, layout), _plain(self.w2, second, layout)
+        group = json.loads(self.form).get("interleaved_group")
+        return _interleaved(w13, group, first.group_n) if group else w13, w2
 
 
 torch.serialization.add_safe_globals([PreparedExperts, Projection])
@@ -72,7 +81,7 @@ def prepared_experts(
     require_choice("activation", activation, ACTIVATIONS)
     require_choice(f"interleaved with {activation}", interleaved, (False, True) if activation in GATED else (False,))
     first, second = _checked("w13", w13, dtype), _checked("w2", w2, dtype)
-    require_one_device(w13=w13.values, w2=w2.values)
+    _require_one_device(w13=w13.values, w2=w2.values)
     experts, hidden, intermediate = first.batch[0], first.k, output_columns(first.rows, activation)
     ExpertLayer(experts, 1, hidden, intermediate, dtype, activation)
     if activation in GATED and first.rows % 2:
@@ -81,8 +90,9 @@ def prepared_experts(
     require_shape("w2", w2.values, (experts, hidden, intermediate // DTYPES[dtype].b.packing), because)
     if first.fnuz != second.fnuz:
         raise InputError(f"w2 is {w2.values.dtype}, expected {w13.values.dtype}, the type of w13.")
-    if interleaved:
-        w13 = _gate_first(w13, first.group_rows or 1)
+    interleaved_group = (first.group_rows or 1) if interleaved else None
+    if interleaved_group:
+        w13 = _gate_first(w13, interleaved_group)
         first = _checked("w13", w13, dtype)
 
     layout = WeightLayout(fragments=DTYPES[dtype].b.packing == 2 and gpu.chip.wgmma)
@@ -95,10 +105,17 @@ def prepared_experts(
         ],
         "fragments": layout.fragments,
         "layout_version": LAYOUT_VERSION,
+        "interleaved_group": interleaved_group,
     }
     tensor_scales = _tensor_scale("w13", w13, dtype, activation in GATED), _tensor_scale("w2", w2, dtype, False)
     w13, w2 = (_laid_out(*each, dtype, layout) for each in zip((w13, w2), tensor_scales, strict=True))
     return PreparedExperts(w13, w2, json.dumps(form))
+
+
+def _require_one_device(**tensors: torch.Tensor | None) -> None:
+    """Lets all be on the meta device, where a model is made ready for its weights."""
+    if not all(tensor.is_meta for tensor in tensors.values() if tensor is not None):
+        require_one_device(**tensors)
 
 
 def _checked(name: str, given: Projection, dtype: str) -> CheckedOperand:
@@ -115,7 +132,7 @@ def _checked(name: str, given: Projection, dtype: str) -> CheckedOperand:
         if getattr(given.bias, "dtype", None) not in FLOATS:
             raise InputError(f"{name}_bias is {getattr(given.bias, 'dtype', given.bias)}, expected a tensor of floats.")
         require_shape(f"{name}_bias", given.bias, (*checked.batch, checked.rows))
-    require_one_device(**{name: given.values, f"{name}_scale": given.scale, f"{name}_bias": given.bias})
+    _require_one_device(**{name: given.values, f"{name}_scale": given.scale, f"{name}_bias": given.bias})
     return checked
 
 
@@ -139,17 +156,49 @@ def _gate_first(w13: Projection, group: int) -> Projection:
     rows = w13.values.shape[1]
     order = torch.arange(rows, device=w13.values.device).view(-1, 2).T.flatten()
     step = math.gcd(max(group // 2, 1), rows // 2)
+    return _rows(w13, order, order[::step] // group)
+
+
+def _interleaved(w13: Projection, group: int, held_group: int) -> Projection:
+    """Undoes `_gate_first`."""
+    rows = w13.values.shape[1]
+    order = torch.arange(rows, device=w13.values.device).view(2, -1).T.flatten()
+    return _rows(w13, order, order[::group] // held_group)
+
+
+def _rows(w13: Projection, order: torch.Tensor, scale_order: torch.Tensor) -> Projection:
     values, scale = (
         as_bytes(tensor)[:, chosen].view(tensor.dtype)
-        for tensor, chosen in ((w13.values, order), (w13.scale, order[::step] // group))
+        for tensor, chosen in ((w13.values, order), (w13.scale, scale_order))
     )
     return w13._replace(values=values, scale=scale, bias=None if w13.bias is None else w13.bias[:, order])
 
 
+def _plain(held: Projection, problem: GroupedProblem, layout: WeightLayout) -> Projection:
+    format, values, scale = problem.b, held.values, held.scale
+    assert format.scale is not None
+    if layout.fragments:
+        shape = problem.n, problem.k // format.packing
+        values, scale = _by_expert(lambda b, s: PreparedWeight(b, s, problem.dtype, shape, layout).plain(), held)
+    columns = 2 if problem.activation in GATED else 1
+    tensor_scale = None if held.tensor_scale is None else held.tensor_scale[:, :columns].contiguous()
+    values, scale = values.view(stored_dtype(format.element)), scale.view(stored_dtype(format.scale))
+    return Projection(values, scale, held.bias, tensor_scale)
+
+
+def _by_expert(reorder: Callable[..., tuple[Any, Any]], given: Projection) -> tuple[torch.Tensor, torch.Tensor]:
+    """Reorders one expert at a time, since that takes several times the weight's memory."""
+    values, scale = as_bytes(given.values.detach()), as_bytes(given.scale.detach())
+    if values.is_meta:
+        return reorder(values, scale)
+    reordered = [reorder(*each) for each in zip(values, scale, strict=True)]
+    return torch.stack([each[0] for each in reordered]), torch.stack([each[1] for each in reordered])
+
+
 def _laid_out(given: Projection, tensor_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> Projection:
-    tensors = [as_bytes(tensor.detach()) for tensor in (given.values, given.scale)]
-    if layout.fragments:  # Expert by expert, since reordering takes several times the weight's memory.
-        parts = [PreparedWeight.from_plain(b, scale, dtype, layout) for b, scale in zip(*tensors, strict=True)]
-        tensors = [torch.stack([getattr(part, name) for part in parts]) for name in ("values", "scale")]
+    tensors = as_bytes(given.values.detach()), as_bytes(given.scale.detach())
+    if layout.fragments:
+        tensors_of = attrgetter("values", "scale")
+        tensors = _by_expert(lambda b, scale: tensors_of(PreparedWeight.from_plain(b, scale, dtype, layout)), given)
     values, scale = (aligned(tensor.contiguous()) for tensor in tensors)
     return Projection(values, scale, None if given.bias is None else given.bias.detach().contiguous(), tensor_scale)

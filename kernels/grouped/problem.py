@@ -17,6 +17,8 @@ MAX_EXPERTS = 1024
 # With no sort, each row takes a tile of its own. A warp holds such a routing with one row in each lane.
 MAX_UNSORTED_ROWS = 32
 EXPERT_DTYPES = ("fp8", "bf16xmxfp4", "bf16xnvfp4")
+# By a model's dtype. `moe` multiplies FP4 weights by bf16 activations, whatever the model's other layers do.
+MOE_DTYPES = {dtype: dtype for dtype in EXPERT_DTYPES} | {"mxfp4": "bf16xmxfp4", "nvfp4": "bf16xnvfp4"}
 # In a trial's routings, an expert's share of the rows is its rank to the power of minus this: uniform, and skewed.
 SKEWS = (0.0, 0.5)
 _FIXED = {"batch": 1, "layout": "rr", "float_input": False}

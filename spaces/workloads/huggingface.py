@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.formats import DTYPES
 from blocktune.kernels.gemm.problem import GATED
-from blocktune.kernels.grouped.problem import EXPERT_DTYPES, ExpertLayer
+from blocktune.kernels.grouped.problem import MOE_DTYPES, ExpertLayer
 from blocktune.spaces.text_file import errors_in
 from blocktune.spaces.workloads.checkpoint import Checkpoint, Settings
 from blocktune.spaces.workloads.engine_layers import Shard, expert_width, shards, warn_of_unknown_splits
@@ -13,9 +13,6 @@ from blocktune.spaces.workloads.experts import layer_workloads
 from blocktune.spaces.workloads.shapes import Workload
 from blocktune.spaces.workloads.token_counts import TokenCounts, parse_token_counts
 from blocktune.spaces.workloads.weights import Experts, Linear
-
-# `moe` multiplies FP4 weights by bf16 activations, whatever the checkpoint says of those.
-_MOE_DTYPES = {dtype: dtype for dtype in EXPERT_DTYPES} | {"mxfp4": "bf16xmxfp4", "nvfp4": "bf16xnvfp4"}
 
 
 def engine_workloads(
@@ -42,9 +39,9 @@ def engine_workloads(
             if stated is not None and not for_engine:
                 dtype = dict(stated).get("dtype", "fp8")
                 width = expert_width(experts, max(tp // ep, 1), dtype.endswith("mxfp4"))
-                if dtype in _MOE_DTYPES and dict(stated).get("group_k") in (None, DTYPES[dtype].b.group_k):
+                if dtype in MOE_DTYPES and dict(stated).get("group_k") in (None, DTYPES[dtype].b.group_k):
                     sizes = experts.count, experts.top_k, experts.hidden, width
-                    layers[ExpertLayer(*sizes, _MOE_DTYPES[dtype], experts.activation, experts.bias, ep), stated] = None
+                    layers[ExpertLayer(*sizes, MOE_DTYPES[dtype], experts.activation, experts.bias, ep), stated] = None
                 else:
                     dense += _as_dense(experts, width)
         workloads = [

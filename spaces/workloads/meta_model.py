@@ -18,7 +18,7 @@ from transformers.pytorch_utils import Conv1D
 
 from blocktune.kernels.errors import InputError
 from blocktune.spaces.workloads.model_config import section
-from blocktune.spaces.workloads.weights import Experts, Linear, Weight
+from blocktune.spaces.workloads.weights import Experts, Linear, Weight, stated_top_k
 
 log = logging.getLogger("blocktune")
 
@@ -29,7 +29,6 @@ _ACTIVATIONS = {
     **dict.fromkeys(("GELUTanh", "NewGELUActivation"), ("gelu_tanh", "geglu_tanh")),
     "ReLUSquaredActivation": ("relu2", None),
 }
-_TOP_K_KEYS = ("top_k", "num_experts_per_tok", "num_experts_per_token", "top_k_experts", "moe_topk", "moe_k")
 
 
 def build_model(config: Mapping[str, Any]) -> nn.Module | None:
@@ -182,7 +181,7 @@ def _expert_sizes(experts: Any, block: nn.Module, config: Any) -> dict[str, Any]
     named = dict(first.named_parameters())
     matrices = [weight for weight in named.values() if weight.dim() == (2 if is_list else 3)]
     down = next((w for name, w in named.items() if name in ("down_proj", "down_proj.weight", "w2.weight")), None)
-    top_k = next((getattr(at, key) for at in (*block.modules(), config) for key in _TOP_K_KEYS if _has(at, key)), None)
+    top_k = stated_top_k(*block.modules(), config)
     if down is None or len(matrices) not in (2, 3) or top_k is None:
         raise InputError(f"blocktune cannot read the form of {type(experts).__name__}.")
     is_gated = sum(weight.numel() for weight in matrices) == 3 * down.numel()
@@ -195,8 +194,3 @@ def _expert_sizes(experts: Any, block: nn.Module, config: Any) -> dict[str, Any]
         raise InputError(f"blocktune lacks the activation of {type(experts).__name__}.")
     sizes = {"count": len(experts) if is_list else len(down), "hidden": hidden, "intermediate": intermediate}
     return sizes | {"top_k": top_k, "activation": activation, "bias": any("bias" in name for name in named)}
-
-
-def _has(owner: object, key: str) -> bool:
-    """A config's own top_k is that of sampling."""
-    return type(getattr(owner, key, None)) is int and (key != "top_k" or isinstance(owner, nn.Module))

@@ -43,7 +43,7 @@ def section(config: Mapping[str, Any], key: str) -> dict[str, Any]:
 def _config_path(model: ModelSource) -> Path:
     if not isinstance(model, str | os.PathLike) or not str(model).strip():
         raise InputError(f"model is {model!r}, expected a config.json, its folder or a hub name.")
-    if isinstance(model, str) and (model.startswith(HUB_PREFIX) or _is_hub_name(model)):
+    if isinstance(model, str) and (model.startswith(HUB_PREFIX) or is_hub_name(model)):
         return _download(model.removeprefix(HUB_PREFIX))
     # Unlike Path's methods, these do not raise for a name that is too long or a folder that is closed to us.
     local = os.path.expanduser(model)  # noqa: PTH111
@@ -55,7 +55,7 @@ def _config_path(model: ModelSource) -> Path:
     return Path(model, "config.json") if os.path.isdir(local) else Path(model)  # noqa: PTH112
 
 
-def _is_hub_name(model: str) -> bool:
+def is_hub_name(model: str) -> bool:
     """Tells owner/name from a mistyped local path, which must not be sent to the hub."""
     if not _HUB_NAME.fullmatch(model) or model.endswith(".json"):
         return False

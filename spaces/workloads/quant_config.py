@@ -47,16 +47,22 @@ class Quantization:
                 stated = {key: value for key, value in stated.items() if key != "ignore"}
         self._excluded = Exclusions(stated)
 
-    def scheme(self, names: Sequence[str], is_routed: bool = False) -> Scheme | None:
-        """Returns the scheme of the module that may have any of these names, or None if it is left unquantized."""
-        if any(name in self._excluded for name in names):
-            return None
+    @property
+    def schemes(self) -> list[Scheme]:
+        return [scheme for _, scheme in self._schemes]
+
+    def stored_scheme(self, names: Sequence[str], is_routed: bool = False) -> Scheme | None:
+        """Returns the scheme of a module that is known to be quantized, whatever the exclusions seem to say."""
         for targets, scheme in self._schemes:
             if targets is None:
                 return (is_routed and self._experts) or scheme
             if any(name in targets for name in names):
                 return scheme
         return None
+
+    def scheme(self, names: Sequence[str], is_routed: bool = False) -> Scheme | None:
+        """Returns the scheme of the module that may have any of these names, or None if it is left unquantized."""
+        return None if any(name in self._excluded for name in names) else self.stored_scheme(names, is_routed)
 
 
 def _schemes(quantization: Mapping[str, Any]) -> Iterator[tuple["Exclusions | None", Scheme]]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_TOP_K_KEYS = ("top_k", "num_experts_per_tok", "num_experts_per_token", "top_k_experts", "moe_topk", "moe_k")
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Module:
@@ -45,3 +47,9 @@ class Experts(_Module):
 
 
 Weight = Linear | Experts
+
+
+def stated_top_k(*owners: object) -> int | None:
+    """Returns the top k of the first of these modules and configs that has one. A config's top_k is for sampling."""
+    found = (getattr(at, key, None) for at in owners for key in _TOP_K_KEYS if key != "top_k" or hasattr(at, "forward"))
+    return next((value for value in found if type(value) is int), None)

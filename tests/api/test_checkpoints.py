@@ -82,9 +82,12 @@ def test_sizes_that_128_does_not_divide_load_again(size, block, as_floats, tmp_p
     assert_loads_again(model)
 
 
-def test_fused_experts_load_again_as_floats():
-    convert(model := tiny_model("qwen3_moe"))
-    assert_loads_again(model)
+def test_experts_load_again_as_fp8_or_as_the_floats_that_they_are():
+    convert(model := tiny_model("qwen3_moe"), skip="0.mlp")
+    again = assert_loads_again(model)[1]
+    assert [layer.mlp.experts.down_proj.dtype for layer in again.model.layers] == [torch.float32, torch.float8_e4m3fn]
+    assert "model.layers.1.mlp.experts" in convert(again).converted
+    torch.testing.assert_close(again.model.layers[1].state_dict(), model.model.layers[1].state_dict(), rtol=0, atol=0)
 
 
 def test_a_model_that_was_dequantized_when_it_was_loaded_loads_again():
@@ -117,7 +120,7 @@ def beside_int8(model):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        *((lambda model, dtype=dtype: convert(model, dtype), "expected fp8") for dtype in ("bf8", "mxfp8", "nvfp4")),
+        (lambda model: convert(model, "bf8"), "float8_e5m2, expected e4m3"),
         (lambda model: (convert(model, skip="mlp"), convert(model, "mxfp4")), "gate_proj is mxfp4, expected fp8"),
         (beside_int8, "also has weights in another format"),
     ],

@@ -65,20 +65,23 @@ def test_a_converted_model_compiles_whole_and_its_state_loads_into_another():
 
 def test_the_report_names_what_is_left_and_why():
     model = language_model("qwen3_moe", num_hidden_layers=2, num_experts=2, moe_intermediate_size=32)
-    model.config.quantization_config = {"modules_to_not_convert": ["layers.1.self_attn.q_proj"]}
+    model.config.quantization_config = {"modules_to_not_convert": ["layers.1.self_attn.q_proj", "1.mlp.experts.0"]}
+    sizes = {name: tensor.nbytes for name, tensor in (*model.named_parameters(), *model.named_buffers())}
     report = convert(model, skip=["k_proj", "self_attn.v*"])
     assert [name.removeprefix("model.layers.") for name in report.converted] == [
-        *("0.self_attn.q_proj", "0.self_attn.o_proj", "1.self_attn.o_proj")
+        *("0.self_attn.q_proj", "0.self_attn.o_proj", "0.mlp.experts", "1.self_attn.o_proj")
     ]
-    assert report.left_alone["model.layers.1.mlp.experts"] == "its experts are fused into one tensor"
+    assert report.share == sum(n for name, n in sizes.items() if name.startswith(report.converted)) / sum(
+        sizes.values()
+    )
     assert str(report).splitlines() == [
-        "Layers converted: 3. Left alone: 11.",
+        f"Layers converted: 4, with {report.share:.0%} of the bytes. Left alone: 10.",
         "  model.embed_tokens (1): Embedding is not a linear layer",
         "  model.layers.*.self_attn.k_proj (2): skip names it",
         "  model.layers.*.self_attn.v_proj (2): skip names it",
-        "  model.layers.*.mlp.experts (2): its experts are fused into one tensor",
         "  model.layers.*.mlp.gate (2): Qwen3MoeTopKRouter is not a linear layer",
         "  model.layers.*.self_attn.q_proj (1): the model's quantization_config leaves it unquantized",
+        "  model.layers.*.mlp.experts (1): the model's quantization_config leaves it unquantized",
         "  lm_head (1): it is an output head or a router",
     ]
 

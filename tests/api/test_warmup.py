@@ -6,6 +6,7 @@ import pytest
 import torch
 from expert_cases import random_call, random_layer
 from helpers import H100, record, run_cli, sample
+from stored_models import float_model
 
 import blocktune
 from blocktune import Config
@@ -69,6 +70,19 @@ def test_an_expert_layer_then_compiles_nothing_more(binaries, dtype, tokens, ep)
     finally:
         fork_server.close()
     assert launches >= 3
+    assert (len(compiled), binaries()) == (count, compiled)
+
+
+def test_a_models_experts_then_compile_nothing_more(binaries):
+    blocktune.nn.convert(block := float_model("gpt_oss").model.layers[0].mlp, "fp8")
+    count = blocktune.warmup(block, m=1, gpu="h100")
+    compiled, fork_server = binaries(), ForkServer("blocktune.tuner.workers.jobs:warm_up")
+    x, ids, weights = random_call(1, 2, 4, 256)
+    try:
+        arguments = x, block.experts.weights, ids.long(), weights.bfloat16(), None
+        assert Worker(fork_server).run("warmup_jobs:compile_layer", arguments, H100, timeout=300) >= 3
+    finally:
+        fork_server.close()
     assert (len(compiled), binaries()) == (count, compiled)
 
 

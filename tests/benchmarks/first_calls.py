@@ -14,7 +14,7 @@ from transformers.models.qwen3.modeling_qwen3 import Qwen3DecoderLayer
 
 import blocktune
 from blocktune.kernels.runtime import launcher
-from blocktune.nn.conversion import converted_layers
+from blocktune.nn.model_problems import converted_layers
 
 MAX_M = 4096
 

@@ -394,7 +394,7 @@ def test_modules_go_by_the_checkpoints_names(saved, either_source):
     assert layers_of(saved(SMALL | {"model_type": "mixtral", "quantization_config": quantization})) == ATTENTION
 
 
-@pytest.mark.parametrize(("kind", "dtype"), [("qwen2", "fp8"), ("llama", "bf16xnvfp4")])
+@pytest.mark.parametrize(("kind", "dtype"), [("qwen2", "fp8"), ("llama", "bf16xnvfp4"), ("mixtral", "mxfp4")])
 def test_the_converted_form_is_what_a_converted_model_runs(saved, kind, dtype):
     sizes = {"model_type": kind, "num_hidden_layers": 1, "hidden_size": 128, "intermediate_size": 256, "vocab_size": 8}
     file = saved(SMALL | sizes)
@@ -404,7 +404,7 @@ def test_the_converted_form_is_what_a_converted_model_runs(saved, kind, dtype):
     runs = asked_problems(model, None, None, m=[1, 16])
     assert asked_problems((), dtype, None, model=file, m=[1, 16], form="converted") == runs
     engine = asked_problems((), dtype, None, model=file, m=[1, 16], tp=1)
-    assert asked_problems((), dtype, None, model=file, m=[1, 16]) == engine + runs
+    assert asked_problems((), dtype, None, model=file, m=[1, 16]) == list(dict.fromkeys(engine + runs))
 
 
 def test_the_converted_form_keeps_the_checkpoints_block_size_and_exclusions(saved):

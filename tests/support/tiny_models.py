@@ -2,20 +2,24 @@
 
 import copy
 import tempfile
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from unittest.mock import patch
 
 import torch
 from helpers import dequantized_linear
+from stored_models import as_stored, tensors_in
 
 import blocktune
 from blocktune._gemm.linear import parsed, prepared_weight
+from blocktune.kernels.experts.weights import problems_of
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.activations import activated
 from blocktune.kernels.gemm.arguments import checked_weight
 from blocktune.kernels.quantization.reference import dequantize
-from blocktune.nn import Linear, convert
+from blocktune.nn import Experts, convert, from_pretrained
+from blocktune.nn.weights import PlainWeight, dequantized
 
 TOKENS = torch.arange(3, 7)[None]
 MAX_PARAMETERS = 30_000_000
@@ -122,13 +126,47 @@ def linear_in_torch(x, values, scale, alpha, bias, text):
     return result.bfloat16().reshape(*x.shape[:-1], -1)
 
 
+def moe_in_torch(x, experts, ids, weights, *_):
+    """It leaves the activations unquantized."""
+    (gate_up, down), _ = problems_of(experts.form, *ids.shape, 0)
+    w13, w2 = (
+        dequantize(held.values, held.scale, problem.b, problem.group_n)[ids]
+        for held, problem in ((experts.w13, gate_up), (experts.w2, down))
+    )
+    biases = [0 if held.bias is None else held.bias[ids] for held in (experts.w13, experts.w2)]
+    hidden = activated(torch.einsum("mk,mtnk->mtn", x.float(), w13) + biases[0], gate_up.activation)
+    return ((torch.einsum("mtk,mtnk->mtn", hidden, w2) + biases[1]) * weights[..., None]).sum(1).bfloat16()
+
+
+@contextmanager
+def in_torch():
+    with (
+        patch("blocktune.nn.scaled_layer.eager_linear", linear_in_torch),
+        patch("blocktune.nn.experts.eager_moe", moe_in_torch),
+    ):
+        yield
+
+
+def check_experts(experts, original):
+    """Compares them with transformers' module, which gets their dequantized weights. The sums reach any clamp."""
+    state = float_state(torch.nn.Sequential(experts))
+    original.load_state_dict({key.removeprefix("0."): tensor for key, tensor in state.items()})
+    x = (100 * torch.randn(3, experts.problems(1)[0].k)).bfloat16().float()
+    routing = torch.rand(3, experts.num_experts).topk(min(experts.form.top_k, experts.num_experts))
+    with in_torch():
+        found, expected = (module(x, routing.indices, routing.values) for module in (experts, original))
+    assert (found - expected).norm() <= 2**-7 * expected.norm(), "the experts differ"
+
+
 def float_state(model):
     """The state of the unconverted model that a converted one stands for."""
-    state = model.state_dict()
-    for name, layer in model.named_modules(remove_duplicate=False):
-        if (scale := state.pop(f"{name}.weight_scale_inv", None)) is not None:
-            problem = (layer if isinstance(layer, Linear) else Linear.from_linear(layer))._problem
-            state[f"{name}.weight"] = dequantize(state[f"{name}.weight"], scale, problem.b, problem.group_n)
+    state = {key: tensor.cpu() for key, tensor in model.state_dict().items()}
+    for key in [key.removesuffix("_scale_inv") for key in state if key.endswith("_scale_inv")]:
+        layer = model.get_submodule(key.rpartition(".")[0])
+        plain = PlainWeight(state[key], state.pop(f"{key}_scale_inv"), state.pop(f"{key}_tensor_scale", None))
+        form = layer.form if isinstance(layer, Experts) else None
+        floats = dequantized(plain, getattr(layer, "dtype", "fp8"), torch.float32, bool(form and form.interleaved))
+        state[key] = floats.mT if form and form.transposed else floats
     return state
 
 
@@ -142,7 +180,7 @@ def loaded(kind, folder, keep_fp8):
     with patch.object(FineGrainedFP8HfQuantizer, "validate_environment", choose):
         try:
             return kind.from_pretrained(folder, dtype=torch.float32)
-        except ValueError as error:
+        except (AttributeError, ValueError) as error:  # The first is for experts that its FP8 module cannot stand for.
             raise CannotLoad(repr(error)) from error
 
 
@@ -154,6 +192,15 @@ def assert_loads_again(model):
     for again in models:
         torch.testing.assert_close(float_state(again), float_state(model), rtol=0, atol=0)
     return models
+
+
+def assert_loads_as_saved(model):
+    """blocktune reads what it has written, and then writes that again."""
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        model.save_pretrained(first)
+        (again := from_pretrained(first)).save_pretrained(second)
+        assert as_stored(tensors_in(Path(second))) == as_stored(tensors_in(Path(first))), "it saves other bytes"
+    torch.testing.assert_close(float_state(again), float_state(model), rtol=0, atol=0)
 
 
 def round_as_fused(reference, model, report):
@@ -174,10 +221,14 @@ def check_architecture(kind, kernels=False):
     if not report.converted:
         return report
     for name in report.converted:
+        if isinstance(experts := model.get_submodule(name), Experts):
+            check_experts(experts, reference.get_submodule(name))
+            reference.set_submodule(name, experts)
+            continue
         reference.get_submodule(name).forward = dequantized_linear(model.get_submodule(name))
         # Code that went on reading the old weight would hide behind the reference, which has it.
         reference.get_submodule(name).weight.fill_(torch.nan)
-    with nullcontext() if kernels else patch("blocktune.nn.scaled_layer.eager_linear", linear_in_torch):
+    with nullcontext() if kernels else in_torch():
         found, expected = logits(model), logits(reference)
         # The kernels sum in another order, so a layer's output can differ by a step of bf16.
         assert (found - expected).norm() <= (2**-5 if kernels else 0) * expected.norm(), "the logits differ"
@@ -185,5 +236,6 @@ def check_architecture(kind, kernels=False):
         round_as_fused(reference, model, report)
         found, expected = logits(model), logits(reference)
     assert (found - expected).norm() <= (2**-5 if kernels else 0) * expected.norm(), "the logits differ when fused"
+    assert_loads_as_saved(model)
     assert_loads_again(model)
     return report
