@@ -156,11 +156,11 @@ def test_modelopts_own_file_is_read(tmp_path):
     assert from_pretrained(tmp_path).get_submodule(DOWN).dtype == "nvfp4"
 
 
-def test_a_layer_whose_weight_the_model_reads_is_dequantized(tmp_path, monkeypatch):
+def test_a_layer_whose_weight_the_model_reads_is_dequantized(tmp_path, monkeypatch, caplog):
     reference = write_checkpoint(tmp_path, "qwen3", "fp8")
     monkeypatch.setattr("blocktune.nn.checkpoints.plan.layers_with_read_weights", lambda _: {DOWN})
     from_pretrained(tmp_path).save_pretrained(tmp_path)
-    monkeypatch.undo()
+    assert "float weights in model.layers.*.mlp.down_proj" in caplog.text
     weight = from_pretrained(tmp_path).get_submodule(DOWN).weight
     assert torch.equal(weight, reference.get_submodule(DOWN).weight.bfloat16())
 

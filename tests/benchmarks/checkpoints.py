@@ -113,8 +113,9 @@ def token_ms(model, batch, **options):
 
 
 def static_ms(*case):
-    """Runs in a worker. The first call gives the model and the batch, and compiles."""
-    return token_ms(*_case.setdefault("own", case), cache_implementation="static")
+    """Runs in a worker. The first call gives the model and the batch, compiles, and records the CUDA graphs."""
+    own = _case.setdefault("own", case)
+    return [token_ms(*own, cache_implementation="static") for _ in range(2 if case else 1)][-1]
 
 
 @torch.no_grad()

@@ -6,6 +6,7 @@ as transformers loads each.
 """
 
 import copy
+import logging
 import math
 import re
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ from blocktune.nn.experts import Experts
 from blocktune.nn.linear import Linear
 from blocktune.nn.weights import PlainWeight, dequantized, quantized
 from blocktune.spaces.text_file import errors_in
+
+log = logging.getLogger("blocktune")
 
 _NAME = "blocktune"
 _ROOM = "_room"  # the buffer that stands for a weight until it is read
@@ -83,6 +86,10 @@ class Quantizer(HfQuantizer):
             raise InputError("no safetensors file has a weight with scales, expected some, as the config says.")
         if chosen is not None and all(DTYPES[chosen].b != DTYPES[weight.format.dtype].b for weight in weights):
             raise InputError(f"dtype is {chosen!r}, expected none, since the weights are {weights[0].format.dtype}.")
+        if as_floats := {re.sub(r"\b\d+\b", "*", name) for name, layer in self._stored.items() if layer.needs_floats}:
+            log.warning(
+                "The model's code needs float weights in %s, which are dequantized.", ", ".join(sorted(as_floats))
+            )
         for name, layer in self._stored.items():
             module = model.get_submodule(name)
             for own, weight in layer.weights.items():
