@@ -30,10 +30,8 @@ def from_pretrained(
     for option in ("quantization_config", "gguf_file", "tp_plan", "tp_size", "distributed_config", "device_mesh"):
         if options.get(option) is not None:
             raise InputError(f"{option} is given, expected none, since blocktune's layers do not work with it.")
-    name, skip = (
-        _checked_name(folder_or_name),
-        list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip],
-    )
+    name = _checked_name(folder_or_name)
+    skip = list(skip) if isinstance(skip, Iterable) and not isinstance(skip, str) else [skip]
     if importlib.util.find_spec("transformers") is None:
         raise InputError("transformers is not installed, expected version 5 or later for from_pretrained.")
     # Imported late, since they import transformers.

@@ -75,12 +75,14 @@ class Quantizer(HfQuantizer):
             quantization = checked_quantization(request.stated) if request.stated else None
             self._stored = stored_layers(model, self._tensors, self._names, quantization, request.dtype)
             if request.stated:
+                self._check_stored()
                 self._make_room(model)
+                self._ignore_stored_keys(model)
             else:
                 self._choose_layers(model)
         self.validate_environment(device_map=device_map)
 
-    def _make_room(self, model: Any) -> None:
+    def _check_stored(self) -> None:
         chosen, weights = self.quantization_config.dtype, list(self._stored_weights())
         if not weights:
             raise InputError("no safetensors file has a weight with scales, expected some, as the config says.")
@@ -90,19 +92,20 @@ class Quantizer(HfQuantizer):
             log.warning(
                 "The model's code needs float weights in %s, which are dequantized.", ", ".join(sorted(as_floats))
             )
+
+    def _make_room(self, model: Any) -> None:
         for name, layer in self._stored.items():
             module = model.get_submodule(name)
             for own, weight in layer.weights.items():
                 floats = module._parameters.pop(own).detach()
                 setattr(module, own, floats)  # The model's code for initializing looks for it.
                 floats._is_hf_initialized = True
-                size = (
-                    floats.nbytes
-                    if layer.needs_floats
-                    else math.ceil(floats.numel() * _bytes_each(weight.format.dtype))
-                )
-                module.register_buffer(own + _ROOM, floats.new_empty(size, dtype=torch.uint8), persistent=False)
-        # transformers would report the stored tensors, under the names that its rules give them.
+                each = floats.itemsize if layer.needs_floats else _bytes_each(weight.format.dtype)
+                room = floats.new_empty(math.ceil(floats.numel() * each), dtype=torch.uint8)
+                module.register_buffer(own + _ROOM, room, persistent=False)
+
+    def _ignore_stored_keys(self, model: Any) -> None:
+        """transformers would report them as unexpected, under the names that its rules give them."""
         owners = "|".join(re.escape(name.removeprefix(f"{model.base_model_prefix}.")) for name in self._stored)
         ours = rf"(^|\.)({owners})\.|\.[qkv]_scale$"
         known = model._keys_to_ignore_on_load_unexpected or ()
@@ -180,6 +183,8 @@ class Quantizer(HfQuantizer):
         for own, (source, shape, format) in layer.weights.items():
             device = getattr(module, own + _ROOM).device
             delattr(module, own + _ROOM)
+            if layer.form:  # A padded layout would not fit in the freed block, and torch would keep both.
+                torch.cuda.empty_cache()
             weights.append(read_weight(self._tensors, source, shape, format, device))
         if layer.needs_floats:
             floats = dequantized(weights[0], format.dtype, vars(module).pop("weight").dtype)
