@@ -1,5 +1,6 @@
 """The routed experts of a mixture-of-experts layer, for inference, with block-scaled weights."""
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -125,6 +126,7 @@ class Experts(torch.nn.Module):
         self, state_dict: dict[str, Any], prefix: str, local_metadata: dict[str, Any], strict: bool,
         missing_keys: list[str], unexpected_keys: list[str], error_msgs: list[str],
     ) -> None:  # fmt: skip
+        super()._load_from_state_dict(state_dict, prefix, local_metadata, False, [], [], error_msgs)  # for its hooks
         held, assign = self.weights, bool(local_metadata.get("assign_to_params_buffers"))
         keys = list(self._by_key((held.w13, held.w2)))
         given = {key.removeprefix(prefix): value for key, value in state_dict.items() if key.startswith(prefix)}
@@ -165,11 +167,8 @@ class Experts(torch.nn.Module):
                 state[name + SCALE_SUFFIX] = fp32_scales(state[name + SCALE_SUFFIX])
         given: list[Any] = [[state.get(name + suffix) for suffix in _SUFFIXES] for name in self.form.names]
         new = self._prepared([Projection(*each) for each in given])
-        if not assign and new.form != old.form:
-            w13, w2 = (Projection(*(t if t is None else t.clone() for t in each)) for each in (new.w13, new.w2))  # type: ignore[arg-type]
-            new = PreparedExperts(w13, w2, new.form)
         if assign or new.form != old.form:
-            self._hold(new)
+            self._hold(new if assign else copy.deepcopy(new))
             return
         # The new bytes go into the old memory, which a captured graph goes on reading.
         for held, loaded in zip((*old.w13, *old.w2), (*new.w13, *new.w2), strict=True):

@@ -90,6 +90,15 @@ def test_the_state_restores_a_model_in_each_of_torchs_ways(kind, dtype, device, 
     assert_same_state(copy.deepcopy(source).half().experts, source.experts)
 
 
+def test_a_state_with_other_blocks_is_copied():
+    experts = mlp("qwen3_moe", "fp8").experts
+    state = {key: t.repeat_interleave(2, 1) if "scale" in key else t.clone() for key, t in experts.state_dict().items()}
+    experts.load_state_dict(state)
+    torch.testing.assert_close(experts.state_dict(), state, rtol=0, atol=0)
+    assert [problem.group_n for problem in experts.problems(1)] == [64, 64]
+    assert experts.weights.w2.values.data_ptr() != state["down_proj"].data_ptr()
+
+
 def test_a_partial_or_wrong_state_is_refused():
     experts = mlp("qwen3_moe", "fp8").experts
     state = experts.state_dict()

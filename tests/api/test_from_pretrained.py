@@ -128,9 +128,10 @@ def test_a_pretrained_model_writes_the_same_text_once_it_is_quantized_saved_and_
     assert texts == ["Das Haus ist wunderbar"] * 2
 
 
-def test_a_quantized_gpt_oss_saves_in_its_own_format(tmp_path):
+def test_a_quantized_gpt_oss_saves_in_its_own_format(tmp_path, caplog):
     convert(model := float_model("gpt_oss"), "bf16xmxfp4")
     model.save_pretrained(tmp_path)
+    assert "saved as floats, since the format cannot hold them: model.layers.*.self_attn.k_proj" in caplog.text
     assert tensors_in(tmp_path)["model.layers.0.mlp.experts.down_proj_blocks"].shape == (4, 256, 3, 16)
     again = from_pretrained(tmp_path)
     assert list(ours(again)) == ["model.layers.0.mlp.experts"]

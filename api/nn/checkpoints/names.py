@@ -1,5 +1,6 @@
 """Matches the names in a checkpoint with a model's parameters, by transformers' own rules."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -7,6 +8,11 @@ from transformers.conversion_mapping import get_model_conversion_mapping
 from transformers.core_model_loading import WeightConverter, WeightRenaming, dot_natural_key, rename_source_key
 
 _STACKING = [("MergeModulelist", 0)], [("MergeModulelist", 0), ("Concatenate", 1)]
+
+
+def summary_of(modules: Iterable[str]) -> str:
+    """Lists them for a message, with * for a block's number."""
+    return ", ".join(sorted({re.sub(r"\b\d+\b", "*", name) for name in modules}))
 
 
 class Source(NamedTuple):

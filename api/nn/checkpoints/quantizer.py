@@ -23,7 +23,7 @@ from transformers.utils.quantization_config import QuantizationConfigMixin
 
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import DTYPES
-from blocktune.nn.checkpoints.names import Names
+from blocktune.nn.checkpoints.names import Names, summary_of
 from blocktune.nn.checkpoints.plan import StoredLayer, StoredWeight, checked_quantization, stored_layers
 from blocktune.nn.checkpoints.saving import STORED_TENSORS
 from blocktune.nn.checkpoints.tensors import is_calibration, keys_of, read_weight
@@ -88,10 +88,8 @@ class Quantizer(HfQuantizer):
             raise InputError("no safetensors file has a weight with scales, expected some, as the config says.")
         if chosen is not None and all(DTYPES[chosen].b != DTYPES[weight.format.dtype].b for weight in weights):
             raise InputError(f"dtype is {chosen!r}, expected none, since the weights are {weights[0].format.dtype}.")
-        if as_floats := {re.sub(r"\b\d+\b", "*", name) for name, layer in self._stored.items() if layer.needs_floats}:
-            log.warning(
-                "The model's code needs float weights in %s, which are dequantized.", ", ".join(sorted(as_floats))
-            )
+        if as_floats := [name for name, layer in self._stored.items() if layer.needs_floats]:
+            log.warning("The model's code needs float weights in %s, which are dequantized.", summary_of(as_floats))
 
     def _make_room(self, model: Any) -> None:
         for name, layer in self._stored.items():

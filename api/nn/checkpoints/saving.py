@@ -3,6 +3,7 @@
 A model that `from_pretrained` has read gets its checkpoint's own back. Any other gets its dtype's standard format.
 """
 
+import logging
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
@@ -18,7 +19,7 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import DTYPES, E8M0
 from blocktune.kernels.tensors import as_bytes, torch_dtype
 from blocktune.nn.checkpoints.configs import Standard, common_block, divides, earlier_config, standard_for
-from blocktune.nn.checkpoints.names import Names, Source
+from blocktune.nn.checkpoints.names import Names, Source, summary_of
 from blocktune.nn.checkpoints.tensors import RECIPROCAL, Keys, is_calibration, keys_of, piece_shape
 from blocktune.nn.checkpoints.wrapping import REMEDY
 from blocktune.nn.expert_modules import ExpertForm
@@ -34,6 +35,8 @@ from blocktune.nn.weights import (
     regrouped,
 )
 from blocktune.spaces.workloads.quant_config import Quantization
+
+log = logging.getLogger("blocktune")
 
 # The attribute in which a model that `from_pretrained` has read describes its checkpoint's quantized tensors.
 STORED_TENSORS = "_blocktune_stored_tensors"
@@ -187,6 +190,8 @@ def _in_standard_format(
         misread = weight.layer.endswith(listed) or weight.layer.startswith(parents) or "weight" in weight.layer
         if pieces[name] is None or (misread and standard.method == "fp8"):
             as_floats.add(weight.layer)
+    if widened := as_floats & ours:
+        log.warning("These layers are saved as floats, since the format cannot hold them: %s.", summary_of(widened))
     stored: Tensors = {}
     for name, weight in weights.items():
         if weight.layer in as_floats:
