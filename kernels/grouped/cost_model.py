@@ -12,6 +12,7 @@ from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.problem import GroupedProblem
 
+LAST_RESORT = 100
 # Fitted to searches of four expert layers on an H100.
 SPECIALIZED_COSTS = Costs(
     launch=0.951, mma_factor=1.21, operand_read=0.00604, load=0.0128, l2_load=0.0434, latency=0.669, step=0.0149,
@@ -33,6 +34,10 @@ class GroupedCostModel(GemmCostModel):
         assert isinstance(problem, GroupedProblem)
         tiles = np.ceil(problem.row_counts / self._heights[:, None, None]).sum(2).mean(1)
         return tiles.astype(np.float32)[self._height_of]
+
+    def untuned_penalties(self) -> np.ndarray:
+        """Searches try few portable configs beside the specialized ones, so the prior cannot rank those."""
+        return super().untuned_penalties() * np.where(self._specialized, 1, LAST_RESORT)
 
     def situations(self, problem: Problem) -> list[str]:
         assert isinstance(problem, GroupedProblem)

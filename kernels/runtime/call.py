@@ -58,7 +58,7 @@ class DirectCall(Call):
             return super().run()
         launcher = record.launcher
         in_place = {address: address for address in launcher.addresses}
-        launch_all([launcher], current_stream(launcher.kernel.device), in_place)
+        launch_all([launcher], current_stream(launcher.kernel.device), in_place, True)
         return record
 
     def prepare(self) -> LaunchRecord | None:

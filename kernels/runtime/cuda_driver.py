@@ -11,6 +11,7 @@ import torch
 from blocktune.kernels.gpus import KIB
 
 TENSOR_MAP_BYTES = 128
+_CONTEXT_ERRORS = (201, 400)  # CUDA_ERROR_INVALID_CONTEXT and CUDA_ERROR_INVALID_HANDLE
 _DEPENDENT_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 _L2_PROMOTION_128_BYTES = 2
 # By an element's bytes. TMA only copies them, so unsigned integers stand for every type.
@@ -40,12 +41,18 @@ def cuda() -> ctypes.CDLL:
     return ctypes.CDLL("libcuda.so.1")
 
 
+class NoContextError(RuntimeError):
+    """The thread has no current context, or not the one that the kernel is loaded in."""
+
+
 def check(status: int) -> None:
     """Raises RuntimeError for a CUDA error code, as torch and Triton do."""
     if status:
         text = ctypes.c_char_p(b"unknown")
         cuda().cuGetErrorString(status, byref(text))
-        raise RuntimeError(f"CUDA error {status}: {(text.value or b'unknown').decode()}")
+        raise (NoContextError if status in _CONTEXT_ERRORS else RuntimeError)(
+            f"CUDA error {status}: {(text.value or b'unknown').decode()}"
+        )
 
 
 @cache

@@ -1,6 +1,7 @@
 """Repeats launches on other tensors of the same shapes, strides, types and alignment, skipping checks and planning."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -12,6 +13,7 @@ from blocktune.kernels.runtime.workspace import arrival_counters
 MAX_CACHED_LAUNCHES = 4096
 Form = tuple[tuple[int, ...], tuple[int, ...], torch.dtype]  # a shape, its strides and a type
 _empty_strided = torch._C._dynamo.guards._empty_strided_cuda  # type: ignore[attr-defined]
+_current_device: Any = getattr(torch._C, "_cuda_getDevice", None)  # A build for the CPU has none.
 
 
 class CachedLaunch:
@@ -48,27 +50,28 @@ class CachedLaunch:
     def run(self, addresses: Sequence[int]) -> None:
         """Launches again on the tensors at these addresses, given in the order of the original tensors."""
         relocated, stream = dict(zip(self._addresses, addresses)), current_stream(self._index)  # noqa: B905
+        is_current = _current_device() == self._index
         if self._counters:
             counters = arrival_counters(self._device, stream)
             relocated[self._counters] = counters.data_ptr()
         if not self._offsets:
-            launch_all(self._launchers, stream, relocated)
+            launch_all(self._launchers, stream, relocated, is_current)
             return
         # Memory from torch's allocator, without the microseconds for a tensor around it.
-        if torch._C._cuda_getDevice() == self._index:
+        if is_current:
             start = torch._C._cuda_cudaCachingAllocator_raw_alloc(self._temporary_bytes, stream)
         else:
             start = torch.cuda.caching_allocator_alloc(self._temporary_bytes, self._index, stream)
         try:
             for address, offset in self._offsets.items():
                 relocated[address] = start + offset
-            launch_all(self._launchers, stream, relocated)
+            launch_all(self._launchers, stream, relocated, is_current)
         finally:
             torch._C._cuda_cudaCachingAllocator_raw_delete(start)
 
     def allocate(self, form: Form) -> torch.Tensor:
         """Makes a tensor for a result. It goes past torch's dispatcher where it can, as Inductor's code does."""
-        if torch._C._cuda_getDevice() == self._index:
+        if _current_device() == self._index:
             return _empty_strided(*form)
         return torch.empty_strided(form[0], form[1], dtype=form[2], device=self._device)
 

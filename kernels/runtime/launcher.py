@@ -99,8 +99,6 @@ class _LoadedKernel:
         parameters = (ctypes.c_void_p * len(starts))(*starts)
         self.fill = partial(self.layout.whole.pack_into, memoryview(buffer).cast("B"), 0)
         self.launch = partial(driver.cuda().cuLaunchKernelEx, buffer, ctypes.c_void_p(function), parameters, None)
-        self.current_context = ctypes.c_void_p()
-        self.get_context = partial(driver.cuda().cuCtxGetCurrent, ctypes.byref(self.current_context))
 
 
 _loaded = cache(_LoadedKernel)
@@ -129,22 +127,31 @@ class KernelLauncher:
         )
 
 
-def launch_all(launchers: Sequence[KernelLauncher], stream: int, relocated: dict[int, int]) -> None:
-    """Launches on a stream of one GPU. `relocated` maps each of their `addresses` to the one to use in its place."""
-    kernel = launchers[0].kernel
-    with kernel.lock:
-        kernel.get_context()
-        is_foreign = kernel.current_context.value != kernel.context.value
-    if is_foreign:  # The thread may have another GPU's context, or none.
-        driver.cuda().cuCtxPushCurrent_v2(kernel.context)
+def launch_all(launchers: Sequence[KernelLauncher], stream: int, relocated: dict[int, int], is_current: bool) -> None:
+    """Launches on a stream of one GPU. `relocated` maps each of their `addresses` to the one to use in its place.
+
+    `is_current` says that the GPU is torch's current one. The thread then has its context, or none yet.
+    """
+    relocated[0] = 0
+    if is_current:
+        try:
+            return _launch_each(launchers, stream, relocated)
+        except driver.NoContextError:  # The first call of the driver finds that, so nothing has been launched.
+            pass
+    driver.cuda().cuCtxPushCurrent_v2(launchers[0].kernel.context)
     try:
-        relocated[0] = 0
-        for launcher in launchers:
-            kernel, maps = launcher.kernel, [tensor_map(relocated[address], spec) for address, spec in launcher.maps]
-            with kernel.lock:
-                kernel.fill(launcher.head, stream, launcher.middle, *launcher.pointers(relocated), *maps)
-                if status := kernel.launch():
-                    driver.check(status)
+        return _launch_each(launchers, stream, relocated)
     finally:
-        if is_foreign:
-            driver.cuda().cuCtxPopCurrent_v2(None)
+        driver.cuda().cuCtxPopCurrent_v2(None)
+
+
+def _launch_each(launchers: Sequence[KernelLauncher], stream: int, relocated: dict[int, int]) -> None:
+    for launcher in launchers:
+        kernel, maps = (
+            launcher.kernel,
+            launcher.maps and [tensor_map(relocated[at], spec) for at, spec in launcher.maps],
+        )
+        with kernel.lock:
+            kernel.fill(launcher.head, stream, launcher.middle, *launcher.pointers(relocated), *maps)
+            if status := kernel.launch():
+                driver.check(status)

@@ -15,7 +15,7 @@ from blocktune.configs.table_file import best_records, publish, read_table, tabl
 from blocktune.configs.tables import SHIPPED, shipped_path
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.gpus import GPUS, gpu_at
 from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.operation import Versions
 from blocktune.results.store.trials import stored_trials
@@ -24,6 +24,7 @@ from blocktune.tuner.evaluators.predicted import PredictedEvaluator
 from blocktune.tuner.options import SearchOptions
 from blocktune.tuner.search import run_search
 from blocktune.tuner.ship import ship, shipped_problems
+from blocktune.tuner.workers.case import BenchmarkCase
 from blocktune.tuner.workers.pool import WorkerPool
 
 DECODE = Problem.create(16, 7168, 2048)
@@ -169,7 +170,7 @@ def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu
     assert {entry.problem for entry in entries} == set(problems)
     assert {(entry.source, entry.versions.kernel) for entry in entries} == {("measured", op.kernel_version)}
     assert all(entry.config.weight_layout == op.weight_layout(entry.problem, entry.gpu) for entry in entries)
-    choices = [blocktune.lookup(gpu=gpu, op=op.name, **problem.as_dict()) for problem in problems]
+    choices = [blocktune.lookup(problem.as_dict(), gpu=gpu, op=op) for problem in problems]
     assert {(choice.origin, choice.stale) for choice in choices} == {("shipped", False)}
     assert caplog.messages == []
 
@@ -179,6 +180,10 @@ def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu
 def test_shipped_configs_are_right_on_this_card(monkeypatch, at):
     monkeypatch.delenv("BLOCKTUNE_SHIPPED")
     problem = shipped_problems()[at]
-    case = sample(**problem.as_dict(), device="cuda")
-    assert blocktune.lookup(**problem.as_dict()).origin == "shipped"
-    assert case.mismatch(case.gemm()) is None
+    choice = blocktune.lookup(problem.as_dict(), op=problem.op)
+    assert choice.origin == "shipped"
+    if problem.op is GEMM:
+        case = sample(**problem.as_dict(), device="cuda")
+        assert case.mismatch(case.gemm()) is None
+    else:
+        assert BenchmarkCase(problem, gpu_at(0)).evaluate([choice.config], 1)[0].ok
