@@ -23,8 +23,8 @@ from blocktune.kernels.runtime.compat import is_tested
 # A neighbour is passed over if it is predicted to be this far behind the untuned choice, as with a config for
 # decoding on a large m.
 NEAREST_SLOWDOWN = 1.25
-# Every problem has some shipped neighbour, so one of those must be ahead, unless it launches the very same grid.
-SAME_GRID_SLOWDOWN = 1.1
+# Every problem has some shipped neighbour, so one of those must be ahead, unless its config carries over.
+CARRIED_OVER_SLOWDOWN = 1.1
 MAX_NEIGHBOURS = 16
 
 USER, SHIPPED, MODEL = "user", "shipped", "model"
@@ -135,7 +135,7 @@ def _like(problem: BaseProblem, simpler: BaseProblem, gpu: Gpu, layout: Any) -> 
         return None
     configs = [choice.config, untuned_config(problem, gpu, layout)]
     here, there = (np.divide(*Predictor(configs, each.kind, gpu).microseconds(each)) for each in (problem, simpler))
-    return choice if here <= SAME_GRID_SLOWDOWN * max(there, 1) else None
+    return choice if here <= CARRIED_OVER_SLOWDOWN * max(there, 1) else None
 
 
 def _from_a_neighbour(
@@ -152,8 +152,8 @@ def _from_a_neighbour(
     predictor = Predictor([untuned, *(record.config for record, _ in legal)], problem.kind, gpu)
     untuned_us, *times = predictor.microseconds(problem)
     for (record, origin), us in zip(legal, times, strict=True):
-        same_grid = predictor.model.has_same_grid(record.config, record.problem, problem)
-        allowed = NEAREST_SLOWDOWN if origin == USER else SAME_GRID_SLOWDOWN if same_grid else 1
+        is_like = predictor.model.carries_over(record.config, record.problem, problem)
+        allowed = NEAREST_SLOWDOWN if origin == USER else CARRIED_OVER_SLOWDOWN if is_like else 1
         if record.problem == problem or us <= allowed * untuned_us:
             like = "" if record.gpu.name == gpu.name else ", which has the same architecture and SM count"
             reason = f"{'shipped, as ' * (origin == SHIPPED)}measured for {record.problem} on {record.gpu.name}{like}"

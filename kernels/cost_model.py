@@ -58,8 +58,8 @@ class CostModel:
         """Returns how each config meets the problem, in whole numbers below `LEVELS`, for the prior."""
         return {}
 
-    def has_same_grid(self, config: Any, first: Any, second: Any) -> bool:
-        """Tells whether the config launches the same blocks for both problems."""
+    def carries_over(self, config: Any, first: Any, second: Any) -> bool:
+        """Tells whether a config that won the first problem is likely to suit the second, as with the same grid."""
         return False
 
 

@@ -279,5 +279,5 @@ class GemmCostModel(AnalyticModel):
         }
         return {name: level.clip(0, LEVELS - 1).astype(np.intp) for name, level in levels.items()}
 
-    def has_same_grid(self, config: Config, first: Problem, second: Problem) -> bool:
+    def carries_over(self, config: Config, first: Problem, second: Problem) -> bool:
         return len({(ceil_div(m, config.tile_m), n, k) for m, n, k in (first.shape, second.shape)}) == 1

@@ -45,5 +45,6 @@ class GroupedCostModel(GemmCostModel):
         like = replace(problem.dense, m=round(rows), n=round(width), k=round(k))
         return [*super().situations(like), f"order={problem.order},{problem.is_gated}"]
 
-    def has_same_grid(self, config: Config, first: Problem, second: Problem) -> bool:
-        return False
+    def carries_over(self, config: Config, first: Problem, second: Problem) -> bool:
+        """The grid follows the routing anyway, and the nearest winner measures faster than the predicted one."""
+        return config.pipeline == "specialized"

@@ -59,7 +59,7 @@ class _PointerModel(AnalyticModel):
         super().__init__(ours, kind, gpu)
         self.columns = axis_columns(configs)
 
-    def has_same_grid(self, config: VllmConfig, first: Problem, second: Problem) -> bool:
+    def carries_over(self, config: VllmConfig, first: Problem, second: Problem) -> bool:
         return first.weight == second.weight
 
 

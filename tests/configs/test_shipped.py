@@ -187,3 +187,12 @@ def test_shipped_configs_are_right_on_this_card(monkeypatch, at):
         assert case.mismatch(case.gemm()) is None
     else:
         assert BenchmarkCase(problem, gpu_at(0)).evaluate([choice.config], 1)[0].ok
+
+
+@pytest.mark.parametrize("tokens", [1, 100, 128, 5000])
+def test_an_untuned_expert_layer_runs_the_specialized_kernel(monkeypatch, tokens):
+    for origin in ("model", "shipped"):
+        choices = blocktune.lookup(tokens, experts=(256, 8, 3072, 1536), gpu="h100")
+        assert {(choice.config.pipeline, choice.origin) for choice in choices} == {("specialized", origin)}
+        monkeypatch.delenv("BLOCKTUNE_SHIPPED", raising=False)
+        blocktune.reload()
