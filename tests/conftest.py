@@ -30,6 +30,12 @@ EXHAUSTIVE = re.compile(
     r"|test_the_quantizers_compile_with_no_spills\[(a100|mi300x)"
     r"|test_the_examples_pass_their_own_checks\[(matmul|accumulate)"
     r"|test_vllms_kernel_is_tuned_where_it_is_installed\[changed"
+    r"|test_every_element_matches_the_reference\[cpu-(mxfp8|nvfp4|bf16xmxfp4)-.*tma "
+    r"|test_an_fp8_output_feeds_the_next_gemm\[cpu-.*-none|test_ids_with_no_expert_here.*\[cpu-False-sorted"
+    r"|test_a_model_then_compiles_nothing_more|test_a_converted_model_compiles_whole_and_its_state_loads"
+    r"|test_a_shape_on_which_the_candidates_spill|test_check_only_says_what_it_checked"
+    r"|test_each_chip_gets_its_native_instruction\[(b300|gb10)|test_a_ray_cluster_finishes_the_shapes"
+    r"|test_an_expert_layer_compiles_for_other_gpus\[(a100|mi300x)|test_every_setting_is_a_flag"
     r"|test_serving_loads_neither_optuna_nor_pandas|test_the_manuals_example_runs"
 )
 
