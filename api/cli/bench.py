@@ -11,7 +11,7 @@ from blocktune.cli import flags
 from blocktune.cli.bench_experts import bench_layers
 from blocktune.cli.display import note, print_table
 from blocktune.cli.search import tune_with_progress
-from blocktune.kernels.errors import GpuError, InputError, StoreError, require_choice
+from blocktune.kernels.errors import InputError, StoreError, require_choice
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
@@ -45,9 +45,7 @@ def bench(
 
     Example: blocktune bench --set decode
     """
-    from blocktune.tuner.bench.run import bench_gemm, bench_task
-    from blocktune.tuner.evaluators.devices import evaluator_for
-    from blocktune.tuner.evaluators.gpu import GpuEvaluator
+    from blocktune.tuner.bench.run import bench_gemm, bench_task, measuring_evaluator
     from blocktune.tuner.options import SearchOptions
     from blocktune.tuner.workers.pool import WorkerPool
 
@@ -64,11 +62,7 @@ def bench(
     options = SearchOptions(Space.create(), trials)
 
     with WorkerPool() as workers:
-        evaluator = evaluator_for(workers, None, options.space, problems[0].kind)
-        if not isinstance(evaluator, GpuEvaluator):
-            raise GpuError("blocktune bench needs a GPU, and this machine has none.")
-        for problem in problems:
-            problem.op.require_tunable(problem, evaluator.gpu)
+        evaluator = measuring_evaluator(workers, options.space, problems)
         if tune:
             tune_with_progress(problems, options, evaluator, [])
         if task:

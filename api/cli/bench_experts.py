@@ -7,7 +7,6 @@ from dataclasses import asdict
 
 from blocktune.cli.display import note, print_table
 from blocktune.cli.search import tune_with_progress
-from blocktune.kernels.errors import GpuError
 from blocktune.kernels.grouped.op import GROUPED_GEMM
 from blocktune.kernels.grouped.problem import ExpertLayer
 from blocktune.spaces.space import Space
@@ -15,9 +14,7 @@ from blocktune.tuner.bench import EXPERT_TOKENS, OURS, LayerComparison
 
 
 def bench_layers(layers: Sequence[ExpertLayer], tune: bool, trials: int | None, as_json: bool) -> None:
-    from blocktune.tuner.bench.run import bench_experts
-    from blocktune.tuner.evaluators.devices import evaluator_for
-    from blocktune.tuner.evaluators.gpu import GpuEvaluator
+    from blocktune.tuner.bench.run import bench_experts, measuring_evaluator
     from blocktune.tuner.options import SearchOptions
     from blocktune.tuner.workers.pool import WorkerPool
 
@@ -25,11 +22,7 @@ def bench_layers(layers: Sequence[ExpertLayer], tune: bool, trials: int | None, 
     problems = [problem for layer, tokens in cases for problem in layer.problems(tokens)]
     options, results = SearchOptions(Space(GROUPED_GEMM), trials), []
     with WorkerPool() as workers:
-        evaluator = evaluator_for(workers, None, options.space, problems[0].kind)
-        if not isinstance(evaluator, GpuEvaluator):
-            raise GpuError("blocktune bench needs a GPU, and this machine has none.")
-        for problem in problems:
-            problem.op.require_tunable(problem, evaluator.gpu)
+        evaluator = measuring_evaluator(workers, options.space, problems)
         if tune:
             tune_with_progress(problems, options, evaluator, [])
         for result in bench_experts(cases, workers, evaluator.gpu):

@@ -11,7 +11,10 @@ def routing_arguments(ids: torch.Tensor, expert_map: torch.Tensor | None, expert
     Both tensors are contiguous.
     """
     table = ids if expert_map is None else expert_map
-    as_words = ((each.view(torch.int32), each.element_size() // 4) for each in (ids, table))
+    # A tensor of one element counts as contiguous with any stride, which a view as another type refuses.
+    as_words = (
+        (each.as_strided((each.numel(),), (1,)).view(torch.int32), each.element_size() // 4) for each in (ids, table)
+    )
     return *next(as_words), *next(as_words), -1 if expert_map is None else len(expert_map), experts
 
 

@@ -5,19 +5,33 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from blocktune.configs.lookup import choose
+from blocktune.kernels.errors import GpuError
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.problem import ExpertLayer
+from blocktune.spaces.space import Space
 from blocktune.spaces.workloads.presets import TASKS
 from blocktune.spaces.workloads.request import requested_problems
 from blocktune.tuner.bench import Comparison, LayerComparison
 from blocktune.tuner.bench.triton_baselines import as_mxfp4, depth_sweep, sweep_points, tile_sweep
+from blocktune.tuner.evaluators.devices import evaluator_for
+from blocktune.tuner.evaluators.gpu import GpuEvaluator
 from blocktune.tuner.workers.pool import WorkerPool
 
 JOB_SECONDS = 600.0
 SWEPT_TILES, FINALISTS = 2, 3
 _PACKAGE = "blocktune.tuner.bench"
+
+
+def measuring_evaluator(workers: WorkerPool, space: Space, problems: Sequence[Problem]) -> GpuEvaluator:
+    """Returns this machine's GPU, if it has one that can take all the problems."""
+    evaluator = evaluator_for(workers, None, space, problems[0].kind)
+    if not isinstance(evaluator, GpuEvaluator):
+        raise GpuError("blocktune bench needs a GPU, and this machine has none.")
+    for problem in problems:
+        problem.op.require_tunable(problem, evaluator.gpu)
+    return evaluator
 
 
 def bench_gemm(problems: Sequence[Problem], function: str, workers: WorkerPool, gpu: Gpu) -> Iterator[Comparison]:
