@@ -33,7 +33,7 @@ def bench(monkeypatch):
 
     def run(comparisons, *arguments, output=("--json",)):
         monkeypatch.setattr("blocktune.tuner.workers.pool.WorkerPool", nullcontext)
-        monkeypatch.setattr("blocktune.tuner.evaluators.devices.evaluator_for", lambda *_: Mock(GpuEvaluator, gpu=H100))
+        monkeypatch.setattr("blocktune.tuner.bench.run.evaluator_for", lambda *_: Mock(GpuEvaluator, gpu=H100))
         for name in ("bench_gemm", "bench_task"):
             monkeypatch.setattr(f"blocktune.tuner.bench.run.{name}", lambda *_: comparisons)
         return CliRunner().invoke(app, ["bench", "--no-tune", *output, *arguments], catch_exceptions=False)
