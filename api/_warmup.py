@@ -84,22 +84,24 @@ def warmup(
     weights_held = [*(layer._values for layer in layers), *(layer.weights.w2.values for layer in experts)]
     indices = sorted({values.device.index for values in weights_held if values.is_cuda})
     target = gpu_at(indices[0]) if indices and gpu is None else gpu_named(gpu)
-    steps = _distinct(_layer_steps(problems, layers, target) if layers else _shape_steps(problems, target))
+    steps = _distinct(_layer_steps(problems, layers, target)) if layers else shape_steps(problems, target)
     routed = [each for each in asked if isinstance(each, GroupedProblem)]
     counts = [*(each.tokens for each in routed), *range(1, max_m + 1)]
     grouped = module_steps(experts, counts, target) if experts else grouped_steps(routed, max_m, target)
-    binaries = _compiled([*steps, *grouped], target)
+    binaries = compiled([*steps, *grouped], target)
     for index in indices or ([torch.cuda.current_device()] if local_gpu() else []):
         if gpu_at(index).name == target.name:
             _load({step for step in binaries.values() if isinstance(step, Step)}, index)
     return len(binaries)
 
 
-def _shape_steps(problems: list[Problem], gpu: Gpu) -> Iterator[Step]:
-    for problem in problems:
-        if not problem.is_empty:
-            for tensor_scales in {False, has_tensor_scale(problem.b)}:
-                yield Step(problem, choose(problem, gpu).config, tensor_scales)
+def shape_steps(problems: Iterable[Problem], gpu: Gpu) -> list[Step]:
+    return _distinct(
+        Step(problem, choose(problem, gpu).config, tensor_scales)
+        for problem in problems
+        if not problem.is_empty
+        for tensor_scales in {False, has_tensor_scale(problem.b)}
+    )
 
 
 def _layer_steps(problems: list[Problem], layers: dict[ScaledLayer, Problem], gpu: Gpu) -> Iterator[Step]:
@@ -120,7 +122,7 @@ def _distinct(steps: Iterable[Step]) -> list[Step]:
     return list(found.values())
 
 
-def _compiled(steps: list[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
+def compiled(steps: list[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
     """Compiles the steps. Those likely to share a binary go to one worker, so that it is not compiled twice."""
     alike: dict[object, list[AnyStep]] = {}
     for step in steps:

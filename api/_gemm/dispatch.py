@@ -1,7 +1,7 @@
 """Runs checked operands with the config that the tables give them, or with the caller's."""
 
 import logging
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import torch
 
@@ -77,6 +77,11 @@ def search_command(problem: Problem) -> str:
         for name, value in problem.unusual_settings().items()
     )
     return f"blocktune search --shape {problem.m},{problem.n},{problem.k} --dtype {problem.dtype}{flags}"
+
+
+def silence(problems: Iterable[Problem]) -> None:
+    """Drops the warning that these problems' weights are untuned, for a caller that reports it in its own way."""
+    _reported.update((problem.kind, problem.weight) for problem in problems)
 
 
 def _legal(problem: Problem, config: Config, gpu: Gpu) -> Config:

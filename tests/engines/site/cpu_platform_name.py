@@ -1,0 +1,2 @@
+def name():
+    return "cpu_platform.TorchPlatform"

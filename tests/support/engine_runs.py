@@ -1,0 +1,51 @@
+"""Starts an engine's process on the CPU, and makes its checkpoints."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import torch
+from stored_models import FP8, rewrite, write_checkpoint
+
+FOLDER = Path(__file__).parents[1] / "engines"
+ENVIRONMENT = {
+    "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "VLLM_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo",
+    "HF_HUB_OFFLINE": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0", "CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": "1",
+    "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "",
+}  # fmt: skip
+# As in Qwen's own checkpoints.
+QWEN_FP8 = FP8 | {"modules_to_not_convert": ["lm_head", "model.layers.0.mlp.gate"]}
+# FP8 inputs put one product 0.03 off, and an expert's two 0.05. With bf16 inputs, only roundings remain.
+ONE_PRODUCT, SEVERAL, ROUNDINGS = 0.035, 0.06, 0.01
+
+
+def started(*arguments, **variables):
+    path = os.pathsep.join([str(FOLDER / "site"), *filter(None, [os.environ.get("PYTHONPATH")])])
+    environment = os.environ | ENVIRONMENT | {"PYTHONPATH": path} | variables
+    command, pipe = [sys.executable, *map(str, arguments)], subprocess.PIPE
+    return subprocess.Popen(command, env=environment, cwd=FOLDER, stdout=pipe, stderr=subprocess.STDOUT, text=True)
+
+
+def logs_of(*processes, status=0):
+    try:
+        logs = [process.communicate(timeout=400)[0] for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
+    assert [process.returncode for process in processes] == [status] * len(logs), "\n".join(log[-4000:] for log in logs)
+    return logs
+
+
+def qwen3_moe(folder, **changes):
+    """Returns the fp32 model that the checkpoint stands for."""
+    sizes = {"moe_intermediate_size": 256, "head_dim": 128, "num_experts": 4, "attention_bias": True}
+    model = write_checkpoint(folder, "qwen3_moe", "fp8", **sizes | changes)
+    rewrite(folder, quantization_config=QWEN_FP8)
+    return model
+
+
+def save_inputs(folder):
+    x = torch.randn(5, 256, generator=torch.Generator().manual_seed(0)).bfloat16()
+    torch.save(x, folder / "inputs.pt")
+    return x.float()
