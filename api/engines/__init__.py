@@ -23,6 +23,7 @@ def register_with_sglang() -> None:
 
         try:
             from blocktune.engines.sglang_layers import register
+
+            register()
         except (ImportError, AttributeError) as error:
             raise SystemExit(str(moved_seam("sglang", error))) from error
-        register()

@@ -43,7 +43,10 @@ class Startup:
         self._added.update(_linear_problem(n, k, bias) for bias in {False, has_bias})
         self._ours["linear"] += 1
 
-    def add_experts(self, layer: ExpertLayer) -> None:
+    def add_experts(self, layer: ExpertLayer, has_shared: bool = False) -> None:
+        """With a shared expert among the routed ones, the layer is not the one that the model's config describes."""
+        if has_shared and layer.problems(1)[0] not in self._added:
+            self._command += ["--experts", f"{layer.experts},{layer.top_k},{layer.hidden},{layer.intermediate}"]
         self._added.add(layer.problems(1)[0])
         self._ours["expert"] += 1
 

@@ -1,7 +1,7 @@
-"""Runs checkpoints in vLLM on the CPU, in a process of its own, and saves what comes out in their folders.
+"""Runs checkpoints in vLLM, in a process of its own, and saves what comes out in their folders.
 
 python in_vllm.py layers RANK RANKS FOLDER...    one rank of vLLM's own loader and layers, on each `inputs.pt`
-python in_vllm.py engine FOLDER                  the whole engine
+python in_vllm.py engine FOLDER NAME OPTIONS     the whole engine, on `prompts.json`; this one runs on a GPU too
 python in_vllm.py choices FOLDER                 builds the model with each of `choices.json`, and names its methods
 """
 
@@ -21,7 +21,7 @@ from vllm.model_executor.model_loader.utils import initialize_model
 
 OPTIONS = {
     "quantization": "blocktune", "skip_tokenizer_init": True, "enforce_eager": True, "dtype": "bfloat16",
-    "max_model_len": 6, "max_num_seqs": 1, "max_num_batched_tokens": 6, "compilation_config": {"custom_ops": ["none"]},
+    "max_model_len": 8, "max_num_seqs": 1, "max_num_batched_tokens": 8, "compilation_config": {"custom_ops": ["none"]},
 }  # fmt: skip
 
 
@@ -54,13 +54,26 @@ def layers(rank, ranks, *folders):
         torch.save(found, folder / f"rank-{rank}.pt")
 
 
-def engine(folder):
-    warm_up = {"kernel_config": {"enable_jit_warmup": False}} if hasattr(KernelConfig, "enable_jit_warmup") else {}
-    llm = LLM(folder, kv_cache_memory_bytes=16 << 20, gpu_memory_utilization=0.1, **OPTIONS, **warm_up)
-    sampling = SamplingParams(max_tokens=1, logprobs=20, detokenize=False)
-    [result] = llm.generate({"prompt_token_ids": [3, 4, 5, 6, 7]}, sampling)
-    found = {token: each.logprob for token, each in result.outputs[0].logprobs[0].items()}
-    torch.save(found, Path(folder, "logprobs.pt"))
+# The interpreter cannot run the sampler's kernel in 0.26.
+@patch("vllm.v1.sample.ops.topk_topp_sampler.HAS_TRITON", torch.cuda.is_available())
+def engine(folder, name, options):
+    """Saves, for each prompt, its tokens and those that follow, and the log-probability of all but the first."""
+    if torch.cuda.is_available():
+        usual = {"skip_tokenizer_init": True, "max_model_len": 1024, "max_num_seqs": 16, "max_num_batched_tokens": 1024}
+    else:
+        warm_up = {"kernel_config": {"enable_jit_warmup": False}} if hasattr(KernelConfig, "enable_jit_warmup") else {}
+        usual = OPTIONS | warm_up
+    llm = LLM(folder, kv_cache_memory_bytes=16 << 20, gpu_memory_utilization=0.1, **usual | json.loads(options))
+    prompts = [{"prompt_token_ids": each} for each in json.loads(Path(folder, "prompts.json").read_text())]
+    sampling = SamplingParams(
+        max_tokens=16, temperature=0, logprobs=0, prompt_logprobs=0, detokenize=False, ignore_eos=True
+    )
+    found = []
+    for result in llm.generate(prompts, sampling):
+        tokens = [*result.prompt_token_ids, *result.outputs[0].token_ids]
+        known = [*result.prompt_logprobs[1:], *result.outputs[0].logprobs]
+        found.append((tokens, [each[token].logprob for token, each in zip(tokens[1:], known, strict=True)]))
+    Path(folder, f"{name}.json").write_text(json.dumps(found))
 
 
 # vLLM has no FP8 kernel of its own for most CPUs, and these layers never run.

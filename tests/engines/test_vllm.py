@@ -1,4 +1,4 @@
-"""The plug-in in real vLLM on the CPU, found through its entry point. `tests/engines/run` installs vLLM for these."""
+"""The plug-in in real vLLM, found through its entry point. `tests/engines/run` installs vLLM for these."""
 
 import json
 import shlex
@@ -42,14 +42,58 @@ def test_vllms_loader_and_layers_agree_with_the_dequantized_models(tmp_path, ran
             assert torch.equal(found["compiled"], found["qkv"])
 
 
+def save_prompts(folder, *lengths):
+    generator = torch.Generator().manual_seed(0)
+    prompts = [torch.randint(64, (length,), generator=generator).tolist() for length in lengths]
+    (folder / "prompts.json").write_text(json.dumps(prompts))
+
+
+def engine(folder, name, device, **variables):
+    options = {"quantization": "blocktune", "jit_monitor_mode": "error"} if name == "ours" else {}
+    return started("in_vllm.py", "engine", folder, name, json.dumps(options), device=device, **variables)
+
+
+def logprobs(folder, name):
+    return [(torch.tensor(ids), torch.tensor(each)) for ids, each in json.loads((folder / f"{name}.json").read_text())]
+
+
+def error_of(model, folder):
+    """The mean error of our log-probabilities, as a share of how far those of different tokens lie apart."""
+    errors = []
+    for tokens, found in logprobs(folder, "ours"):
+        expected = model(tokens[None]).logits[0, :-1].log_softmax(1)
+        errors.append((found - expected.gather(1, tokens[1:, None])[:, 0]).abs() / expected.std(1))
+    return torch.cat(errors).mean()
+
+
 @pytest.mark.exhaustive
 def test_the_whole_engine_gives_the_dequantized_models_probabilities(tmp_path):
     model = qwen3_moe(tmp_path)
-    assert "blocktune runs 2 linear layers" in logs_of(started("in_vllm.py", "engine", tmp_path))[0]
-    found = torch.load(tmp_path / "logprobs.pt")
-    expected = model(torch.arange(3, 8)[None]).logits[0, -1].log_softmax(0)
-    errors = torch.tensor(list(found.values())) - expected[list(found)]
-    assert errors.abs().max() < 0.2 * expected.std()
+    save_prompts(tmp_path, 5)
+    assert "blocktune runs 2 linear layers" in logs_of(engine(tmp_path, "ours", "cpu"))[0]
+    assert error_of(model, tmp_path) < SEVERAL
+
+
+@pytest.mark.gpu
+def test_compiled_and_in_cuda_graphs_it_agrees_with_stock_and_compiles_nothing_in_a_request(tmp_path):
+    qwen, oss, lengths = tmp_path / "qwen", tmp_path / "oss", (2, 3, 16, 17, 100, 333, 900)
+    models = {qwen: qwen3_moe(qwen, num_experts=16), oss: write_checkpoint(oss, "gpt_oss", "mxfp4")}
+    for folder in models:
+        save_prompts(folder, *lengths)
+    stock = engine(qwen, "stock", "cuda"), engine(qwen, "other", "cuda", VLLM_USE_DEEP_GEMM="0")
+    logs = logs_of(*[engine(folder, "ours", "cuda") for folder in models], *stock)
+    assert ["linear layers and 1 expert layers." in log for log in logs] == [True, True, False, False]
+    for folder, model in models.items():
+        assert error_of(model, folder) < SEVERAL
+
+    # Only the prompts' tokens are surely the same in all three.
+    ours, first, second = (
+        torch.cat([found[: length - 1] for (_, found), length in zip(logprobs(qwen, name), lengths, strict=True)])
+        for name in ("ours", "stock", "other")
+    )
+    *to_ours, between = ((a - b).abs().mean().item() for a, b in ((ours, first), (ours, second), (first, second)))
+    print(f"The mean difference is {to_ours} from the stock back ends, and {between} between them.")
+    assert min(to_ours) <= between
 
 
 @pytest.mark.exhaustive
@@ -60,7 +104,7 @@ def test_what_blocktune_cannot_run_stays_with_vllm(tmp_path):
         ({}, OURS, ""),
         ({"dtype": "float16"}, STOCK, "runs no layer, since the model is not in bf16"),
         ({"enable_lora": True}, STOCK, "runs no layer, since LoRA is on"),
-        ({"hf_overrides": {"moe_intermediate_size": 192}}, [OURS[0], STOCK[1]], ""),
+        ({"moe_backend": "triton"}, [OURS[0], STOCK[1]], ""),
         ({"hf_overrides": {"quantization_config": QWEN_FP8 | {"weight_block_size": [64, 64]}}}, STOCK, "neither FP8"),
         ({"hf_overrides": {"quantization_config": None}}, "The checkpoint is not quantized", ""),
     ]

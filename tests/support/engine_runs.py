@@ -1,4 +1,4 @@
-"""Starts an engine's process on the CPU, and makes its checkpoints."""
+"""Starts an engine's process, and makes its checkpoints."""
 
 import os
 import subprocess
@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 import torch
-from stored_models import FP8, rewrite, write_checkpoint
+from stored_models import FP8, rewrite, tensors_in, write_checkpoint
 
 FOLDER = Path(__file__).parents[1] / "engines"
+# One process for each rank, which speaks to nothing outside the machine.
 ENVIRONMENT = {
-    "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "VLLM_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo",
-    "HF_HUB_OFFLINE": "1", "VLLM_ENABLE_V1_MULTIPROCESSING": "0", "CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": "1",
-    "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": "",
+    "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1", "VLLM_HOST_IP": "127.0.0.1",
+    "SGLANG_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo", "NCCL_SOCKET_IFNAME": "lo",
+    "VLLM_ENABLE_V1_MULTIPROCESSING": "0", "VLLM_USE_FLASHINFER_SAMPLER": "0", "VLLM_DEEP_GEMM_WARMUP": "skip",
+    "PYTHONDONTWRITEBYTECODE": "",
 }  # fmt: skip
 # As in Qwen's own checkpoints.
 QWEN_FP8 = FP8 | {"modules_to_not_convert": ["lm_head", "model.layers.0.mlp.gate"]}
@@ -20,9 +22,10 @@ QWEN_FP8 = FP8 | {"modules_to_not_convert": ["lm_head", "model.layers.0.mlp.gate
 ONE_PRODUCT, SEVERAL, ROUNDINGS = 0.035, 0.06, 0.01
 
 
-def started(*arguments, **variables):
+def started(*arguments, device="cpu", **variables):
     path = os.pathsep.join([str(FOLDER / "site"), *filter(None, [os.environ.get("PYTHONPATH")])])
-    environment = os.environ | ENVIRONMENT | {"PYTHONPATH": path} | variables
+    on_cpu = {"PYTHONPATH": path, "CUDA_VISIBLE_DEVICES": "", "TRITON_INTERPRET": "1", "OMP_NUM_THREADS": "1"}
+    environment = os.environ | ENVIRONMENT | (on_cpu if device == "cpu" else {}) | variables
     command, pipe = [sys.executable, *map(str, arguments)], subprocess.PIPE
     return subprocess.Popen(command, env=environment, cwd=FOLDER, stdout=pipe, stderr=subprocess.STDOUT, text=True)
 
@@ -41,7 +44,10 @@ def qwen3_moe(folder, **changes):
     """Returns the fp32 model that the checkpoint stands for."""
     sizes = {"moe_intermediate_size": 256, "head_dim": 128, "num_experts": 4, "attention_bias": True}
     model = write_checkpoint(folder, "qwen3_moe", "fp8", **sizes | changes)
-    rewrite(folder, quantization_config=QWEN_FP8)
+    stored = tensors_in(folder)
+    for bias in (stored["model.layers.0.self_attn.o_proj.bias"], model.model.layers[0].self_attn.o_proj.bias):
+        bias.zero_()  # vLLM's model has none.
+    rewrite(folder, stored, quantization_config=QWEN_FP8)
     return model
 
 
