@@ -39,14 +39,16 @@ def rank_of(folder, rank=0, ranks=1, **options):
 
 @torch.no_grad()
 def layers(rank, ranks, *folders):
+    # On a CPU, vLLM gives DeepSeek's steps thousands of tokens, at which the interpreter would warm up for minutes.
+    patch("blocktune.engines.startup.MAX_M", OPTIONS["max_num_batched_tokens"]).start()
     for folder in map(Path, folders):
         with rank_of(
             folder, int(rank), int(ranks), enable_expert_parallel=folder.name.endswith("by experts")
         ) as config:
-            block, x = get_model(vllm_config=config).model.layers[0], torch.load(folder / "inputs.pt")
+            block, x = get_model(vllm_config=config).model.layers[-1], torch.load(folder / "inputs.pt")
             with set_forward_context(None, config, num_tokens=len(x)):
                 found = {"mlp": block.mlp(x.clone())}
-                if hasattr(block, "self_attn"):
+                if hasattr(getattr(block, "self_attn", None), "qkv_proj"):
                     qkv, output = block.self_attn.qkv_proj, block.self_attn.o_proj
                     found["qkv"] = qkv(x)[0]
                     found["o"] = output(found["qkv"][:, : output.input_size_per_partition])[0]

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 
 import pytest
 import torch
-from engine_runs import ONE_PRODUCT, SEVERAL, logs_of, qwen3_moe, save_inputs, started
-from stored_models import relative_error, write_checkpoint
+from engine_runs import ONE_PRODUCT, SEVERAL, deepseek_v3, logs_of, qwen3_moe, save_inputs, started
+from stored_models import relative_error
 
 pytestmark = pytest.mark.skipif(not find_spec("sglang"), reason="needs SGLang; see tests/engines/run")
 
@@ -47,10 +47,7 @@ def test_sglangs_loader_and_layers_agree_with_the_dequantized_model(tmp_path, tp
 
 
 def test_deepseeks_experts_are_multiplied_by_its_routed_scaling_factor(tmp_path):
-    model = write_checkpoint(
-        tmp_path, "deepseek_v3", "fp8", routed_scaling_factor=2.5, moe_layer_freq=1, topk_method="noaux_tc"
-    )
-    _, experts = save_routing(tmp_path, model)
+    _, experts = save_routing(tmp_path, deepseek_v3(tmp_path))
     assert "linear layers and 1 expert layers." in logs_from(tmp_path)[0]
     assert relative_error(torch.load(tmp_path / "rank-0.pt")["experts"], 2.5 * experts) < SEVERAL
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 import torch
-from engine_runs import ONE_PRODUCT, QWEN_FP8, ROUNDINGS, SEVERAL, logs_of, qwen3_moe, save_inputs, started
+from engine_runs import ONE_PRODUCT, QWEN_FP8, ROUNDINGS, SEVERAL, deepseek_v3, logs_of, qwen3_moe, save_inputs, started
 from stored_models import relative_error, write_checkpoint
 
 pytestmark = pytest.mark.skipif(not find_spec("vllm"), reason="needs vLLM; see tests/engines/run")
@@ -40,6 +40,13 @@ def test_vllms_loader_and_layers_agree_with_the_dequantized_models(tmp_path, ran
             assert relative_error(found["o"], attention.o_proj(attention.q_proj(x))) < SEVERAL
             assert relative_error(found["mlp"], block.mlp(x[None])[0]) < SEVERAL
             assert torch.equal(found["compiled"], found["qkv"])
+
+
+@pytest.mark.exhaustive
+def test_deepseeks_shared_expert_and_scaling_factor_are_applied_once(tmp_path):
+    model, x = deepseek_v3(tmp_path), save_inputs(tmp_path)
+    logs_of(started("in_vllm.py", "layers", 0, 1, tmp_path))
+    assert relative_error(torch.load(tmp_path / "rank-0.pt")["mlp"], model.model.layers[-1].mlp(x[None])[0]) < SEVERAL
 
 
 def save_prompts(folder, *lengths):

@@ -51,6 +51,12 @@ def qwen3_moe(folder, **changes):
     return model
 
 
+def deepseek_v3(folder):
+    """The engines read these settings, which DeepSeek's own config has and transformers' class lacks."""
+    settings = {"moe_layer_freq": 1, "topk_method": "noaux_tc", "scoring_func": "sigmoid"}
+    return write_checkpoint(folder, "deepseek_v3", "fp8", routed_scaling_factor=2.5, **settings)
+
+
 def save_inputs(folder):
     x = torch.randn(5, 256, generator=torch.Generator().manual_seed(0)).bfloat16()
     torch.save(x, folder / "inputs.pt")
