@@ -98,10 +98,11 @@ def _why_not_experts(layer: Any) -> dict[str, object]:
         return {"the experts have another runner, or their tokens are sent between GPUs": True}
     config, weights = runner.config, layer.quant_method.get_triton_quant_info(layer)
     setting = unknown_setting(config, KNOWN_SETTINGS) or unknown_setting(weights, KNOWN_WEIGHTS)
+    local, hidden, intermediate = weights.w2_weight.shape
     is_plain = _is_plain(weights.w13_weight, weights.w13_scale) and _is_plain(weights.w2_weight, weights.w2_scale)
     return {
         f"blocktune lacks the activation {config.activation}": (config.activation, config.is_gated) not in ACTIVATIONS,
-        **why_not_experts(*weights.w2_weight.shape, dtype="fp8"),
+        **why_not_experts(local, hidden, intermediate, "fp8"),
         f"the experts have {setting}": setting,
         "their weights are repacked": not is_plain,
     }

@@ -1,11 +1,16 @@
 """Compiles and loads an engine's kernels while its weights load, and says what runs where."""
 
+import hashlib
 import shlex
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
+from pathlib import Path
 
 import torch
+import triton
+from filelock import FileLock, Timeout
 from torch import Tensor
 
 from blocktune._experts.functional import moe
@@ -18,7 +23,7 @@ from blocktune.configs.tables import gpu_named
 from blocktune.engines.layers import linear
 from blocktune.kernels.experts.weights import PreparedExperts, problems_of
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gpus import local_gpu
+from blocktune.kernels.gpus import Gpu, local_gpu
 from blocktune.kernels.grouped.problem import ExpertLayer, GroupedProblem
 from blocktune.spaces.workloads.experts import DEFAULT_TOKENS, layer_of
 from blocktune.spaces.workloads.token_counts import DEFAULT_M
@@ -58,7 +63,7 @@ class Startup:
         if self._ours or self._left:
             silence(problems := [each for problem in self._added for each in _at_tuned_counts(problem)])
             if problems and (gpu := local_gpu()):
-                compiled([step for problem in self._added for step in self._steps(problem)], gpu)
+                _compile_on_one_rank([step for problem in self._added for step in self._steps(problem)], gpu)
             self._say(self._summary(problems))
             for each in (self._added, self._ours, self._left):
                 each.clear()
@@ -97,6 +102,18 @@ class Startup:
         measured = sum(choose(problem, gpu).source == MEASURED for problem in tunable)
         text += f". {measured} of its {len(tunable)} problems are measured on {gpu.name}." if tunable else "."
         return text if measured == len(tunable) else f"{text} To tune the others: {shlex.join(self._command)}"
+
+
+def _compile_on_one_rank(steps: list[AnyStep], gpu: Gpu) -> None:
+    """A machine's ranks have the same steps. The first takes all cores, and the others wait to share its cache."""
+    work = str([triton.knobs.cache.dir, gpu.arch, *sorted(map(repr, steps))])
+    lock = FileLock(Path(tempfile.gettempdir(), f"blocktune-{hashlib.sha256(work.encode()).hexdigest()[:16]}.lock"))
+    try:
+        with lock.acquire(blocking=False):
+            compiled(steps, gpu)
+    except Timeout:
+        lock.acquire()
+        lock.release()
 
 
 def _linear_problem(n: int, k: int, bias: bool) -> Problem:

@@ -7,6 +7,7 @@ import inspect
 import json
 import os
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from unittest.mock import MagicMock, patch
 
@@ -30,6 +31,8 @@ def loaded_model(folder, rank, options):
     def stop(runner):
         raise Loaded(runner)
 
+    # Without this, SGLang wants a NUMA node for each rank.
+    os.environ["SGLANG_CPU_OMP_THREADS_BIND"] = "|".join("0" * options.get("tp_size", 1))
     arguments = ServerArgs(model_path=folder, **OPTIONS | options)
     getattr(arguments, "resolve_once", lambda: None)()
     with (
@@ -58,6 +61,7 @@ def layers(folder, rank, options):
         output, found["qkv"] = block.self_attn.o_proj, qkv(x)[0]
         found["o"] = output(found["qkv"][:, : output.input_size_per_partition])[0]
         found["compiled"] = torch.compile(qkv, fullgraph=True, dynamic=True, backend="aot_eager")(x)[0]
+    if qkv and version("sglang") >= "1":  # Before that, its Triton kernel takes no quantized input.
         # SGLang's own kernel runs this one, and names its file of configs after the GPU.
         with patch.object(inspect.getmodule(w8a8_block_fp8_matmul_triton), "get_device_name", lambda: "CPU"):
             found["quantized"] = qkv((x.to(torch.float8_e4m3fn), torch.ones(len(x), 2)))[0]
@@ -66,7 +70,6 @@ def layers(folder, rank, options):
 
 if __name__ == "__main__":
     os.environ["SGLANG_DISTRIBUTED_INIT_METHOD_OVERRIDE"] = f"file://{sys.argv[1]}/ranks"
-    os.environ["SGLANG_CPU_OMP_THREADS_BIND"] = "0|0"  # or else it wants a NUMA node for each rank
     from sglang.srt.plugins import load_plugins
 
     load_plugins()
