@@ -1,8 +1,9 @@
 """Works out what a caller asks for: the operation, and its problems from shapes, files or a converted model."""
 
+import logging
 import pkgutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,12 @@ from blocktune._models import model_workloads
 from blocktune.configs.paths import stored_operations
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, require_choice
+from blocktune.kernels.gemm.op import ScaledMatmul
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.grouped.problem import MOE_DTYPES, GroupedProblem
 from blocktune.kernels.operation import BUILT_IN, Operation, operation_named
+from blocktune.kernels.vllm_experts.op import VLLM_EXPERTS
+from blocktune.kernels.vllm_experts.problem import ExpertsProblem
 from blocktune.spaces.loader import without_repeats
 from blocktune.spaces.workloads.experts import ExpertSources, require_expert_settings, typed_workloads
 from blocktune.spaces.workloads.model_config import ModelSource
@@ -24,6 +28,8 @@ from blocktune.spaces.yaml_file import load_table
 
 if TYPE_CHECKING:
     from torch.nn import Module
+
+log = logging.getLogger("blocktune")
 
 
 def find_operation(op: Operation | str | None, target: str | None = None, needs_code: bool = True) -> Operation:
@@ -63,7 +69,8 @@ def typed_problems(op: Operation, problems: Any) -> list[BaseProblem]:
     if not listed:
         raise InputError(f"No problem is given for {op.name}, expected one such as rows=64,columns=1000.")
     fields = [_fields(one) if isinstance(one, str) else one for one in listed]
-    if op.name in BUILT_IN and not all(isinstance(one, Mapping) and one.keys() >= {"m", "n", "k"} for one in fields):
+    has_shapes = all(isinstance(one, Mapping) and one.keys() >= {"m", "n", "k"} for one in fields)
+    if isinstance(op, ScaledMatmul) and not has_shapes:
         raise InputError(f"A problem of {op.name} lacks a size, expected m, n and k among its fields.")
     return list(dict.fromkeys(map(op.parse_problem, fields)))
 
@@ -92,11 +99,12 @@ def asked_workloads(
             owner = "a model" if stray[0] in ("tp", "form") else "a model or experts"
             raise InputError(f"{stray[0]} is given without {owner}, expected both or neither.")
     if experts is not None:
-        if for_engine or task is not None:
-            raise InputError(f"experts is given beside a {'target' if for_engine else 'task'}, expected only shapes.")
+        if task is not None:
+            raise InputError("experts is given beside a task, expected only shapes.")
         if model is None and isinstance(shapes, list | tuple) and not shapes:
             require_expert_settings(settings)
-    counts = None if m is None else parse_token_counts(m)
+    # An engine takes the entry with the nearest m however far it is, so its experts get the dense layers' finer list.
+    counts = None if m is None and not for_engine else parse_token_counts(m)
 
     def further(**given: Any) -> list[Workload]:
         typed = [] if experts is None else typed_workloads(experts, ep, counts, **given)
@@ -104,10 +112,7 @@ def asked_workloads(
             return typed
         return model_workloads(model, tp, counts, ep=ep, form=form, for_engine=for_engine, **given) + typed
 
-    workloads = requested_workloads(shapes, dtype, task, further=further, **settings)
-    if for_engine and not (workloads := [workload for workload in workloads if not workload.is_grouped]):
-        raise InputError("All the problems are grouped, expected a dense one, since only those run that kernel.")
-    return workloads
+    return requested_workloads(shapes, dtype, task, further=further, **settings)
 
 
 def asked_problems(
@@ -130,6 +135,23 @@ def asked_problems(
     if dtype is not None and (wrong := {held for wanted, held in own if held != wanted}):
         raise InputError(f"dtype is {dtype!r}, expected none, since the model has layers of {min(wrong)}.")
     return problems
+
+
+def engine_experts(grouped: Sequence[GroupedProblem], required: bool) -> list[ExpertsProblem]:
+    """Returns the layers of the grouped GEMMs as vLLM runs them. Unless they are `required`, a fault only warns."""
+    if not grouped:
+        return []
+    try:
+        layers = [ExpertsProblem.of_layer(problem) for problem in grouped if problem.gathers]
+        if not layers:
+            raise InputError("no grouped problem gathers its rows, expected an expert layer's first GEMM.")
+        VLLM_EXPERTS.require_installed()
+    except InputError as error:
+        if required:
+            raise InputError(f"The experts cannot be tuned: {error}") from error
+        log.warning("The experts are not tuned: %s", error)
+        return []
+    return layers
 
 
 def follow_tables(*sources: Any) -> None:

@@ -6,13 +6,17 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from blocktune._problems import asked_problems, find_operation, follow_tables, typed_problems
+from blocktune._problems import asked_problems, engine_experts, find_operation, follow_tables, typed_problems
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.aliases import problems_in
 from blocktune.kernels.gemm.op import ScaledMatmul
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.op import GROUPED_GEMM
+from blocktune.kernels.grouped.problem import GroupedProblem
 from blocktune.kernels.operation import Operation
+from blocktune.kernels.vllm_experts.op import VLLM_EXPERTS
+from blocktune.kernels.vllm_gemm.base import VllmOperation
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.importer import engine_space, imported_configs
 from blocktune.spaces.space import Space, SpaceSource
@@ -102,15 +106,21 @@ def opened_search(
         problems, chosen = batches[0]
         kind = chosen.space.op.parse_problem(problems[0].as_dict()).kind
         with chosen_devices(workers, chosen.space, kind, gpu, devices, ray) as found:
-            if op is VLLM_GEMM:
-                first = found[0].evaluator.gpu
-                problems = list(dict.fromkeys(VLLM_GEMM.problem_like(problem, first) for problem in problems))
-                chosen = replace(chosen, space=engine_space(problems, first, space), starting_configs=imported_configs)
-                batches = [(problems, chosen)]
+            batches = [_for_engine(*batch, found[0].evaluator.gpu) for batch in batches]
             # A later batch must not be refused only after the first has been tuned.
             for problem, device in product((each for later, _ in batches[1:] for each in later), found):
                 problem.op.require_tunable(problem, device.evaluator.gpu)
             yield batches, found
+
+
+def _for_engine(
+    problems: Sequence[BaseProblem], options: "SearchOptions", gpu: Gpu
+) -> tuple[Sequence[BaseProblem], "SearchOptions"]:
+    """Fits a batch for an engine's kernel to the GPU and to the imported files. Any other batch stays as it is."""
+    if not isinstance(op := options.space.op, VllmOperation):
+        return problems, options
+    theirs = list(dict.fromkeys(op.problem_like(problem, gpu) for problem in problems))
+    return theirs, replace(options, space=engine_space(theirs, gpu, options.space), starting_configs=imported_configs)
 
 
 def _problems_by_operation(
@@ -119,8 +129,13 @@ def _problems_by_operation(
     if isinstance(op, ScaledMatmul) and op is not GROUPED_GEMM:
         asked = asked_problems(sources, for_engine=op is VLLM_GEMM, **request)
         dense = problems_in(space.given, (problem for problem in asked if problem.op is not GROUPED_GEMM))
-        grouped = [problem for problem in asked if problem.op is GROUPED_GEMM]
-        return {each: problems for each, problems in ((op, dense), (GROUPED_GEMM, grouped)) if problems}
+        grouped = [problem for problem in asked if isinstance(problem, GroupedProblem)]
+        by_op: dict[Operation, Sequence[Any]] = {op: dense}
+        if op is VLLM_GEMM:
+            by_op[VLLM_EXPERTS] = engine_experts(grouped, required=not dense or request.get("experts") is not None)
+        else:
+            by_op[GROUPED_GEMM] = grouped
+        return {each: problems for each, problems in by_op.items() if problems}
     if stray := [name for name, value in request.items() if value is not None]:
         raise InputError(f"{stray[0]} is for a GEMM, expected only the fields of a problem of {op.name}.")
     return {op: typed_problems(op, sources)}

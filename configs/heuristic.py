@@ -18,9 +18,9 @@ def untuned_space(op: Operation, layout: Any) -> Space:
 
 
 def untuned_config(problem: BaseProblem, gpu: Gpu, layout: Any, **axes: Any) -> Any:
-    """Returns the legal config that is predicted to be fastest, among those with these values of some axes."""
+    """Returns the operation's own choice, or the fastest legal config, as predicted, with these values of some axes."""
     space = untuned_space(problem.op, layout).with_axes({axis: (value,) for axis, value in axes.items()})
-    return _best(space, problem, gpu)
+    return problem.op.untuned_config(problem, gpu) or _best(space, problem, gpu)
 
 
 @lru_cache(maxsize=4096)

@@ -31,6 +31,7 @@ BUILT_IN = {
     "gemm": "blocktune.kernels.gemm.op:GEMM",
     "grouped_gemm": "blocktune.kernels.grouped.op:GROUPED_GEMM",
     "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM",
+    "vllm_experts": "blocktune.kernels.vllm_experts.op:VLLM_EXPERTS",
 }
 MAX_POINTS = 500_000
 AUTOTUNE_VERSION = "autotune-"  # starts the kernel version of the results of `blocktune.autotune`
@@ -112,6 +113,10 @@ class Operation:
     def why_not_tried(self, problem: Any, config: Any, gpu: Gpu) -> str | None:
         """Returns the reason why a search passes over one of `configs`: it is illegal, or another does the same."""
         return self.why_illegal(problem, config, gpu)
+
+    def untuned_config(self, problem: Any, gpu: Gpu) -> BaseConfig | None:
+        """Returns the config that runs until the problem is tuned, or None to predict one among `default_axes`."""
+        return None
 
     def why_unverifiable(self, versions: Versions) -> str | None:
         """Returns the reason why a result of these versions cannot be checked here, or None."""

@@ -16,6 +16,7 @@ from blocktune.configs.records import PREDICTED
 from blocktune.configs.table_file import best_records, table_paths
 from blocktune.kernels.errors import InputError, StoreError, require_choice
 from blocktune.kernels.gemm.op import GEMM
+from blocktune.kernels.vllm_experts.op import ENGINE_OPERATIONS, VLLM_EXPERTS
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.results.engines.config_file import BLOCK_SHAPES
 from blocktune.results.engines.exporter import export_engine_files
@@ -24,6 +25,7 @@ from blocktune.results.store.benchmarks import every_benchmark
 from blocktune.results.store.trials import every_trial
 
 _TRITON_FLAGS = {"vllm": "--linear-backend triton", "sglang": "--fp8-gemm-backend triton"}
+_EXPERT_FOLDERS = {"vllm": "VLLM_TUNED_CONFIG_FOLDER", "sglang": "SGLANG_MOE_CONFIG_DIR"}
 # Formats that we do not write are listed too, so that a misleading name such as best.xlsx is refused.
 _FORMATS = "csv yaml html json tsv xls xlsx parquet pdf png db sqlite zip xz bz2 zst"
 _SUFFIX_FORMATS = {f".{name}": name for name in _FORMATS.split()} | {".yml": "yaml", ".htm": "html", ".jsonl": "optuna"}
@@ -39,7 +41,9 @@ def export(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A file, or for vllm and sglang a folder. Default: standard output.")
     ] = None,
-    op: Annotated[str | None, Option(metavar="NAME", help="Only this operation. Default: all but vllm_gemm.")] = None,
+    op: Annotated[
+        str | None, Option(metavar="NAME", help="Only this operation. Default: all that suit the format.")
+    ] = None,
 ) -> None:
     """Write out the best config of each problem and GPU.
 
@@ -49,11 +53,12 @@ def export(
         format = "yaml" if _format_named_by(output) == "yaml" else "csv"
     require_choice("format", format, [*EXPORT_FORMATS, "optuna", *BLOCK_SHAPES])
     if format in BLOCK_SHAPES:
-        _export_for_engine(format, all_trials, output)
+        _export_for_engine(format, all_trials, output, op)
         return
     _check_output(output, format)
     unread: list[Path] = []
-    ops = [find_operation(op, needs_code=False)] if op else [o for o in stored_operations() if o is not VLLM_GEMM]
+    others = [each for each in stored_operations() if each not in ENGINE_OPERATIONS]
+    ops = [find_operation(op, needs_code=False)] if op else others
     trials = [trial for each in ops if all_trials or format == "optuna" for trial in every_trial(each, unread)]
     if format == "optuna":
         from blocktune.results.exchange.optuna_journal import journal_text
@@ -62,18 +67,20 @@ def export(
     else:
         winners = [winner for each in ops for winner in best_records(each, unread)]
         text = export_text(trials, format, winners)
-    if not op and table_paths(VLLM_GEMM):
+    if not op and any(map(table_paths, ENGINE_OPERATIONS)):
         note("The results of --target vllm are left out; --format vllm or sglang writes those.")
     _write_output(text, output, not trials and not winners, unread)
 
 
-def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> None:
+def _export_for_engine(engine: str, all_trials: bool, folder: Path | None, op: str | None) -> None:
     if all_trials:
         raise InputError(f"A file for {engine} has one config for each m, expected no --all-trials.")
     if folder is None or _format_named_by(folder) or folder.suffix == ".gz":
         raise InputError(f"{engine} finds its files by their names, expected -o and a folder to write them in.")
+    if op is not None:
+        require_choice(f"op for {engine}", op, [each.name for each in ENGINE_OPERATIONS])
     unread: list[Path] = []
-    winners = best_records(VLLM_GEMM, unread)
+    winners = [best for each in ENGINE_OPERATIONS if op in (None, each.name) for best in best_records(each, unread)]
     if not winners:
         _require_all_read(unread)
         ours = "only those of other kernels, which would mean nothing there" if best_records(GEMM) else "none"
@@ -89,9 +96,11 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None) -> No
         note(f"{sources.count(PREDICTED)} of these {len(sources)} configs are predicted, and have never run on a GPU.")
     if left_out:
         note(f"Predicted configs left out: {left_out}. Their files in {folder} have entries that may be measured ones.")
-    if any(winner.gpu.chip.backend == "cuda" for winner in winners):
+    if any(record.problem.op is VLLM_EXPERTS for records in files.values() for record in records):
+        note(f"{engine} reads the experts' files if {_EXPERT_FOLDERS[engine]} is {folder.expanduser().absolute()}.")
+    if any(winner.problem.op is VLLM_GEMM and winner.gpu.chip.backend == "cuda" for winner in winners):
         note(
-            f"On NVIDIA GPUs {engine} prefers other kernels, which read no such files and may be faster; "
+            f"For dense layers on NVIDIA GPUs {engine} prefers other kernels, which read no files and may be faster; "
             f"{_TRITON_FLAGS[engine]} makes it run this one."
         )
     if engine == "vllm" and any(w.gpu.chip.backend == "hip" and "Instinct" not in w.gpu.name for w in winners):

@@ -28,8 +28,8 @@ def import_(
     if benchmarks is not None:
         print(f"New results of blocktune bench: {benchmarks}.")
     if files:
-        rows = ([f.device, f.engine, str(f.n), str(f.k), str(len(entries))] for f, entries in files.items())
-        print_table(("device", "engine", "n", "k", "configs"), rows, left=(0, 1))
+        rows = ([f.device, f.engine, f.weight, str(len(entries))] for f, entries in files.items())
+        print_table(("device", "engine", "weight", "configs"), rows, left=(0, 1, 2))
         note(f"Stored in {imports_folder()}. A search with --target vllm starts from them.")
 
 

@@ -15,7 +15,8 @@ from blocktune.configs.records import PREDICTED, Status
 from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
 from blocktune.kernels.gemm.op import GEMM
-from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, kernel_name
+from blocktune.kernels.vllm_gemm.base import VllmOperation
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
 from blocktune.spaces.workloads.presets import TASKS
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def search(
     gpu: flags.GpuName = None,
     devices: Annotated[str | None, Option(metavar="0,1", help="Share the shapes among these GPUs, or all.")] = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Share them among a Ray cluster's GPUs.")] = None,
-    target: Annotated[str | None, Option(help="vllm: tune the kernel of vLLM and SGLang in place of ours.")] = None,
+    target: Annotated[str | None, Option(help="vllm: tune the kernels of vLLM and SGLang in place of ours.")] = None,
     op: flags.Op = None,
     fields: flags.Fields = None,
     **settings: Any,
@@ -72,15 +73,15 @@ def search(
         if check_only:
             _check(batches, found[0].evaluator)
             return
-        if operation is VLLM_GEMM:
-            note(f"Tuning {kernel_name(operation.versions())}.")
         try:
             for problems, options in batches:
+                if isinstance(tuned := options.space.op, VllmOperation):
+                    note(f"Tuning {tuned.kernel_name(tuned.versions())}.")
                 tune_with_progress(problems, options, found, results)
         finally:
             if results:
                 _print_results(results)
-            if results and operation is VLLM_GEMM:
+            if results and isinstance(operation, VllmOperation):
                 note("blocktune export --format vllm -o FOLDER, or --format sglang, writes the engine's files.")
 
 

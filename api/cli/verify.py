@@ -15,7 +15,7 @@ from blocktune.configs.records import MEASURED, PREDICTED, Record
 from blocktune.configs.table_file import table_paths
 from blocktune.configs.tables import gpu_named
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
+from blocktune.kernels.vllm_experts.op import ENGINE_OPERATIONS
 from blocktune.tuner.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def verify(
     gpu: Annotated[
         str | None, Option(help="A device name or an alias. Default: this machine's, or with no GPU every stored one.")
     ] = None,
-    target: Annotated[str | None, Option(help="vllm: only the winners on the kernel of vLLM and SGLang.")] = None,
+    target: Annotated[str | None, Option(help="vllm: only the winners on the kernels of vLLM and SGLang.")] = None,
     op: Annotated[str | None, Option(metavar="FILE.py:NAME", help="Only the winners of this operation.")] = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -41,7 +41,8 @@ def verify(
 
     if not 0 <= threshold < math.inf:
         raise InputError(f"threshold is {threshold:g}, expected a percentage from 0 up, such as 10.")
-    operations = [find_operation(op, target)] if op or target else stored_operations()
+    named = [find_operation(op, target)] if op or target else stored_operations()
+    operations = ENGINE_OPERATIONS if target else named
     findings: list[Finding] = []
     with WorkerPool() as workers:
         local = workers.find_gpu(gpu)
@@ -104,7 +105,7 @@ def _cells(finding: "Finding") -> list[str]:
     stored = f"{entry.outcome.us:.1f}" if entry and entry.source == MEASURED else "-"
     gpu = entry.gpu.name if entry else finding.table.parent.name
     now = f"{finding.us:.1f}" if finding.us else "-"
-    target = " (--target vllm)" * (finding.op is VLLM_GEMM)
+    target = " (--target vllm)" * (finding.op in ENGINE_OPERATIONS)
     return [f"{finding.problem or '-'}{target}", gpu, finding.verdict.value, stored, now, *events]
 
 

@@ -38,10 +38,7 @@ class ScaledMatmul(Operation):
     def require_tunable(self, problem: Problem, gpu: Gpu) -> None:
         if problem.is_empty:
             raise InputError(f"{problem} has nothing to multiply, expected sizes from 1 up.")
-        if (needed := problem.bytes_to_check / GIB) > gpu.memory_gib:
-            raise TooLargeError(
-                f"{problem} is too large: tuning it needs {needed:,.0f} GiB, and {gpu.name} has {gpu.memory_gib} GiB."
-            )
+        require_memory(problem, problem.bytes_to_check, gpu)
 
     def specialization(self, problem: Problem) -> Hashable:
         """Returns what Triton specializes on: which sizes and strides are 1, and which are multiples of 16."""
@@ -132,6 +129,13 @@ class Gemm(ScaledMatmul):
         from blocktune.kernels.gemm.launch import calls
 
         return calls(Operands(**inputs), config, gpu)
+
+
+def require_memory(problem: object, needed_bytes: int, gpu: Gpu) -> None:
+    if (needed := needed_bytes / GIB) > gpu.memory_gib:
+        raise TooLargeError(
+            f"{problem} is too large: tuning it needs {needed:,.0f} GiB, and {gpu.name} has {gpu.memory_gib} GiB."
+        )
 
 
 def size_classes(sizes: Iterable[int]) -> Hashable:

@@ -32,8 +32,7 @@ class GroupedCostModel(GemmCostModel):
 
     def row_tiles(self, problem: Problem) -> np.ndarray:
         assert isinstance(problem, GroupedProblem)
-        tiles = np.ceil(problem.row_counts / self._heights[:, None, None]).sum(2).mean(1)
-        return tiles.astype(np.float32)[self._height_of]
+        return problem.mean_row_tiles(self._heights).astype(np.float32)[self._height_of]
 
     def untuned_penalties(self) -> np.ndarray:
         """Searches try few portable configs beside the specialized ones, so the prior cannot rank those."""

@@ -98,6 +98,10 @@ class GroupedProblem(Problem):
         generator, ranks = np.random.default_rng(0), np.arange(1, self.experts + 1)
         return np.concatenate([generator.multinomial(rows, ranks**-skew / sum(ranks**-skew), 4) for skew in SKEWS])
 
+    def mean_row_tiles(self, heights: np.ndarray) -> np.ndarray:
+        """Returns, for each height of a tile, the tiles that the rows of those routings take on average."""
+        return np.ceil(self.row_counts / heights[:, None, None]).sum(2).mean(1)
+
     @property
     def op(self) -> Operation:
         return operation_named("grouped_gemm")

@@ -1,14 +1,18 @@
-"""Finds and calls the kernel of an installed vLLM. All of it runs in workers."""
+"""Finds and calls the dense kernel of an installed vLLM. All of it runs in workers."""
 
 import hashlib
 import importlib
+import os
 from functools import cache
+from types import ModuleType
 from typing import Any
 
+import torch
 import triton
 
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.runtime.call import Call
+from blocktune.kernels.vllm_gemm.base import UnusableKernel
 from blocktune.kernels.vllm_gemm.config import BLOCK, VllmConfig, has_vllm
 from blocktune.kernels.vllm_gemm.kernel import fp8_values, tile_grid
 
@@ -22,10 +26,23 @@ VLLM_PARAMETERS = (
 VLLM_WIDE_OFFSETS = ("A_LARGE", "B_LARGE", "C_LARGE")
 
 
-def installed_version() -> tuple[str | None, str | None]:
-    """Returns a hash of the kernel's source, or why there is none."""
-    kernel, fault = installed_kernel()
-    return kernel and hashlib.sha256(kernel.src.encode()).hexdigest()[:12], fault
+def vllm_module(name: str) -> ModuleType:
+    """Each worker imports vLLM for itself: the import asks CUDA for devices, which a later fork would not survive."""
+    if not torch.cuda.is_available():  # vLLM would make plain functions of its kernels, unless the GPUs are hidden.
+        os.environ["CUDA_VISIBLE_DEVICES"] = os.environ["HIP_VISIBLE_DEVICES"] = ""
+    try:
+        return importlib.import_module(name)
+    # What it raises depends on its build and on the machine.
+    except Exception as error:
+        raise UnusableKernel(f"importing it raised {error!r}") from error
+
+
+def text_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def source_hash() -> str:
+    return text_hash(_kernel().src)
 
 
 def installed_call(kernel: Any, operands: Operands, config: VllmConfig) -> Call:
@@ -41,22 +58,19 @@ def installed_call(kernel: Any, operands: Operands, config: VllmConfig) -> Call:
 
 
 @cache
-def installed_kernel() -> tuple[Any, str | None]:
-    """Returns vLLM's kernel, or why it cannot be used.
-
-    Each worker imports vLLM for itself: the import asks CUDA for devices, which a later fork would not survive.
-    """
-    if not has_vllm():
-        return None, None
+def usable_kernel() -> Any:
+    """Returns vLLM's kernel, or None if there is none that can be used."""
     try:
-        module = importlib.import_module(VLLM_MODULE)
-    # What it raises depends on its build and on the machine.
-    except Exception as error:
-        return None, f"importing it raised {error!r}"
+        return _kernel() if has_vllm() else None
+    except UnusableKernel:
+        return None
+
+
+def _kernel() -> Any:
+    module = vllm_module(VLLM_MODULE)
     kernel = next((getattr(module, name) for name in VLLM_KERNELS if hasattr(module, name)), None)
-    # Where vLLM finds no GPU, its kernels are plain functions.
     if not isinstance(kernel, triton.JITFunction):
-        return None, f"{VLLM_MODULE} has no Triton kernel named {' or '.join(VLLM_KERNELS)} here"
+        raise UnusableKernel(f"{VLLM_MODULE} has no Triton kernel named {' or '.join(VLLM_KERNELS)} here")
     if [name for name in kernel.arg_names if name not in VLLM_WIDE_OFFSETS] != VLLM_PARAMETERS.split():
-        return None, "its kernel has other parameters than those that blocktune knows"
-    return kernel, None
+        raise UnusableKernel("its kernel has other parameters than those that blocktune knows")
+    return kernel

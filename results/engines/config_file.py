@@ -8,27 +8,32 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError, checked_size
 from blocktune.kernels.gpus import Gpu
+from blocktune.kernels.runtime.compat import triton_version
+from blocktune.kernels.vllm_experts.problem import ExpertsProblem
 from blocktune.kernels.vllm_gemm.config import BLOCK, VllmConfig
 from blocktune.spaces.loader import without_repeats
 from blocktune.spaces.text_file import errors_in, parse_json, read_text
 
 BLOCK_SHAPES = {"vllm": f"[{BLOCK},{BLOCK}]", "sglang": f"[{BLOCK}, {BLOCK}]"}
 MAX_ENTRIES = 8192
+# A name that goes on with "_down" is for an expert layer's second GEMM alone, and one with a comma for another format.
 _NAME = re.compile(
-    rf"N=(\d{{1,10}}),K=(\d{{1,10}}),device_name=([^,\0]{{1,100}}),dtype=fp8_w8a8,block_shape=\[{BLOCK},( ?){BLOCK}\]"
+    r"(N=\d{1,10},K=\d{1,10}|E=\d{1,10},N=\d{1,10}),device_name=([^,\0]{1,100}),"
+    rf"dtype=fp8_w8a8,block_shape=\[{BLOCK},( ?){BLOCK}\](?!_down|,)"
 )
 # On AMD's GPUs vLLM names the model by its PCI id, so the driver's "MI300X VF" and "MI325 OAM" are not its names.
 _AMD_MODEL = re.compile(r"MI(300X_HF|300X|300A|308X|325)")
+_REMARK = "triton_version"  # vLLM's tuning script writes this key beside the entries.
 Entries = Mapping[int, dict[str, Any]]
 
 
 class EngineFile(NamedTuple):
     """The fields of a config file's name."""
 
-    n: int
-    k: int
+    weight: str  # "N=7168,K=2048" for a dense layer, and "E=128,N=768" for experts
     device: str
     engine: str
 
@@ -36,15 +41,38 @@ class EngineFile(NamedTuple):
     def named(cls, name: str) -> "EngineFile | None":
         """Parses a file's name, which a download may have URL-escaped or added to. Returns None for any other name."""
         match = _NAME.search(unquote(name))
-        return match and cls(int(match[1]), int(match[2]), device_name(match[3]), "sglang" if match[4] else "vllm")
+        return match and cls(match[1], device_name(match[2]), "sglang" if match[3] else "vllm")
+
+    @classmethod
+    def of(cls, problem: BaseProblem, gpu: Gpu, engine: str) -> "EngineFile":
+        """Returns the file in which the engine looks for the problem's config."""
+        device = engine_device_name(gpu, engine)
+        if engine == "vllm" and isinstance(problem, ExpertsProblem) and "H200" in device.split("_"):
+            device = "NVIDIA_H200"  # for every model of that family
+        return cls(weight_name(problem), device, engine)
+
+    @property
+    def has_experts(self) -> bool:
+        return self.weight.startswith("E=")
 
     @property
     def name(self) -> str:
-        block_shape = BLOCK_SHAPES[self.engine]
-        return f"N={self.n},K={self.k},device_name={self.device},dtype=fp8_w8a8,block_shape={block_shape}.json"
+        return f"{self.weight},device_name={self.device},dtype=fp8_w8a8,block_shape={BLOCK_SHAPES[self.engine]}.json"
+
+    def path_in(self, folder: Path) -> Path:
+        """SGLang has a folder of expert files for each Triton, and takes every part of its name for a number."""
+        if self.has_experts and self.engine == "sglang":
+            folder = folder / "configs" / "_".join(["triton", *re.findall(r"\d+", triton_version())[:3]])
+        return folder / self.name
 
     def is_for(self, gpu: Gpu) -> bool:
         return self.device == device_name(gpu.name) or _vllm_name(self.device) == engine_device_name(gpu, "vllm")
+
+
+def weight_name(problem: BaseProblem) -> str:
+    if isinstance(problem, ExpertsProblem):
+        return f"E={problem.experts},N={problem.intermediate}"
+    return f"N={problem.sizes['n']},K={problem.sizes['k']}"
 
 
 def device_name(gpu_name: str) -> str:
@@ -67,18 +95,27 @@ def _vllm_name(device: str) -> str:
     return f"AMD_Instinct_{model[0].replace('325', '325X')}" if model else device
 
 
-def read_entries(path: Path) -> Entries:
-    """Reads and checks a config file, and returns its entries by m, each as it was written."""
-    text = read_text(path, "config file")
-    with errors_in(f"the config file {path}"):
-        entries = parse_json(text, object_pairs_hook=without_repeats)
-        if not isinstance(entries, dict) or not 1 <= len(entries) <= MAX_ENTRIES:
-            raise InputError(f"there is {reprlib.repr(entries)}, expected a config for 1 to {MAX_ENTRIES} values of m.")
-        return without_repeats(_checked(key, entry) for key, entry in entries.items())
+class Content(NamedTuple):
+    """What a config file holds."""
 
+    entries: Entries  # by m, each as it was written
+    remarks: Mapping[str, Any] = {}
 
-def entries_text(entries: Entries) -> str:
-    return json.dumps(dict(sorted(entries.items())), indent=4) + "\n"
+    @classmethod
+    def read(cls, path: Path) -> "Content":
+        text = read_text(path, "config file")
+        with errors_in(f"the config file {path}"):
+            found = parse_json(text, object_pairs_hook=without_repeats)
+            remarks = {_REMARK: found.pop(_REMARK)} if isinstance(found, dict) and _REMARK in found else {}
+            if not isinstance(found, dict) or not 1 <= len(found) <= MAX_ENTRIES:
+                raise InputError(
+                    f"there is {reprlib.repr(found)}, expected a config for 1 to {MAX_ENTRIES} values of m."
+                )
+            return cls(without_repeats(_checked(key, entry) for key, entry in found.items()), remarks)
+
+    @property
+    def text(self) -> str:
+        return json.dumps({**self.remarks, **{str(m): self.entries[m] for m in sorted(self.entries)}}, indent=4) + "\n"
 
 
 def _checked(key: str, entry: Any) -> tuple[int, dict[str, Any]]:

@@ -1,15 +1,20 @@
-"""Writes the results of searches on the engines' kernel as files that vLLM or SGLang loads."""
+"""Writes the results of searches on the engines' kernels as files that vLLM or SGLang loads."""
 
+import logging
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from blocktune.configs.paths import replace_text
 from blocktune.configs.records import MEASURED, Record
 from blocktune.kernels.errors import InputError, StoreError
+from blocktune.kernels.vllm_experts.problem import ExpertsProblem
 from blocktune.kernels.vllm_gemm.config import BLOCK
-from blocktune.results.engines.config_file import EngineFile, engine_device_name, entries_text, read_entries
+from blocktune.results.engines.config_file import Content, EngineFile
 from blocktune.results.store.trials import latest_trials, stored_trials
+
+log = logging.getLogger("blocktune")
 
 
 def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) -> tuple[dict[Path, list[Record]], int]:
@@ -17,29 +22,48 @@ def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) ->
 
     A file that is there already keeps its entries for other values of m.
     """
-    files: dict[Path, dict[int, Record]] = {}
-    # A file does not name the output type. For each m, a measured result is preferred, and then one for bf16.
-    for record in sorted(records, key=lambda r: (r.source == MEASURED, r.problem.as_dict()["out_dtype"] == "bf16")):
-        m, n, k, _ = record.problem.sizes.values()
-        path = folder / EngineFile(n, k, engine_device_name(record.gpu, engine), engine).name
-        files.setdefault(path, {})[m] = _for_sglang(record) if engine == "sglang" else record
+    by_file: dict[EngineFile, list[Record]] = {}
+    for record in records:
+        by_file.setdefault(EngineFile.of(record.problem, record.gpu, engine), []).append(record)
+    files = {file.path_in(folder): _by_m(file, winners) for file, winners in by_file.items()}
     texts, offered = {}, sum(map(len, files.values()))
     for path, by_m in files.items():
         # Unlike Path.exists, this does not raise for a folder that is closed to us.
-        theirs = read_entries(path) if os.path.exists(path) else {}  # noqa: PTH110
+        theirs = Content.read(path) if os.path.exists(path) else Content({})  # noqa: PTH110
         ours = _entries(by_m)
         # Any other entry may have been measured. The engines take the nearest m, so a prediction displaces it at any m.
-        if any(ours.get(m) != entry for m, entry in theirs.items()):
+        if any(ours.get(m) != entry for m, entry in theirs.entries.items()):
             files[path] = {m: record for m, record in by_m.items() if record.source == MEASURED}
         if files[path]:
-            texts[path] = entries_text({**theirs, **_entries(files[path])})
+            texts[path] = Content({**theirs.entries, **_entries(files[path])}, theirs.remarks).text
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         for path, text in texts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             replace_text(path, text)
     except OSError as error:
         raise StoreError(f"Cannot write into the folder {folder}: {error.strerror}.") from error
     return {path: list(files[path].values()) for path in texts}, offered - sum(map(len, files.values()))
+
+
+def _by_m(file: EngineFile, records: list[Record]) -> dict[int, Record]:
+    """A file does not name the output type. For each m, a measured result is preferred, and then one for bf16."""
+    if file.has_experts:
+        records = _of_one_layer(file, records)
+    elif file.engine == "sglang":
+        records = list(map(_for_sglang, records))
+    ranked = sorted(records, key=lambda r: (r.source == MEASURED, r.problem.as_dict().get("out_dtype") == "bf16"))
+    return {record.problem.sizes["m"]: record for record in ranked}
+
+
+def _of_one_layer(file: EngineFile, records: list[Record]) -> list[Record]:
+    """A file names neither the hidden size nor the top k. Of the layers that share it, the most measured one has it."""
+    layers = {record: record.problem.layer for record in records if isinstance(record.problem, ExpertsProblem)}
+    counts, measured = Counter(layers.values()), Counter(layers[r] for r in records if r.source == MEASURED)
+    chosen, *others = sorted(counts, key=lambda layer: (-measured[layer], -counts[layer], layer))
+    if others:
+        left_out = " or ".join(others)
+        log.warning("Several layers share %s. It is written for %s, not for %s.", file.name, chosen, left_out)
+    return [record for record in records if layers[record] == chosen]
 
 
 def _entries(records: dict[int, Record]) -> dict[int, dict[str, object]]:

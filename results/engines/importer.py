@@ -1,4 +1,4 @@
-"""Imports the config files of vLLM and SGLang, as starting points for searches of those engines' kernel."""
+"""Imports the config files of vLLM and SGLang, as starting points for searches of those engines' kernels."""
 
 import itertools
 import logging
@@ -6,20 +6,21 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from blocktune.configs.paths import home, replace_text, writing
 from blocktune.configs.table_file import best_records
+from blocktune.kernels.base_types import BaseProblem
 from blocktune.kernels.errors import InputError
-from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.kernels.vllm_gemm.config import VllmConfig
+from blocktune.kernels.vllm_gemm.config import BLOCK, VllmConfig
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM
-from blocktune.results.engines.config_file import EngineFile, Entries, entries_text, read_entries
+from blocktune.results.engines.config_file import Content, EngineFile, Entries, weight_name
 from blocktune.spaces.space import Space
 
 log = logging.getLogger("blocktune")
 MAX_FOLDER_ENTRIES = 100_000
-_EXPECTED = f"expected a name such as {EngineFile(7168, 2048, 'NVIDIA_H200', 'vllm').name}"
+_EXPECTED = f"expected a name such as {EngineFile('N=7168,K=2048', 'NVIDIA_H200', 'vllm').name}"
 
 
 def imports_folder() -> Path:
@@ -27,7 +28,7 @@ def imports_folder() -> Path:
 
 
 def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) -> dict[EngineFile, Entries]:
-    found = {file: entries for file, path in named if (entries := _legal_entries(path))}
+    found = {file: entries for file, path in named if (entries := _legal_entries(file, path))}
     if required and not found:
         raise InputError("No config there can run on the engines' kernel, expected at least one.")
     return found
@@ -36,21 +37,21 @@ def read_files(named: Iterable[tuple[EngineFile, Path]], required: bool = True) 
 def store_files(found: dict[EngineFile, Entries]) -> None:
     for file, entries in found.items():
         with writing(path := imports_folder() / file.name):
-            replace_text(path, entries_text(entries))
+            replace_text(path, Content(entries).text)
 
 
-def imported_configs(problem: Problem, gpu: Gpu) -> list[VllmConfig]:
+def imported_configs(problem: BaseProblem, gpu: Gpu) -> list[VllmConfig]:
     """Returns the config that an engine would pick for this m from each file for this weight, this GPU's first."""
-    own, others = [], []
-    for path in sorted(imports_folder().glob(f"N={problem.n},K={problem.k},*.json")):
+    own, others, tokens = [], [], problem.sizes["m"]
+    for path in sorted(imports_folder().glob(f"{weight_name(problem)},*.json")):
         file = EngineFile.named(path.name)
         try:
-            entries = _legal_entries(path)
+            entries = file and _legal_entries(file, path)
         except InputError as error:
             log.warning("%s", error)
             continue
         if file and entries:
-            config = VllmConfig.from_entry(entries[min(entries, key=lambda m: abs(m - problem.m))], gpu.chip.backend)
+            config = VllmConfig.from_entry(entries[min(entries, key=lambda m: abs(m - tokens))], gpu.chip.backend)
             if file.is_for(gpu):
                 own.append(config)
             else:  # Triton refuses the options of another vendor's backend.
@@ -83,25 +84,31 @@ def engine_files_among(
     named = [(file, path) for path in candidates if (file := EngineFile.named(path.name))]
     if required and not named:
         raise InputError(
-            f"The folder {source} has no config file for dense FP8 in blocks of 128, and no table or trials; "
+            f"The folder {source} has no config file for FP8 in blocks of 128, and no table or trials; "
             f"{_EXPECTED}, or the path of an export itself."
         )
     if skipped := len(candidates) - len(named):
-        log.warning("Skipped %d JSON files in %s, whose names are not for dense FP8 in blocks of 128.", skipped, source)
+        log.warning("Skipped %d JSON files in %s that are not for a whole layer in block FP8.", skipped, source)
     return named
 
 
-def _legal_entries(path: Path) -> Entries:
-    entries = read_entries(path)
+def _legal_entries(file: EngineFile, path: Path) -> Entries:
+    entries = {m: _for_experts(entry) if file.has_experts else entry for m, entry in Content.read(path).entries.items()}
     faults = {m: fault for m, entry in entries.items() if (fault := VllmConfig.from_entry(entry).why_illegal())}
     if faults:
         log.warning("Skipped m = %s of %s: %s.", ", ".join(map(str, faults)), path, next(iter(faults.values())))
     return {m: entry for m, entry in entries.items() if m not in faults}
 
 
-def engine_space(problems: Iterable[Problem], gpu: Gpu, space: Space) -> Space:
+def _for_experts(entry: dict[str, Any]) -> dict[str, Any]:
+    """Drops the keys that some releases refuse, and shortens a step to one block, as vLLM's launcher does."""
+    kept = {name: value for name, value in entry.items() if name not in ("USE_TMA", "SPLIT_K")}
+    return kept | {"BLOCK_SIZE_K": min(entry["BLOCK_SIZE_K"], BLOCK)}
+
+
+def engine_space(problems: Iterable[BaseProblem], gpu: Gpu, space: Space) -> Space:
     """Adds the further options of the imported configs and stored winners, each set as a value of `extra`."""
     imported = [config for problem in problems for config in imported_configs(problem, gpu)]
-    stored = [record.config for record in best_records(VLLM_GEMM) if record.gpu.name == gpu.name]
+    stored = [record.config for record in best_records(space.op) if record.gpu.name == gpu.name]
     extras = (vars(config)["extra"] for config in (VllmConfig(), *imported, *stored))
     return space.with_axes({"extra": tuple(dict.fromkeys(extras))})

@@ -1,5 +1,6 @@
 """Lists the problems that a serving engine runs for a Hugging Face model."""
 
+import logging
 from collections.abc import Iterator
 
 from blocktune.kernels.errors import InputError, checked_size
@@ -13,6 +14,8 @@ from blocktune.spaces.workloads.experts import layer_workloads
 from blocktune.spaces.workloads.shapes import Workload
 from blocktune.spaces.workloads.token_counts import TokenCounts, parse_token_counts
 from blocktune.spaces.workloads.weights import Experts, Linear
+
+log = logging.getLogger("blocktune")
 
 
 def engine_workloads(
@@ -36,12 +39,14 @@ def engine_workloads(
         dense = [shard for shard in shards(linears, tp) if shard.is_engine_gemm or not for_engine]
         layers: dict[tuple[ExpertLayer, Settings], None] = {}
         for experts, stated in routed.items():
-            if stated is not None and not for_engine:
+            if stated is not None:
                 dtype = dict(stated).get("dtype", "fp8")
                 width = expert_width(experts, max(tp // ep, 1), dtype.endswith("mxfp4"))
                 if dtype in MOE_DTYPES and dict(stated).get("group_k") in (None, DTYPES[dtype].b.group_k):
                     sizes = experts.count, experts.top_k, experts.hidden, width
                     layers[ExpertLayer(*sizes, MOE_DTYPES[dtype], experts.activation, experts.bias, ep), stated] = None
+                elif for_engine:
+                    log.warning("The experts are not tuned: they are not FP8 in blocks of 128.")
                 else:
                     dense += _as_dense(experts, width)
         workloads = [

@@ -61,7 +61,7 @@ def test_the_default_token_counts_and_the_layers_settings():
         ({"ep": 16}, "ep is 16"),
         ({"tp": 2}, "tp is given without a model"),
         ({"prepared": True}, "prepared is given for an expert layer"),
-        ({"for_engine": True}, "beside a target"),
+        ({"task": "x"}, "beside a task"),
         ({"experts": None, "shapes": "1,8,8", "ep": 2}, "ep is given without a model or experts"),
     ],
 )
@@ -92,7 +92,6 @@ def test_the_listing_reads_back_as_the_same_problems(tmp_path):
     (file := tmp_path / "shapes.csv").write_text(run(f"shapes {flags}"))
     assert asked(file) == asked(["4,64,128"], "bf16xnvfp4", experts="64,2,256,128", ep=2, m=[1, 64], bias=True)
     assert asked(file, prepared=True)[1:] == asked(file)[1:]
-    assert len(asked(file, for_engine=True)) == 1
 
 
 def test_a_column_of_experts_is_read_only_in_a_grouped_row(tmp_path):

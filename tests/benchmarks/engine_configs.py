@@ -4,6 +4,7 @@ python tests/benchmarks/engine_configs.py FILE...
 """
 
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -11,7 +12,7 @@ import time
 from pathlib import Path
 
 from blocktune.kernels.vllm_gemm.config import VllmConfig
-from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, VllmProblem, kernel_name
+from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, VllmProblem
 from blocktune.results.engines.config_file import device_name
 from blocktune.results.engines.importer import engine_files_among, read_files
 from blocktune.spaces.space import Space
@@ -28,10 +29,10 @@ def main(paths):
     with WorkerPool() as workers:
         evaluator = evaluator_for(workers, None, Space(VLLM_GEMM), VllmProblem.create(1, 1, 1).kind)
         theirs = {
-            VllmProblem.create(m, file.n, file.k): VllmConfig.from_entry(entry)
+            VllmProblem.create(m, *map(int, re.findall(r"\d+", file.weight))): VllmConfig.from_entry(entry)
             for file, entries in files.items()
             for m, entry in entries.items()
-            if file.device == device_name(evaluator.gpu.name)
+            if file.device == device_name(evaluator.gpu.name) and not file.has_experts
         }
         if not theirs:
             sys.exit(f"None of these files is for {evaluator.gpu.name}.")
@@ -50,7 +51,8 @@ def main(paths):
                 continue
             speedups.append(timed[baseline].cost / timed[winner.config].cost)
             print(f"{winner.problem}: {speedups[-1]:.3f}x; ours {winner.config}, theirs {baseline}")
-    print(f"{len(problems)} shapes on {kernel_name(VLLM_GEMM.versions())}, {evaluator.source} in {seconds:.0f} s")
+    kernel = VLLM_GEMM.kernel_name(VLLM_GEMM.versions())
+    print(f"{len(problems)} shapes on {kernel}, {evaluator.source} in {seconds:.0f} s")
     print(f"Our speed: mean {statistics.geometric_mean(speedups):.3f}x, {min(speedups):.3f}x to {max(speedups):.3f}x")
 
 

@@ -118,10 +118,12 @@ def test_gpt_oss_splits_its_mxfp4_experts_in_whole_groups(saved, tp, method, wid
 
 def test_an_engine_gets_only_the_layers_that_its_gemm_runs(saved):
     file = saved(DEEPSEEK_V3 | {"model_type": "deepseek_v32", "index_head_dim": 128, "index_n_heads": 64})
-    layers = [workload.layer for workload in model_workloads(file, 8, 1, for_engine=True)]
+    names = [workload.layer for workload in model_workloads(file, 8, 1, for_engine=True)]
+    layers, experts = names[:-2], names[-2:]
     assert " ".join(layers) == "q_a_kv_a q_b kv_b o indexer_q_b gate_up down shared_gate_up shared_down"
+    assert experts == ["expert_gate_up", "expert_down"]
     ours, engines = (set(asked_problems((), None, None, model=file, tp=1, m=1, for_engine=to)) for to in (False, True))
-    assert ours - engines == {Problem.create(1, 128, 7168), *ExpertLayer(256, 8, 7168, 2048).problems(1)}
+    assert ours - engines == {Problem.create(1, 128, 7168)}
 
 
 def test_routed_experts_in_mxfp4_have_their_own_dtype(saved):

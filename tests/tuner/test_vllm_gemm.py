@@ -18,6 +18,7 @@ from blocktune.configs.table_file import best_records, publish, read_table, tabl
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
+from blocktune.kernels.vllm_gemm.base import installed_kernels
 from blocktune.kernels.vllm_gemm.config import VllmConfig, has_vllm
 from blocktune.kernels.vllm_gemm.op import VLLM_GEMM, VllmProblem, _installed_version
 from blocktune.results.engines.importer import engine_space, imported_configs
@@ -291,7 +292,7 @@ def test_vllms_kernel_is_tuned_where_it_is_installed(tmp_path, monkeypatch, capl
     module.write_text(source)
     (tmp_path / "site/vllm/__init__.py").touch()
     monkeypatch.syspath_prepend(tmp_path / "site")
-    for cached in (has_vllm, _installed_version):
+    for cached in (has_vllm, installed_kernels, _installed_version):
         cached.cache_clear()
         request.addfinalizer(cached.cache_clear)
     [row] = blocktune.search("8,576,1024", target="vllm", gpu="l40s", trials=1).to_dict("records")
