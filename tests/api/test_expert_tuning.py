@@ -31,8 +31,8 @@ def run(command):
     return result.stdout
 
 
-def asked(shapes=(), dtype=None, **keywords):
-    return asked_problems(shapes, dtype, None, **keywords)
+def asked(shapes=(), dtype=None, task=None, **keywords):
+    return asked_problems(shapes, dtype, task, **keywords)
 
 
 @pytest.mark.parametrize("given", ["8,2,256,128", " 8 x 2 x 256 x 128", (8, 2, 256, 128), ["8,2,256,128"] * 2])
@@ -61,7 +61,7 @@ def test_the_default_token_counts_and_the_layers_settings():
         ({"ep": 16}, "ep is 16"),
         ({"tp": 2}, "tp is given without a model"),
         ({"prepared": True}, "prepared is given for an expert layer"),
-        ({"task": "x"}, "beside a task"),
+        ({"task": "fp8_mm"}, "beside a task"),
         ({"experts": None, "shapes": "1,8,8", "ep": 2}, "ep is given without a model or experts"),
     ],
 )

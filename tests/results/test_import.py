@@ -94,7 +94,7 @@ def test_a_store_comes_whole_or_file_by_file_with_its_engines_part(tmp_path, hom
     for trial in (ours, engines):
         append_trial(trial)
     publish(ours, engines)
-    store_files({EngineFile(512, 1024, "NVIDIA_H200", "vllm"): {16: VllmConfig().as_dict()}})
+    store_files({EngineFile("N=512,K=1024", "NVIDIA_H200", "vllm"): {16: VllmConfig().as_dict()}})
     stored = files_in(home)
     loose = [tmp_path / f"{number} {path.name}" for number, path in enumerate(stored) if path.name != ".lock"]
     for path, content in zip(loose, (stored[path] for path in stored if path.name != ".lock"), strict=True):
