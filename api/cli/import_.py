@@ -27,9 +27,11 @@ def import_(
         _print_merged(merged)
     if benchmarks is not None:
         print(f"New results of blocktune bench: {benchmarks}.")
+    for has_experts, sizes in ((False, ("n", "k")), (True, ("experts", "intermediate"))):
+        if alike := [file for file in files if file.has_experts == has_experts]:
+            rows = ([file.device, file.engine, *map(str, file.sizes), str(len(files[file]))] for file in alike)
+            print_table(("device", "engine", *sizes, "configs"), rows, left=(0, 1))
     if files:
-        rows = ([f.device, f.engine, f.weight, str(len(entries))] for f, entries in files.items())
-        print_table(("device", "engine", "weight", "configs"), rows, left=(0, 1, 2))
         note(f"Stored in {imports_folder()}. A search with --target vllm starts from them.")
 
 

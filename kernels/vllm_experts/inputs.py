@@ -36,7 +36,7 @@ def trial_inputs(problem: ExpertsProblem, device: str) -> Inputs:
 
 def input_sets(inputs: Inputs, count: int) -> list[Inputs]:
     """Takes the grouped GEMM's sets, whose routings are the same for both GEMMs."""
-    firsts, seconds = (GROUPED_GEMM.input_sets(vars(inputs[name]), count)[1:] for name in GEMMS)
+    firsts, seconds = (GROUPED_GEMM.input_sets(dict(vars(inputs[name])), count)[1:] for name in GEMMS)
     pairs = zip(firsts, seconds, strict=True)
     return [inputs, *(_with_routing(inputs, GroupedOperands(**up), GroupedOperands(**down)) for up, down in pairs)]
 
@@ -73,7 +73,7 @@ class ExpertsChecker(Checker):
 
     def reset(self, inputs: Inputs, config: BaseConfig | None = None) -> None:
         for name, checker in self._checkers.items():
-            checker.reset(vars(inputs[name]))
+            checker.reset(dict(vars(inputs[name])))
 
     def mismatch(self, inputs: Inputs) -> str | None:
         gate_up, down = (inputs[name] for name in GEMMS)

@@ -37,7 +37,8 @@ class ExpertsProblem(BaseProblem):
             require_choice("a field of an expert layer", name, (*_SIZES, *_SETTINGS))
         if missing := [field.name for field in fields(cls) if field.default is MISSING and field.name not in given]:
             raise InputError(f"{missing[0]} is missing, expected m, experts, top_k, hidden and intermediate.")
-        problem = cls(**given | {name: checked_size(name, given[name], least=1) for name in _SIZES if name in given})
+        given |= {name: checked_size(name, given[name], least=1) for name in _SIZES if name in given}
+        problem = cls(**given)
         for name in _SETTINGS:
             require_choice(name, getattr(problem, name), (False, True))
         if problem.top_k > problem.all_experts:

@@ -56,6 +56,10 @@ class EngineFile(NamedTuple):
         return self.weight.startswith("E=")
 
     @property
+    def sizes(self) -> list[int]:
+        return list(map(int, re.findall(r"\d+", self.weight)))
+
+    @property
     def name(self) -> str:
         return f"{self.weight},device_name={self.device},dtype=fp8_w8a8,block_shape={BLOCK_SHAPES[self.engine]}.json"
 

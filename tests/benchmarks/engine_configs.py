@@ -4,7 +4,6 @@ python tests/benchmarks/engine_configs.py FILE...
 """
 
 import os
-import re
 import statistics
 import sys
 import tempfile
@@ -29,7 +28,7 @@ def main(paths):
     with WorkerPool() as workers:
         evaluator = evaluator_for(workers, None, Space(VLLM_GEMM), VllmProblem.create(1, 1, 1).kind)
         theirs = {
-            VllmProblem.create(m, *map(int, re.findall(r"\d+", file.weight))): VllmConfig.from_entry(entry)
+            VllmProblem.create(m, *file.sizes): VllmConfig.from_entry(entry)
             for file, entries in files.items()
             for m, entry in entries.items()
             if file.device == device_name(evaluator.gpu.name) and not file.has_experts

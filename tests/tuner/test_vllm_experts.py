@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import blocktune
 from blocktune import InputError
+from blocktune._problems import asked_problems
 from blocktune._search import _for_engine, _problems_by_operation
 from blocktune.cli import app
 from blocktune.configs.records import PREDICTED
@@ -90,6 +91,12 @@ def test_other_formats_are_refused(settings, message):
         blocktune.search(experts="128,8,2048,768", target="vllm", **settings)
 
 
+def test_experts_in_other_blocks_do_not_become_dense_problems(model, caplog):
+    problems = asked_problems((), None, None, model=model, m=1, group_k=64, for_engine=True)
+    assert [problem.shape for problem in problems] == [(1, 2560, 2048), (1, 2048, 2048)]
+    assert caplog.messages == ["The experts are not tuned: they are not FP8 in blocks of 128."]
+
+
 def test_each_tile_has_one_experts_rows_and_foreign_rows_have_none():
     ids = torch.tensor([2, -1, 0, 2, 2, -1], dtype=torch.int32)
     rows, owners, end = aligned(ExpertsProblem(3, 3, 2, 128, 128, ep=2), ids, 2)
@@ -102,7 +109,7 @@ def test_a_search_starts_from_vllms_default_and_from_imported_entries(tmp_path):
     (tmp_path / NAME).write_text(json.dumps({"triton_version": "3.5.0", "1": ENTRY, "400": entry}))
     for other in ("_down.json", ",per_channel_quant=True.json"):
         (tmp_path / NAME.replace(".json", other)).write_text(json.dumps({"512": ENTRY}))
-    assert "E=128,N=768" in run("import", tmp_path).stdout
+    assert run("import", tmp_path).stdout.split()[-4:] == ["vllm", "128", "768", "2"]
     assert imported_configs(QWEN, H100) == [theirs]
     assert imported_configs(VllmProblem.create(512, 768, 128), H100) == []
 
