@@ -20,7 +20,8 @@ SLOW = """
     test_arguments test_checks test_cli test_compile test_convert test_custom_ops test_durability test_epilogues
     test_expert_layers test_expert_tuning test_formats test_from_pretrained test_fusion test_grouped test_linear
     test_moe test_multi_gpu test_operation test_processes test_reference test_replay test_report_page test_samplers
-    test_search test_search_faults test_sglang test_tables test_verify test_vllm test_vllm_gemm test_warmup
+    test_search test_search_faults test_sglang test_tables test_verify test_vllm
+    test_vllm_experts_kernel test_vllm_gemm test_warmup
 """.split()  # noqa: SIM905
 EXHAUSTIVE = re.compile(
     r"test_every_element_matches_the_reference\[cpu-(bf8|mxfp4|bf16xnvfp4)-.*(pointer|tma) "
