@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from importlib.metadata import version
 from importlib.util import find_spec
 
 import pytest
@@ -45,7 +46,8 @@ def test_vllms_loader_and_layers_agree_with_the_dequantized_models(tmp_path, ran
 @pytest.mark.exhaustive
 def test_deepseeks_shared_expert_and_scaling_factor_are_applied_once(tmp_path):
     model, x = deepseek_v3(tmp_path), save_inputs(tmp_path)
-    logs_of(started("in_vllm.py", "layers", 0, 1, tmp_path))
+    lacks_mla = version("vllm").startswith("0.26")  # on a CPU
+    logs_of(started("in_vllm.py", "layers", 0, 1, tmp_path, VLLM_MLA_DISABLE=str(int(lacks_mla))))
     assert relative_error(torch.load(tmp_path / "rank-0.pt")["mlp"], model.model.layers[-1].mlp(x[None])[0]) < SEVERAL
 
 
