@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import torch
 
@@ -13,7 +14,7 @@ from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.op import size_classes
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.op import GROUPED_GEMM
-from blocktune.kernels.grouped.problem import ExpertLayer, GroupedProblem
+from blocktune.kernels.grouped.problem import MAX_UNSORTED_ROWS, ExpertLayer, GroupedProblem
 from blocktune.kernels.operation import Inputs
 from blocktune.kernels.runtime.call import Call
 from blocktune.nn.experts import Experts
@@ -68,11 +69,20 @@ def grouped_steps(problems: Iterable[GroupedProblem], max_tokens: int, gpu: Gpu)
         else:
             calls[problem,] = None
     for (layer, group_n, fnuz), counts in layers.items():
-        for tokens in (*counts, *range(1, max_tokens + 1)):
-            gate_up, down = layer_problems(layer, tokens, group_n=group_n, fnuz=fnuz)
+        for gate_up, down in _at_each_count(layer, (*counts, *range(1, max_tokens + 1)), group_n=group_n, fnuz=fnuz):
             calls.pop((down,), None)
             calls[gate_up, down] = None
     return _distinct(GroupedStep(each, tuple(choose(problem, gpu).config for problem in each)) for each in calls)
+
+
+def _at_each_count(layer: ExpertLayer, token_counts: Iterable[int], **settings: Any) -> Iterator[list[GroupedProblem]]:
+    """Sorted problems differ only in m, so most are copied, which is much faster than making and checking each."""
+    with_sort = layer_problems(layer, MAX_UNSORTED_ROWS + 1, **settings)
+    for tokens in token_counts:
+        if tokens <= MAX_UNSORTED_ROWS:
+            yield layer_problems(layer, tokens, **settings)
+        else:
+            yield [problem.with_m(tokens * layer.top_k) for problem in with_sort]
 
 
 def module_steps(layers: Iterable[Experts], token_counts: Iterable[int], gpu: Gpu) -> list[GroupedStep]:
