@@ -35,8 +35,10 @@ log = logging.getLogger("blocktune")
 def find_operation(op: Operation | str | None, target: str | None = None, needs_code: bool = True) -> Operation:
     """Takes an operation, its name, or where its code is, as FILE.py:NAME or MODULE:NAME."""
     if target is not None:
-        if target != "vllm" or op is not None:
-            raise InputError(f"target is {target!r}, expected vllm, whose results serve SGLang too, and no op.")
+        if target != "vllm":
+            raise InputError(f"target is {target!r}, expected vllm, whose results serve SGLang too.")
+        if op is not None:
+            raise InputError("target is given beside op, expected only one of them.")
         op = "vllm_gemm"
     if isinstance(op, str) and ":" not in op:
         require_choice("op", op, [stored.name for stored in stored_operations()])

@@ -68,7 +68,7 @@ def export(
         winners = [winner for each in ops for winner in best_records(each, unread)]
         text = export_text(trials, format, winners)
     if not op and any(map(table_paths, ENGINE_OPERATIONS)):
-        note("The results of --target vllm are left out; --format vllm or sglang writes those.")
+        note("The results of --target vllm are left out; --format vllm or sglang, or --op, writes those.")
     _write_output(text, output, not trials and not winners, unread)
 
 
@@ -76,7 +76,7 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None, op: s
     if all_trials:
         raise InputError(f"A file for {engine} has one config for each m, expected no --all-trials.")
     if folder is None or _format_named_by(folder) or folder.suffix == ".gz":
-        raise InputError(f"{engine} finds its files by their names, expected -o and a folder to write them in.")
+        raise InputError(f"{engine} finds its files by their names, expected a folder for them after -o, not a file.")
     if op is not None:
         require_choice(f"op for {engine}", op, [each.name for each in ENGINE_OPERATIONS])
     unread: list[Path] = []
@@ -88,7 +88,7 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None, op: s
             f"{engine} needs configs of its own kernel, and {home()} has {ours}; "
             f"blocktune search --target vllm makes them."
         )
-    files, left_out = export_engine_files(engine, folder.expanduser(), winners)
+    files, left_out = export_engine_files(engine, folder.expanduser(), winners, unread)
     for path in files:
         print(path)
     sources = [record.source for records in files.values() for record in records]
@@ -98,6 +98,8 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None, op: s
         note(f"Predicted configs left out: {left_out}. Their files in {folder} have entries that may be measured ones.")
     if any(record.problem.op is VLLM_EXPERTS for records in files.values() for record in records):
         note(f"{engine} reads the experts' files if {_EXPERT_FOLDERS[engine]} is {folder.expanduser().absolute()}.")
+    if any(record.problem.op is VLLM_GEMM for records in files.values() for record in records):
+        note(f"{engine} reads the dense layers' files only from a folder in its own package, which its log names.")
     if any(winner.problem.op is VLLM_GEMM and winner.gpu.chip.backend == "cuda" for winner in winners):
         note(
             f"For dense layers on NVIDIA GPUs {engine} prefers other kernels, which read no files and may be faster; "

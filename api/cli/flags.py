@@ -24,10 +24,15 @@ Experts = Annotated[
 ]
 ExpertParallel = Annotated[int | None, Option(help="GPUs that divide the experts among them. Default: 1.")]
 Form = Annotated[
-    str | None, Option(help="The model's form: engine, converted or both. Default: both, or with --tp, engine.")
+    str | None, Option(help="The model's form: engine, converted or both. Default: both; engine with --tp or --target.")
 ]
 Tokens = Annotated[
-    str | None, Option("--m", metavar="1,16,...", help="Tokens in a step. Default: 18 up to 4096; experts 9 to 8192.")
+    str | None,
+    Option(
+        "--m",
+        metavar="1,16,...",
+        help="Tokens in a step. Default: 18 counts up to 4096, or for blocktune's own experts, 9 up to 8192.",
+    ),
 ]
 DTYPE_HELP = f"One of {', '.join(DTYPES)}."
 Dtype = Annotated[str, Option(help=DTYPE_HELP)]

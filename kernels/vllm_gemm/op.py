@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("blocktune")
 
-KERNELS = {"vllm": "vLLM's own kernel", "design": "blocktune's kernel of vLLM's design"}
+KERNELS = {"vllm": "vLLM's own dense kernel", "design": "blocktune's kernel of vLLM's design"}
 MAX_MATRIX = 2**31  # The kernel's offsets are 32-bit.
 
 

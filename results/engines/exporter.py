@@ -17,23 +17,32 @@ from blocktune.results.store.trials import latest_trials, stored_trials
 log = logging.getLogger("blocktune")
 
 
-def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) -> tuple[dict[Path, list[Record]], int]:
+def export_engine_files(
+    engine: str, folder: Path, records: Sequence[Record], unread: list[Path]
+) -> tuple[dict[Path, list[Record]], int]:
     """Writes the winners into the engine's files. Returns those that each file took, and how many were left out.
 
-    A file that is there already keeps its entries for other values of m.
+    A file that is there already keeps its entries for other values of m. A damaged one stays as it is, and is added
+    to `unread`.
     """
     by_file: dict[EngineFile, list[Record]] = {}
     for record in records:
         by_file.setdefault(EngineFile.of(record.problem, record.gpu, engine), []).append(record)
     files = {file.path_in(folder): _by_m(file, winners) for file, winners in by_file.items()}
-    texts, offered = {}, sum(map(len, files.values()))
+    texts, left_out = {}, 0
     for path, by_m in files.items():
-        # Unlike Path.exists, this does not raise for a folder that is closed to us.
-        theirs = Content.read(path) if os.path.exists(path) else Content({})  # noqa: PTH110
+        try:
+            # Unlike Path.exists, this does not raise for a folder that is closed to us.
+            theirs = Content.read(path) if os.path.exists(path) else Content({})  # noqa: PTH110
+        except InputError as error:
+            log.warning("%s", error)
+            unread.append(path)
+            continue
         ours = _entries(by_m)
         # Any other entry may have been measured. The engines take the nearest m, so a prediction displaces it at any m.
         if any(ours.get(m) != entry for m, entry in theirs.entries.items()):
             files[path] = {m: record for m, record in by_m.items() if record.source == MEASURED}
+            left_out += len(by_m) - len(files[path])
         if files[path]:
             texts[path] = Content({**theirs.entries, **_entries(files[path])}, theirs.remarks).text
     try:
@@ -42,7 +51,7 @@ def export_engine_files(engine: str, folder: Path, records: Sequence[Record]) ->
             replace_text(path, text)
     except OSError as error:
         raise StoreError(f"Cannot write into the folder {folder}: {error.strerror}.") from error
-    return {path: list(files[path].values()) for path in texts}, offered - sum(map(len, files.values()))
+    return {path: list(files[path].values()) for path in texts}, left_out
 
 
 def _by_m(file: EngineFile, records: list[Record]) -> dict[int, Record]:

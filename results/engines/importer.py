@@ -84,7 +84,7 @@ def engine_files_among(
     named = [(file, path) for path in candidates if (file := EngineFile.named(path.name))]
     if required and not named:
         raise InputError(
-            f"The folder {source} has no config file for FP8 in blocks of 128, and no table or trials; "
+            f"The folder {source} has no config file for a whole layer in FP8 blocks of 128, and no table or trials; "
             f"{_EXPECTED}, or the path of an export itself."
         )
     if skipped := len(candidates) - len(named):

@@ -114,7 +114,7 @@ def test_text_stays_text_in_a_spreadsheet():
         ("export --format xml", "format is 'xml'"),
         ("search --shape 8,16,32 --target tgi", "target is 'tgi'"),
         ("export --format vllm -o tuned", "only those of other kernels"),
-        ("export --format sglang", "expected -o and a folder"),
+        ("export --format sglang", "expected a folder for them"),
         ("import missing.json", "no such file or folder"),
         ("export -o /", "Cannot write /"),
         ("bench --set huge", "set is 'huge'"),

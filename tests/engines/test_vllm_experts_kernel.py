@@ -29,7 +29,7 @@ ENTRIES = [config.as_dict() for config in WINNERS.values()]
 
 def export(engine, folder, *gpus):
     winners = [record(replace(QWEN, m=m), config, gpu=gpu) for m, config in WINNERS.items() for gpu in gpus]
-    export_engine_files(engine, folder, winners)
+    export_engine_files(engine, folder, winners, [])
 
 
 def found_by(step, folder, **variables):
@@ -73,7 +73,7 @@ def test_a_model_is_searched_verified_and_exported_with_no_such_gpu(tmp_path):
     model |= {"num_key_value_heads": 4, "num_experts": 8, "num_experts_per_tok": 2, "moe_intermediate_size": 128}
     (tmp_path / "config.json").write_text(json.dumps(model))
     searched = run_cli("search", "--target", "vllm", "--model", tmp_path, "--m", "1,80", "--gpu", "l40s", "--trials", 2)
-    assert re.findall("Tuning (.*)", searched.stderr) == ["vLLM's own kernel.", "vLLM's own expert kernel."]
+    assert re.findall("Tuning (.*)", searched.stderr) == ["vLLM's own dense kernel.", "vLLM's own expert kernel."]
     assert searched.returncode == 0 and "failed" not in searched.stdout
     assert "6 compiled" in run_cli("verify", "--target", "vllm", "--gpu", "l40s").stdout
     written = run_cli("export", "--format", "vllm", "--op", "vllm_experts", "-o", tmp_path / "out").stdout.strip()

@@ -56,7 +56,7 @@ def test_the_suffix_gives_the_format(name, format):
     ],
 )
 def test_a_name_that_says_another_format_is_refused(command, name):
-    with pytest.raises(InputError, match=r"says another|expected -o and a folder"):
+    with pytest.raises(InputError, match=r"says another|expected a folder for them"):
         run(command, name)
     assert not Path(name).exists()
 

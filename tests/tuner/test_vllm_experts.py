@@ -118,6 +118,16 @@ def test_a_search_starts_from_vllms_default_and_from_imported_entries(tmp_path):
     assert (evaluator.tried[0], result.best.config, result.speedup) == (VllmConfig(64, 128, 128, 32, 4, 3), theirs, 3)
 
 
+def test_an_imported_entry_that_a_search_would_skip_can_win_on_any_budget(tmp_path):
+    problem, theirs = replace(QWEN, m=1), VllmConfig(16, 256, 128, 16, 4, 2)
+    assert VLLM_EXPERTS.why_not_tried(problem, theirs, H100)
+    (tmp_path / NAME).write_text(json.dumps({"1": theirs.as_dict()}))
+    run("import", tmp_path)
+    evaluator = RecordedEvaluator(lambda config: 1.0 if config == theirs else 3.0)
+    [result] = run_search(*_for_engine([problem], SearchOptions(Space(VLLM_EXPERTS), 1), H100), evaluator)
+    assert result.best.config == theirs
+
+
 def test_an_export_adds_to_the_file_that_is_there(tmp_path):
     theirs = {"triton_version": "3.5.0", "1": ENTRY | {"USE_TMA": False}, "512": ENTRY}
     (tmp_path / NAME).write_text(json.dumps(theirs))

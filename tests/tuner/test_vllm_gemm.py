@@ -204,6 +204,16 @@ def test_an_export_for_an_engine_fails_if_a_table_cannot_be_read(tmp_path):
     assert [path.name for path in (tmp_path / "out").iterdir()] == [file_name()]
 
 
+def test_a_damaged_file_of_the_engine_is_kept_and_the_others_are_written(tmp_path, caplog):
+    publish(record(PROBLEM, VllmConfig()), record(PROBLEM, VllmConfig(), gpu=GPUS["h200"]))
+    (damaged := tmp_path / file_name()).write_text("{")
+    with pytest.raises(StoreError, match="repair or delete"):
+        exported("vllm", tmp_path)
+    [other] = tmp_path.glob("*H200*.json")
+    assert (damaged.read_text(), json.loads(other.read_text())) == ("{", {"2048": VllmConfig().as_dict()})
+    assert "is not JSON" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "memory_gib", "model"),
     [
