@@ -91,14 +91,15 @@ def _export_for_engine(engine: str, all_trials: bool, folder: Path | None, op: s
     files, left_out = export_engine_files(engine, folder.expanduser(), winners, unread)
     for path in files:
         print(path)
-    sources = [record.source for records in files.values() for record in records]
+    written = [record for records in files.values() for record in records]
+    sources, ops = [record.source for record in written], {record.problem.op for record in written}
     if PREDICTED in sources:
         note(f"{sources.count(PREDICTED)} of these {len(sources)} configs are predicted, and have never run on a GPU.")
     if left_out:
         note(f"Predicted configs left out: {left_out}. Their files in {folder} have entries that may be measured ones.")
-    if any(record.problem.op is VLLM_EXPERTS for records in files.values() for record in records):
+    if VLLM_EXPERTS in ops:
         note(f"{engine} reads the experts' files if {_EXPERT_FOLDERS[engine]} is {folder.expanduser().absolute()}.")
-    if any(record.problem.op is VLLM_GEMM for records in files.values() for record in records):
+    if VLLM_GEMM in ops:
         note(f"{engine} reads the dense layers' files only from a folder in its own package, which its log names.")
     if any(winner.problem.op is VLLM_GEMM and winner.gpu.chip.backend == "cuda" for winner in winners):
         note(
