@@ -122,12 +122,12 @@ def _distinct(steps: Iterable[Step]) -> list[Step]:
     return list(found.values())
 
 
-def compiled(steps: list[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
+def compiled(steps: Iterable[AnyStep], gpu: Gpu) -> dict[str, AnyStep]:
     """Compiles the steps. Those likely to share a binary go to one worker, so that it is not compiled twice."""
     alike: dict[object, list[AnyStep]] = {}
-    for step in steps:
-        alike.setdefault(step.family, []).append(step)
-    with WorkerPool() as workers:
+    with WorkerPool() as workers:  # It starts while the steps are still being listed.
+        for step in steps:
+            alike.setdefault(step.family, []).append(step)
         jobs = [workers.submit(f"{__name__}:compile_steps", group, gpu) for group in alike.values()]
         return {binary: step for job in reversed(jobs) for binary, step in job.result().items()}
 

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from blocktune._gemm.eager import eager_gemm
 from blocktune.kernels.experts.weights import PreparedExperts, Projection
+from blocktune.kernels.gemm.problem import output_columns
 from blocktune.kernels.gpus import local_gpu
 from blocktune.kernels.grouped.problem import MAX_EXPERTS
 from blocktune.kernels.tensors import as_bytes
@@ -35,9 +36,10 @@ def has_fast_kernels() -> bool:
     return (gpu := local_gpu()) is not None and gpu.chip.wgmma
 
 
-def linear(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None) -> Tensor:
+def linear(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None, activation: str | None = None) -> Tensor:
     run = torch.ops.blocktune.engine_linear if torch.compiler.is_compiling() else _linear
-    return run(x.reshape(-1, x.shape[-1]), weight, scale, bias).view(*x.shape[:-1], weight.shape[0])
+    out = run(x.reshape(-1, x.shape[-1]), weight, scale, bias, activation)
+    return out.view(*x.shape[:-1], out.shape[1])
 
 
 def held_experts(w13: Sequence[Tensor | None], w2: Sequence[Tensor | None], form: str) -> PreparedExperts:
@@ -49,16 +51,18 @@ def _projection(values: Tensor, scale: Tensor, bias: Tensor | None) -> Projectio
     return Projection(as_bytes(values.detach()), scale.detach(), None if bias is None else bias.detach(), None)
 
 
-def _linear(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None) -> Tensor:
-    return eager_gemm(x, weight, None, scale, "fp8", None, x.dtype, None, None, False, bias)
+def _linear(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None, activation: str | None) -> Tensor:
+    return eager_gemm(x, weight, None, scale, "fp8", None, x.dtype, None, None, False, bias, activation)
 
 
 # `gemm`'s operator takes split-K's counters from a small reserve, as the compiler's CUDA graphs require. An engine
 # captures thousands of graphs by itself, so this one takes them from each graph's own memory.
-torch.library.define("blocktune::engine_linear", "(Tensor x, Tensor weight, Tensor scale, Tensor? bias) -> Tensor")
+torch.library.define(
+    "blocktune::engine_linear", "(Tensor x, Tensor weight, Tensor scale, Tensor? bias, str? activation) -> Tensor"
+)
 torch.library.impl("blocktune::engine_linear", "default", _linear)
 
 
 @torch.library.register_fake("blocktune::engine_linear")
-def _linear_result(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None) -> Tensor:
-    return x.new_empty((x.shape[0], weight.shape[0]))
+def _linear_result(x: Tensor, weight: Tensor, scale: Tensor, bias: Tensor | None, activation: str | None) -> Tensor:
+    return x.new_empty((x.shape[0], output_columns(weight.shape[0], activation)))

@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -42,10 +43,15 @@ class Startup:
         self._added: set[Problem] = set()
         self._ours, self._left = Counter[str](), Counter[str]()
         self._warm: set[Problem] = set()
+        self._waiting: list[Callable[[], None]] = []
 
-    def add_linear(self, n: int, k: int, has_bias: bool) -> None:
+    def when_built(self, add: Callable[[], None]) -> None:
+        """Puts off the adding of a layer until `compile`, when the rest of the model exists."""
+        self._waiting.append(add)
+
+    def add_linear(self, n: int, k: int, has_bias: bool, activation: str | None = None) -> None:
         # A layer that leaves its bias to the caller, or to another rank, runs without one.
-        self._added.update(_linear_problem(n, k, bias) for bias in {False, has_bias})
+        self._added.update(_linear_problem(n, k, bias, activation) for bias in {False, has_bias})
         self._ours["linear"] += 1
 
     def add_experts(self, layer: ExpertLayer, has_shared: bool = False) -> None:
@@ -60,19 +66,21 @@ class Startup:
 
     def compile(self) -> None:
         """Compiles for the layers that were added since the last call, on all cores, and prints their summary."""
+        while self._waiting:
+            self._waiting.pop()()
         if self._ours or self._left:
             silence(problems := [each for problem in self._added for each in _at_tuned_counts(problem)])
             if problems and (gpu := local_gpu()):
-                _compile_on_one_rank([step for problem in self._added for step in self._steps(problem)], gpu)
+                self._compile_on_one_rank(gpu)
             self._say(self._summary(problems))
             for each in (self._added, self._ours, self._left):
                 each.clear()
 
-    def warm_linear(self, weight: Tensor, scale: Tensor, bias: Tensor | None) -> None:
+    def warm_linear(self, weight: Tensor, scale: Tensor, bias: Tensor | None, activation: str | None = None) -> None:
         n, k = weight.shape
         for used in (None, bias):
-            for x in self._inputs(_linear_problem(n, k, used is not None), weight):
-                linear(x, weight, scale, used)
+            for x in self._inputs(_linear_problem(n, k, used is not None, activation), weight):
+                linear(x, weight, scale, used, activation)
 
     def warm_experts(self, experts: PreparedExperts, top_k: int, expert_map: Tensor | None) -> None:
         (gate_up, _), _ = problems_of(experts.form, 1, top_k, 0 if expert_map is None else len(expert_map))
@@ -82,12 +90,24 @@ class Startup:
 
     def _inputs(self, problem: Problem, weight: Tensor) -> Iterable[Tensor]:
         """Yields tokens for each step that has not run, since a binary is loaded only when it first runs."""
-        self.compile()
         if problem not in self._warm:
             self._warm.add(problem)
             for step in self._steps(problem):
                 tokens = step.problems[0].tokens if isinstance(step, GroupedStep) else step.problem.m
                 yield weight.new_zeros((tokens, problem.k), dtype=torch.bfloat16)
+
+    def _compile_on_one_rank(self, gpu: Gpu) -> None:
+        """A machine's ranks have the same steps. The first takes all cores, and the others wait to share its cache."""
+        work = str([triton.knobs.cache.dir, gpu.arch, self._max_tokens, *sorted(map(repr, self._added))])
+        name = f"blocktune-{hashlib.sha256(work.encode()).hexdigest()[:16]}.lock"
+        lock, steps = FileLock(Path(tempfile.gettempdir(), name)), chain.from_iterable(map(self._steps, self._added))
+        try:
+            with lock.acquire(blocking=False):
+                compiled(steps, gpu)
+        except Timeout:
+            list(steps)  # Listing them takes seconds, and each rank needs them later.
+            lock.acquire()
+            lock.release()
 
     def _distinct_steps(self, problem: Problem) -> list[AnyStep]:
         if isinstance(problem, GroupedProblem):
@@ -104,20 +124,8 @@ class Startup:
         return text if measured == len(tunable) else f"{text} To tune the others: {shlex.join(self._command)}"
 
 
-def _compile_on_one_rank(steps: list[AnyStep], gpu: Gpu) -> None:
-    """A machine's ranks have the same steps. The first takes all cores, and the others wait to share its cache."""
-    work = str([triton.knobs.cache.dir, gpu.arch, *sorted(map(repr, steps))])
-    lock = FileLock(Path(tempfile.gettempdir(), f"blocktune-{hashlib.sha256(work.encode()).hexdigest()[:16]}.lock"))
-    try:
-        with lock.acquire(blocking=False):
-            compiled(steps, gpu)
-    except Timeout:
-        lock.acquire()
-        lock.release()
-
-
-def _linear_problem(n: int, k: int, bias: bool) -> Problem:
-    return Problem.create(1, n, k, float_input=True, bias=bias)
+def _linear_problem(n: int, k: int, bias: bool, activation: str | None) -> Problem:
+    return Problem.create(1, n, k, float_input=True, bias=bias, activation=activation)
 
 
 def _at_tuned_counts(problem: Problem) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import torch
@@ -20,6 +21,7 @@ from blocktune._experts.functional import moe, prepare_experts
 from blocktune.engines.layers import BLOCK, held_experts, linear
 from blocktune.engines.seams import moved_seam
 from blocktune.engines.startup import Startup
+from blocktune.engines.vllm_fusion import take_activation
 from blocktune.kernels.experts.weights import PreparedExperts
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.grouped.problem import ExpertLayer
@@ -33,6 +35,7 @@ class BlocktuneLinearMethod(LinearMethodBase):
 
     def __init__(self, startup: Startup) -> None:
         self._startup = startup
+        self._activation: str | None = None
 
     def create_weights(
         self, layer: Any, input_size_per_partition: int, output_partition_sizes: list[int],
@@ -45,15 +48,20 @@ class BlocktuneLinearMethod(LinearMethodBase):
         layer.register_parameter("weight", create_fp8_weight_parameter(sum(sizes), k, loader))
         scale = create_fp8_scale_parameter(BlockQuantScaleParameter, sizes, k, layer.weight_block_size, loader)
         layer.register_parameter("weight_scale_inv", scale)
-        self._startup.add_linear(sum(sizes), k, layer.has_bias)
+        self._startup.when_built(partial(self._add, layer, sum(sizes), k))
+
+    def _add(self, layer: Any, n: int, k: int) -> None:
+        self._activation = take_activation(layer)
+        self._startup.add_linear(n, k, layer.has_bias, self._activation)
 
     def process_weights_after_loading(self, layer: Any) -> None:
         for name in ("weight", "weight_scale_inv"):  # In 0.26, the compiler cannot trace vLLM's kinds of Parameter.
             replace_parameter(layer, name, getattr(layer, name).data)
-        self._startup.warm_linear(layer.weight, layer.weight_scale_inv, layer.bias)
+        self._startup.compile()
+        self._startup.warm_linear(layer.weight, layer.weight_scale_inv, layer.bias, self._activation)
 
     def apply(self, layer: Any, x: Tensor, bias: Tensor | None = None) -> Tensor:
-        return linear(x, layer.weight, layer.weight_scale_inv, bias)
+        return linear(x, layer.weight, layer.weight_scale_inv, bias, self._activation)
 
 
 class ExpertsMethod(FusedMoEMethodBase):
@@ -101,6 +109,7 @@ class ExpertsMethod(FusedMoEMethodBase):
             for name, tensor in zip(self._names(weight), projection[:3], strict=True):
                 if tensor is not None:
                     replace_parameter(layer, name, tensor.view(getattr(layer, name).dtype))
+        self._startup.compile()
         self._startup.warm_experts(self._experts(layer), self.moe.experts_per_token, layer.expert_map)
 
     def get_fused_moe_quant_config(self, layer: Any) -> None:

@@ -8,6 +8,7 @@ python in_vllm.py choices FOLDER                 builds the model with each of `
 import json
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest.mock import MagicMock, patch
 
@@ -23,6 +24,7 @@ OPTIONS = {
     "quantization": "blocktune", "skip_tokenizer_init": True, "enforce_eager": True, "dtype": "bfloat16",
     "max_model_len": 8, "max_num_seqs": 1, "max_num_batched_tokens": 8, "compilation_config": {"custom_ops": ["none"]},
 }  # fmt: skip
+compiled = partial(torch.compile, fullgraph=True, dynamic=True, backend="aot_eager")
 
 
 @contextmanager
@@ -48,11 +50,13 @@ def layers(rank, ranks, *folders):
             block, x = get_model(vllm_config=config).model.layers[-1], torch.load(folder / "inputs.pt")
             with set_forward_context(None, config, num_tokens=len(x)):
                 found = {"mlp": block.mlp(x.clone())}
+                if hasattr(block.mlp, "gate_up_proj"):
+                    found["hidden"] = compiled(block.mlp.gate_up_proj)(x)[0]
                 if hasattr(getattr(block, "self_attn", None), "qkv_proj"):
                     qkv, output = block.self_attn.qkv_proj, block.self_attn.o_proj
                     found["qkv"] = qkv(x)[0]
                     found["o"] = output(found["qkv"][:, : output.input_size_per_partition])[0]
-                    found["compiled"] = torch.compile(qkv, fullgraph=True, dynamic=True, backend="aot_eager")(x)[0]
+                    found["compiled"] = compiled(qkv)(x)[0]
         torch.save(found, folder / f"rank-{rank}.pt")
 
 

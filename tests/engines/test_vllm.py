@@ -7,7 +7,18 @@ from importlib.util import find_spec
 
 import pytest
 import torch
-from engine_runs import ONE_PRODUCT, QWEN_FP8, ROUNDINGS, SEVERAL, deepseek_v3, logs_of, qwen3_moe, save_inputs, started
+from engine_runs import (
+    ONE_PRODUCT,
+    QWEN_FP8,
+    ROUNDINGS,
+    SEVERAL,
+    deepseek_v3,
+    logs_of,
+    qwen3,
+    qwen3_moe,
+    save_inputs,
+    started,
+)
 from stored_models import relative_error, write_checkpoint
 
 pytestmark = pytest.mark.skipif(not find_spec("vllm"), reason="needs vLLM; see tests/engines/run")
@@ -41,6 +52,22 @@ def test_vllms_loader_and_layers_agree_with_the_dequantized_models(tmp_path, ran
             assert relative_error(found["o"], attention.o_proj(attention.q_proj(x))) < SEVERAL
             assert relative_error(found["mlp"], block.mlp(x[None])[0]) < SEVERAL
             assert torch.equal(found["compiled"], found["qkv"])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_gated_mlps_first_gemm_applies_the_activation(tmp_path, ranks):
+    mlp, x = qwen3(tmp_path).model.layers[0].mlp, save_inputs(tmp_path)
+    logs_of(*[started("in_vllm.py", "layers", rank, ranks, tmp_path) for rank in range(ranks)])
+    for rank, hidden in enumerate((mlp.act_fn(mlp.gate_proj(x)) * mlp.up_proj(x)).chunk(ranks, 1)):
+        found = torch.load(tmp_path / f"rank-{rank}.pt")
+        assert relative_error(found["hidden"], hidden) < SEVERAL
+        assert relative_error(found["mlp"], mlp(x)) < SEVERAL
+
+
+@pytest.mark.exhaustive
+def test_an_activation_stays_if_anything_else_needs_it_or_its_input():
+    assert logs_of(started("gated_mlps.py"))[0].splitlines()[-1] == "Plain"
 
 
 @pytest.mark.exhaustive
@@ -85,13 +112,17 @@ def test_the_whole_engine_gives_the_dequantized_models_probabilities(tmp_path):
 
 @pytest.mark.gpu
 def test_compiled_and_in_cuda_graphs_it_agrees_with_stock_and_compiles_nothing_in_a_request(tmp_path):
-    qwen, oss, lengths = tmp_path / "qwen", tmp_path / "oss", (2, 3, 16, 17, 100, 333, 900)
-    models = {qwen: qwen3_moe(qwen, num_experts=16), oss: write_checkpoint(oss, "gpt_oss", "mxfp4")}
+    qwen, oss, dense, lengths = tmp_path / "qwen", tmp_path / "oss", tmp_path / "dense", (2, 3, 16, 17, 100, 333, 900)
+    models = {
+        qwen: qwen3_moe(qwen, num_experts=16),
+        oss: write_checkpoint(oss, "gpt_oss", "mxfp4"),
+        dense: qwen3(dense),
+    }
     for folder in models:
         save_prompts(folder, *lengths)
     stock = engine(qwen, "stock", "cuda"), engine(qwen, "other", "cuda", VLLM_USE_DEEP_GEMM="0")
     logs = logs_of(*[engine(folder, "ours", "cuda") for folder in models], *stock)
-    assert ["linear layers and 1 expert layers." in log for log in logs] == [True, True, False, False]
+    assert ["blocktune runs" in log and "runs no" not in log for log in logs] == [True, True, True, False, False]
     for folder, model in models.items():
         assert error_of(model, folder) < SEVERAL
 

@@ -40,6 +40,10 @@ def logs_of(*processes, status=0):
     return logs
 
 
+def qwen3(folder):
+    return write_checkpoint(folder, "qwen3", "fp8", intermediate_size=512, head_dim=128)
+
+
 def qwen3_moe(folder, **changes):
     """Returns the fp32 model that the checkpoint stands for."""
     sizes = {"moe_intermediate_size": 256, "head_dim": 128, "num_experts": 4, "attention_bias": True}
