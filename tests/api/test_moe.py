@@ -52,10 +52,10 @@ def test_ids_with_no_expert_here_add_zero_whatever_their_rows_hold(tokens, has_m
     assert not out[1::9].any()
 
 
-def test_one_int64_id_that_was_sliced_from_others():
-    layer, (x, ids, weights) = random_layer(E, H, I), random_call(2, 2, E, H)
+def test_one_int64_id_that_was_sliced_from_others(device):
+    layer, (x, ids, weights) = random_layer(E, H, I, device=device), random_call(2, 2, E, H, device)
     call = x[:1], ids.long().T[:1, :1], weights[:1, :1]
-    assert layer.error(blocktune.moe(call[0], layer.prepared(), *call[1:]), *call) < TOLERANCE["cpu"]
+    assert layer.error(blocktune.moe(call[0], layer.prepared(), *call[1:]), *call) < TOLERANCE[device]
 
 
 def test_no_tokens_and_a_result_in_place(device):
