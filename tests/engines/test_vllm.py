@@ -86,6 +86,8 @@ def save_prompts(folder, *lengths):
 
 def engine(folder, name, device, **variables):
     options = {"quantization": "blocktune", "jit_monitor_mode": "error"} if name == "ours" else {}
+    # In 0.26, the newer model runner compiles its own kernel for log-probabilities in a request.
+    variables |= {"VLLM_USE_V2_MODEL_RUNNER": "0"} if device == "cuda" else {}
     return started("in_vllm.py", "engine", folder, name, json.dumps(options), device=device, **variables)
 
 
