@@ -93,22 +93,22 @@ def prepared_experts(
     interleaved_group = (first.group_rows or 1) if interleaved else None
     if interleaved_group:
         w13 = _gate_first(w13, interleaved_group)
-        first = _checked("w13", w13, dtype)
 
     layout = WeightLayout(fragments=DTYPES[dtype].b.packing == 2 and gpu.chip.wgmma)
     form = {
         "experts": experts,
         "layer": {"hidden": hidden, "intermediate": intermediate, "dtype": dtype, "activation": activation},
         "weights": [
-            {"group_n": checked.group_rows, "fnuz": checked.fnuz, "bias": given.bias is not None}
-            for checked, given in ((first, w13), (second, w2))
+            {"group_n": _checked(name, given, dtype).group_rows, "fnuz": first.fnuz, "bias": given.bias is not None}
+            for name, given in (("w13", w13), ("w2", w2))
         ],
         "fragments": layout.fragments,
         "layout_version": LAYOUT_VERSION,
         "interleaved_group": interleaved_group,
     }
-    tensor_scales = _tensor_scale("w13", w13, dtype, activation in GATED), _tensor_scale("w2", w2, dtype, False)
-    w13, w2 = (_laid_out(*each, dtype, layout) for each in zip((w13, w2), tensor_scales, strict=True))
+    # One after the other, so that the copy with the gate rows first is freed early.
+    w13 = _laid_out(w13, _tensor_scale("w13", w13, dtype, activation in GATED), dtype, layout)
+    w2 = _laid_out(w2, _tensor_scale("w2", w2, dtype, False), dtype, layout)
     return PreparedExperts(w13, w2, json.dumps(form))
 
 
@@ -191,8 +191,10 @@ def _by_expert(reorder: Callable[..., tuple[Any, Any]], given: Projection) -> tu
     values, scale = as_bytes(given.values.detach()), as_bytes(given.scale.detach())
     if values.is_meta:
         return reorder(values, scale)
-    reordered = [reorder(*each) for each in zip(values, scale, strict=True)]
-    return torch.stack([each[0] for each in reordered]), torch.stack([each[1] for each in reordered])
+    new_values, new_scale = (each.new_empty((len(values), *each.shape)) for each in reorder(values[0], scale[0]))
+    for expert in range(len(values)):
+        new_values[expert], new_scale[expert] = reorder(values[expert], scale[expert])
+    return new_values, new_scale
 
 
 def _laid_out(given: Projection, tensor_scale: torch.Tensor | None, dtype: str, layout: WeightLayout) -> Projection:
