@@ -54,7 +54,7 @@ def e4m3_factors(ptx: Ptx, codes: Register, lane: Register | None) -> list[Regis
         halves = ptx("mov.b32", ptx("cvt.rn.f16x2.e4m3x2", two), result=[gl.int16] * 2)
         low, high = (ptx("cvt.f32.f16", half) for half in halves)
         pair, power = ptx("cvt.rn.bf16x2.f32", high, low), ptx("mov.b32", (127 + E4M3_EXPONENT << 7) * 0x10001)
-        factors += _each_twice(ptx, ptx("mul.rn.bf16x2", pair, power))
+        factors += each_twice(ptx, ptx("mul.rn.bf16x2", pair, power))
     return factors
 
 
@@ -75,8 +75,8 @@ def with_e8m0_factors(ptx: Ptx, placed: list[Register], codes: list[Register]) -
     constants = "mov.b32 bias, 0x7E807E80; mov.b32 least, 0x00400040; mov.b32 zero, 0;"
     text = "{{ .reg .b32 bias, least, zero; @!{} bra.uni small; " + "\n".join([constants, *lines]) + " small: }}"
     updated = ptx.block(text, ptx("vote.sync.any.pred", large, -1, result=gl.int1), updates=placed + factors)
-    return updated[: len(placed)], [half for pair in updated[len(placed) :] for half in _each_twice(ptx, pair)]
+    return updated[: len(placed)], [half for pair in updated[len(placed) :] for half in each_twice(ptx, pair)]
 
 
-def _each_twice(ptx: Ptx, pair: Register) -> list[Register]:
+def each_twice(ptx: Ptx, pair: Register) -> list[Register]:
     return [ptx("mov.b32", [half, half]) for half in ptx("mov.b32", pair, result=[gl.int16] * 2)]

@@ -25,7 +25,7 @@ class WeightLayout(NamedTuple):
     fragments: bool = False  # an FP4 weight and its scales both in panels, whatever the others say
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Config(BaseConfig):
     """How to run a GEMM; see docs/spaces.md. A new axis needs a default that keeps stored configs valid."""
 
@@ -55,6 +55,8 @@ class Config(BaseConfig):
     b_preshuffle_quant: bool = False
     fragments: bool = False
     early_trigger: bool = True
+    prefetch: int = 0
+    expand_in_loop: bool = False
 
     @classmethod
     def from_dict(cls, values: "Config | Mapping[str, Any]") -> "Config":
@@ -85,7 +87,7 @@ class Config(BaseConfig):
     @property
     def binary(self) -> Hashable:
         sharing = (self.split_k > 1, self.stream_k > 0, self.reduction_strategy) if self.shares_tiles else None
-        return _compiled_axes(self), sharing
+        return _compiled_axes(self), sharing, self.prefetch > 0
 
     @property
     def shares_tiles(self) -> bool:
@@ -103,6 +105,18 @@ class Config(BaseConfig):
     def with_weight_layout(self, layout: WeightLayout) -> Self:
         return replace(self, **layout._asdict())
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(DEFAULTS | state)  # An older pickle lacks the later axes.
+
+    def __repr__(self) -> str:
+        # Names of stored files follow from it, so a later axis shows only where it is set.
+        shown = (
+            f"{axis}={value!r}"
+            for axis, value in vars(self).items()
+            if axis not in LATER_AXES or value != DEFAULTS[axis]
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
     def __str__(self) -> str:
         always = ("pipeline", "tile_m", "tile_n", "tile_k", "warp_m", "warp_n", "stages")
         others = [
@@ -116,9 +130,10 @@ class Config(BaseConfig):
 
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config)}
 AXES = tuple(DEFAULTS)
-# Axes that no rule for building a kernel reads. Only the first three can change the binary.
+LATER_AXES = ("prefetch", "expand_in_loop")  # Release 0.1.0 has all the others.
+# Axes that no rule for building a kernel reads. Only the first four can change the binary.
 LAUNCH_AXES = (
-    "split_k", "stream_k", "reduction_strategy",
+    "split_k", "stream_k", "reduction_strategy", "prefetch",
     "persistent", "early_trigger", "group_m", "a_preshuffle_quant", "b_preshuffle_quant",
 )  # fmt: skip
 _compiled_axes = attrgetter(*(axis for axis in AXES if axis not in LAUNCH_AXES))

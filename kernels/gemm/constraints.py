@@ -8,6 +8,7 @@ from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gemm.plan import (
     TMA_ALIGNMENT,
+    expands_in_loop,
     gate_rows,
     repacked_operands,
     resident_blocks,
@@ -17,7 +18,7 @@ from blocktune.kernels.gemm.plan import (
 from blocktune.kernels.gemm.portable import constraints as portable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import constraints as specialized
-from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, overlaps, subtiles
+from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, subtiles
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.runtime import COUNTERS
 
@@ -103,6 +104,8 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
         "blocks_per_sm": amd or pipeline == "specialized",
         **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
         "epilogue": pipeline == "specialized" and problem.out_dtype in ("bf16", "fp16"),
+        "prefetch": pipeline == "specialized" and not problem.float_input,  # It is slower behind A's quantizer.
+        "expand_in_loop": pipeline == "specialized" and problem.dtype == "mxfp8" and problem.layout[1] == "r",
         "dependent_launch": gpu.chip.dependent_launch,
         "pad_k": pipeline == "pointer",
         "preshuffle": problem.prepared,
@@ -121,12 +124,14 @@ def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
     if config.pipeline != "specialized":
         return config
     narrowed = subtiles(problem, config) != subtiles(problem, replace(config, warp_tile_n=0))
-    unroll = SCALE_BATCH if overlaps(problem, config) else 1
-    return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unroll)
+    unroll = SCALE_BATCH if config.unroll > 1 and not expands_in_loop(problem, config) else 1
+    in_loop = config.expand_in_loop and config.swap
+    return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unroll, expand_in_loop=in_loop)
 
 
-def canonical_sharing(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:
-    """Maps equivalent values of the split-K and stream-K axes to one. Stream-K ignores `split_k`."""
+def canonical_launch(split_k: int, stream_k: int, reduction_strategy: str, **others: Any) -> dict[str, Any]:
+    """Maps equivalent values of the launch axes to one. Stream-K ignores `split_k`, and prefetching `early_trigger`."""
+    others["early_trigger"] |= others["prefetch"] > 0
     shared = split_k > 1 or stream_k > 0
     strategy = reduction_strategy if shared else DEFAULTS["reduction_strategy"]
     return others | {"split_k": 1 if stream_k else split_k, "stream_k": stream_k, "reduction_strategy": strategy}

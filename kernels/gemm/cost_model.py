@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from blocktune.kernels.gemm.config import PIPELINES, Config
 from blocktune.kernels.gemm.plan import Mma, expands_in_loop, mma_element_bytes, mma_of, repacked_operands
 from blocktune.kernels.gemm.portable.constraints import may_spill
 from blocktune.kernels.gemm.problem import MIN_TILE, Problem
-from blocktune.kernels.gemm.specialized.plan import MAX_MMA_WIDTH
+from blocktune.kernels.gemm.specialized.plan import MAX_MMA_WIDTH, rotates
 from blocktune.kernels.gpus import MIB, Gpu
 
 
@@ -41,6 +42,8 @@ class Costs(NamedTuple):
     tail: float = 0  # the share of one work item's time during which the last blocks leave the memory idle
     pass_factor: float = 1  # on the launches before and after the GEMM
     activation_factor: float = 1
+    rotated_factor: float = 1  # on a step of the rotated loop
+    prefetch: float = 0  # what is saved of a launch with few rows
 
 
 COSTS = {
@@ -56,7 +59,7 @@ COSTS = {
         launch=1.99, mma_factor=1.05, operand_read=0.00554, load=0.00766, l2_load=0.0716, latency=0.576, step=0.0159,
         promote=0.00492, column_scales=0.0218, tile=0.04, store=0.0437, barrier=0.767, partial=0.0659,
         stream_factor=1.1, overlap_factor=0.412, fragments=0.0245, plain=0.0344, late_trigger=0.283,
-        scatter_factor=1.07,
+        scatter_factor=1.07, rotated_factor=0.97, prefetch=0.6,
     ),
 }  # fmt: skip
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
@@ -105,8 +108,7 @@ class AnalyticModel(CostModel):
 
         mma_bytes = mma_element_bytes(kind, gpu)
         stored = (tile_m * kind.a.element.bits + tile_n * kind.b.element.bits) / 8
-        swapped = Config(pipeline="specialized", swap=True)
-        self._in_loop = in_loop = self._specialized & axes["swap"] & expands_in_loop(kind, swapped)
+        self._in_loop, self._rotated = in_loop, rotated = _main_loops(configs, kind)
         staged = tile_m * mma_bytes + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
         self._stage_kib = np.where(self._specialized, staged, stored) * tile_k / 1024
         warps = axes["warp_m"] * axes["warp_n"]
@@ -129,9 +131,10 @@ class AnalyticModel(CostModel):
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        waited = dots * (costs.step + promote / consumers) + (self._mma + self._expand) / consumers + self._convert
-        self._chain = waited * np.where((axes["unroll"] > 1) | in_loop, costs.overlap_factor, 1)
-        self._promote = self._specialized * promote
+        waits = np.where(self._specialized, 1, dots)  # Its groups within a step share their barriers.
+        waited = waits * costs.step + (dots * promote + self._mma + self._expand) / consumers + self._convert
+        self._chain = waited * np.where((axes["unroll"] > 1) & ~rotated | in_loop, costs.overlap_factor, 1)
+        self._promote = self._specialized * promote * dots
         self._latency = costs.latency / np.maximum(1, axes["stages"] - 1 - self._specialized / 2)
 
     def row_tiles(self, problem: Problem) -> np.ndarray:
@@ -147,7 +150,7 @@ class AnalyticModel(CostModel):
         load = costs.load * self._stage_kib * np.where(axes["early_trigger"], costs.scatter_factor, 1)
         busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
-        step *= np.where(axes["stream_k"], costs.stream_factor, 1)
+        step *= np.where(axes["stream_k"], costs.stream_factor, 1) * np.where(self._rotated, costs.rotated_factor, 1)
         activation = ACTIVATION_US * costs.activation_factor * (problem.activation != "none")
         epilogue = costs.tile + (costs.store + activation) * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(splits))
@@ -159,12 +162,13 @@ class AnalyticModel(CostModel):
         epilogues = (items - 1) / np.where(self._pingpong, 2, together) * (epilogue + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms) + costs.tail * steps * step / items
-        repack = np.where(axes["swap"], _repack_us(problem, gpu, swap=True), _repack_us(problem, gpu, swap=False))
+        repack = np.where(self._in_loop, _repack_us(problem, gpu, True), _repack_us(problem, gpu, False))
         # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
         passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
         passes = costs.pass_factor * (passes + self._quantizers_us(problem))
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
+        launch -= (axes["prefetch"] > 0) * costs.prefetch * (1 if _gains_by_prefetch(problem) else -0.5)
         return launch + passes + epilogue + reduction + _slowest(steps * step + epilogues, l2, memory)
 
     def _quantizers_us(self, problem: Problem) -> np.ndarray | float:
@@ -196,6 +200,23 @@ class AnalyticModel(CostModel):
         )
 
 
+def _main_loops(configs: Sequence[Config], kind: Problem) -> np.ndarray:
+    """Returns two rows: whether each config's loop expands the weight, and whether it is rotated."""
+    keys = list(map(attrgetter("unroll", "tile_k", "warp_tile_n", "blocks_per_sm", "expand_in_loop", *TILE), configs))
+    found = {
+        key: (expands_in_loop(kind, config), rotates(kind, config))
+        for key, config in dict(zip(keys, configs, strict=True)).items()
+        if config.pipeline == "specialized"
+    }
+    return np.array([found.get(key, (False, False)) for key in keys], bool).reshape(-1, 2).T
+
+
+def _gains_by_prefetch(problem: Problem) -> bool:
+    """It pays where the memory or its latency is the limit, and not the MMAs or the expansion of a large FP4 weight."""
+    expands_much = problem.b.element.bits == 4 and problem.bytes_moved > 16 * MIB
+    return problem.m <= 128 and not expands_much
+
+
 def _slowest(*times: np.ndarray | float) -> np.ndarray:
     """Returns (Σ t⁴)^¼, a soft maximum, since units that are nearly as busy as the slowest also delay it."""
     return np.sqrt(np.sqrt(sum(np.square(np.square(time)) for time in times)))
@@ -213,8 +234,8 @@ def _conversion_us(kind: Problem, gpu: Gpu, tile_m: np.ndarray, tile_n: np.ndarr
     return (a * tile_m + b * tile_n) / 1024
 
 
-def _repack_us(problem: Problem, gpu: Gpu, swap: bool) -> float:
-    repacked = repacked_operands(problem, Config(pipeline="specialized", swap=swap), gpu)
+def _repack_us(problem: Problem, gpu: Gpu, in_loop: bool) -> float:
+    repacked = repacked_operands(problem, Config(pipeline="specialized", swap=in_loop, expand_in_loop=in_loop), gpu)
     per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.rates.memory_bytes * gpu.sms)
     return sum(EXTRA_PASS_US + rows * per_row for rows, needed in zip(problem.shape, repacked, strict=False) if needed)
 

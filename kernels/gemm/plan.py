@@ -47,8 +47,10 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
 
 
 def expands_in_loop(problem: Problem, config: Config) -> bool:
-    """Tells whether the main loop expands the FP4 weight. Only the MMA's row operand can come from registers."""
-    return problem.b.element.bits == 4 and problem.layout[1] == "r" and config.swap
+    """Tells whether the main loop expands an MX or NVFP4 weight. Only the MMA's row operand can come from registers."""
+    if problem.b.free_groups or problem.layout[1] == "c" or not config.swap:
+        return False
+    return problem.b.element.bits == 4 or config.expand_in_loop
 
 
 def tile_count(problem: Problem, config: Config) -> int:

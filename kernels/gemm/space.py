@@ -11,7 +11,7 @@ import yaml
 
 from blocktune.kernels.gemm.aliases import INERT_AXES, Grid, grids_for
 from blocktune.kernels.gemm.config import AXES, DEFAULTS, LAUNCH_AXES, PIPELINES, Config
-from blocktune.kernels.gemm.constraints import canonical, canonical_sharing, idle_axes, why_unbuildable
+from blocktune.kernels.gemm.constraints import canonical, canonical_launch, idle_axes, why_unbuildable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.operation import MAX_POINTS, Axes, Points, combinations, require_at_most
@@ -81,7 +81,7 @@ def _with_warps_merged(grid: Grid) -> Grid:
 
 def _launches(axes: Grid) -> list[dict[str, Any]]:
     require_at_most(_size(axes), MAX_POINTS, "buildable points")
-    distinct = dict.fromkeys(tuple(canonical_sharing(**point).items()) for point in combinations(axes))
+    distinct = dict.fromkeys(tuple(canonical_launch(**point).items()) for point in combinations(axes))
     return list(map(dict, distinct))
 
 

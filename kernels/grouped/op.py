@@ -23,7 +23,7 @@ SMALL_WEIGHTS = 256 * MIB
 # The axes that the grouped kernels do not read, or whose other values they lack.
 _FIXED_AXES = {
     "stream_k": (0,), "group_m": (8,), "preshuffle": (False,), "a_preshuffle_quant": (False,),
-    "b_preshuffle_quant": (False,),
+    "b_preshuffle_quant": (False,), "prefetch": (0,), "expand_in_loop": (False,),
 }  # fmt: skip
 
 

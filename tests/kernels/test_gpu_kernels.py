@@ -51,6 +51,12 @@ ONE_OF_EACH_KIND = [
     specialized(80, 128, 8, swap=True, unroll=4, split_k=2),
     specialized(64, 240, 8, scheduler="pingpong", epilogue="default"),
     specialized(64, 128, stages=9, unroll=4),  # No shared memory is left for batches of scales.
+    specialized(256, 128, 8, unroll=4, stream_k=1),  # This and the next three have no registers for an overlap.
+    specialized(192, 128, 12, unroll=4, split_k=5),
+    specialized(64, 256, 8, unroll=4, scheduler="pingpong"),
+    specialized(256, 128, 8, unroll=4, swap=True, stages=4),
+    specialized(16, 64, swap=True, split_k=3, prefetch=8),
+    specialized(128, 96, 8, stream_k=1, prefetch=1),
 ]
 FP4_KINDS = [
     specialized(16, 128, 8, swap=True, tile_k=256, split_k=2, blocks_per_sm=2),
@@ -81,6 +87,37 @@ def test_ragged_shapes_with_fp4_weights(config, dtype, layout):
         assert case.mismatch(blocktune.gemm(a, weight, a_scale, None, dtype=dtype, config=config).cpu()) is None, shape
 
 
+@pytest.mark.parametrize("config", [*FP4_KINDS, replace(FP4_KINDS[0], preshuffle=True, prefetch=8)], ids=str)
+def test_ragged_shapes_with_mxfp8_weights(config):
+    for shape in [(1, 8, 528), (301, 584, 800), (1311, 2120, 560)]:
+        case = sample(*shape, "mxfp8", device="cuda", prepared=True)
+        assert case.mismatch(case.gemm(replace(config, blocks_per_sm=1, expand_in_loop=True))) is None, shape
+
+
+@pytest.mark.parametrize(
+    "settings", [{"group_k": 32}, {"group_k": 64, "group_n": 1}, {"group_k": 32, "exact": True}], ids=str
+)
+@pytest.mark.parametrize(
+    "config",
+    [
+        specialized(128, 64, 8, split_k=2),
+        specialized(16, 64, swap=True, unroll=4, prefetch=8),
+        specialized(192, 96, 12, unroll=4),
+    ],
+    ids=str,
+)
+def test_a_step_may_have_several_scale_groups_and_end_within_one(config, settings):
+    case = sample(301, 584, 1072, device="cuda", **settings)
+
+    def among_nans(scale):
+        return torch.nn.functional.pad(scale, (0, 3), value=torch.nan)[:, :-3]
+
+    scales = among_nans(case.a_scale), among_nans(case.b_scale)
+    exact = "exact" in settings
+    out = blocktune.gemm(case.a, case.b, *scales, config=replace(config, tile_k=64 if exact else 128), exact=exact)
+    assert case.mismatch(out) is None
+
+
 @pytest.mark.parametrize("settings", [{"dtype": "nvfp4"}, {"dtype": "bf16xnvfp4", "layout": "cr"}], ids=str)
 def test_an_interleaved_a_may_end_within_a_group(settings):
     case = sample(40, 136, 300, device="cuda", prepared=True, **settings)
@@ -102,6 +139,19 @@ def test_every_fp4_code_with_every_scale_byte_is_exact(dtype, layout):
         torch.ones((1, 256), dtype=torch.bfloat16, device="cuda"), weight, None, None, dtype=dtype, config=config
     )
     expected = dequantize(b, scales, format).sum(1).bfloat16()
+    torch.testing.assert_close(out[0], expected, rtol=0, atol=0, equal_nan=True)
+
+
+def test_every_mxfp8_code_with_every_scale_byte_is_exact():
+    row = torch.arange(65536, device="cuda")
+    codes, scales = row.new_zeros((65536, 128)), row.new_full((65536, 4), 127)
+    place = row * 7 % 128
+    codes[row, place], scales[row, place // 32] = row // 256, row % 256
+    b, scales = codes.byte().view(torch.float8_e4m3fn), scales.byte()
+    a, ones = torch.ones((1, 128), device="cuda").to(b.dtype), torch.full_like(scales[:1], 127)
+    config = specialized(16, 64, swap=True, expand_in_loop=True)
+    out = blocktune.gemm(a, b, ones, scales, dtype="mxfp8", config=config)
+    expected = dequantize(b, scales, DTYPES["mxfp8"].b).sum(1).bfloat16()
     torch.testing.assert_close(out[0], expected, rtol=0, atol=0, equal_nan=True)
 
 
@@ -129,6 +179,7 @@ def test_ragged_shapes_with_the_untuned_config(shape, settings):
         {"dtype": "bf16xnvfp4", "prepared": True},
         {"dtype": "mxfp4"},
         {"dtype": "mxfp8", "layout": "cc"},
+        {"dtype": "mxfp8", "prepared": True},
     ],
     ids=str,
 )
@@ -195,6 +246,24 @@ def test_graphs_captured_on_one_stream_replay_together(config):
                 graph.replay()
     torch.cuda.synchronize()
     assert all(torch.equal(out, right) for some, right in zip(outs, expected, strict=True) for out in some)
+
+
+def test_a_prefetch_keeps_nothing_that_the_kernel_before_overwrites():
+    # The quantizer lets the product start at once, and then writes both its weight and the weight's scales.
+    case, weight = sample(16, 512, 1024, device="cuda"), torch.randn(512, 1024, device="cuda")
+
+    def chain(pause):
+        b, b_scale = blocktune.quantize(weight, "fp8", group=(128, 128))
+        pause()
+        return blocktune.gemm(case.a, b, case.a_scale, b_scale, config=specialized(16, 64, swap=True, prefetch=8))
+
+    chain(torch.cuda.synchronize)
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        out = chain(lambda: None)
+    for size in range(1, 20):
+        weight.normal_(std=size)
+        graph.replay()
+        assert torch.equal(out, chain(torch.cuda.synchronize))
 
 
 @pytest.mark.parametrize("settings", [{}, {"exact": True, "layout": "cc"}], ids=str)

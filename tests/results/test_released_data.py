@@ -157,6 +157,7 @@ def as_bytes(tensor):
 def test_a_config_a_choice_and_a_report_unpickle(released_home, suffix):
     config, choice, report = loaded("values", suffix).values()
     assert {config} == {blocktune.Config(pipeline="tma", swap=True, stages=5)}
+    assert config.as_dict() == blocktune.Config(pipeline="tma", swap=True, stages=5).as_dict()
     assert isinstance(choice, blocktune.Choice)
     assert choice.config == blocktune.lookup(16, 384, 512, prepared=True, gpu="h100").config
     assert (choice.source, choice.origin, choice.stale) == ("measured", "user", False)

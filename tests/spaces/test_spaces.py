@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 from helpers import H100, idle_axes, legal_values
 
-from blocktune import InputError
+from blocktune import Config, InputError
 from blocktune.kernels.gemm.constraints import canonical, why_illegal
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import GPUS
@@ -36,6 +38,29 @@ def test_each_gpu_has_its_own_knobs():
     amd = legal_values(Space.create(), PROBLEM, GPUS["mi300x"])
     assert (amd["pipeline"], amd["warp_tile_m"], amd["blocks_per_sm"]) == (["pointer"], [16, 32], [1, 2])
     assert "warp_tile_m" in idle_axes(Space.create(), PROBLEM, H100)
+
+
+@pytest.mark.parametrize(
+    ("settings", "prefetch", "expand_in_loop"),
+    [({}, [0, 8], [False]), ({"float_input": True}, [0], [False]), ({"dtype": "mxfp8"}, [0, 8], [False, True])],
+    ids=str,
+)
+def test_an_axis_varies_only_where_it_changes_the_launch(settings, prefetch, expand_in_loop):
+    space, problem = Space.create({"pipeline": "specialized", "tile_m": 64}), Problem.create(128, 4096, 512, **settings)
+    values = legal_values(space, problem, H100)
+    assert (values["prefetch"], values["expand_in_loop"]) == (prefetch, expand_in_loop)
+    for config in space.points(problem, H100).legal:
+        assert config.early_trigger or not config.prefetch
+        assert config.swap or not config.expand_in_loop
+
+
+@pytest.mark.parametrize(("k", "blocks_per_sm"), [(4096, 2), (300, 1)])
+def test_a_stored_mxfp8_config_stays_legal_though_the_loop_could_not_expand_its_weight(k, blocks_per_sm):
+    problem = Problem.create(16, 4096, k, "mxfp8")
+    axes = {"tile_m": 32, "tile_n": 128, "tile_k": 64, "warp_m": 8, "stages": 3, "blocks_per_sm": blocks_per_sm}
+    stored = Config(pipeline="specialized", swap=True, **axes)
+    assert why_illegal(problem, stored, H100) is None
+    assert why_illegal(problem, replace(stored, expand_in_loop=True), H100)
 
 
 def test_normalization():

@@ -36,4 +36,7 @@ SPECIALIZED = [
     (GATE | FLOAT | {"dtype": "nvfp4"}, specialized(128, 128, 8, tile_k=64)),
     (GATE | FLOAT | FP8 | {"dtype": "mxfp8"}, specialized(128, 256, 8, tile_k=64)),
     (GATE | FLOAT | FP8 | {"fnuz": True}, specialized(128, 128, 8, tile_k=64)),
+    (GATE | FP8 | {"group_n": 1}, specialized(128, 256, 8, unroll=4)),
+    (GATE | {"group_k": 64}, specialized(16, 128, swap=True, prefetch=8)),
+    (GATE | FLOAT | {"dtype": "mxfp8"}, specialized(16, 128, swap=True, expand_in_loop=True, tile_k=256)),
 ]

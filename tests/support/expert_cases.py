@@ -28,6 +28,8 @@ SPECIALIZED = [
     (GATE_UP | {"ep": 2}, specialized(48, 256, 8, swap=True)),
     (GATE_UP | {"bias": True}, specialized(128, 256, 8)),
     (GATE_UP, specialized(64, 256, 8, scheduler="pingpong")),
+    (GATE_UP, specialized(128, 256, 8, unroll=4, split_k=2)),
+    ({}, specialized(192, 128, 8, swap=True, unroll=4)),
     (GATE_UP | UNSORTED, specialized(16, 128, swap=True, split_k=4)),
     (GATE_UP | UNSORTED | {"bias": True}, specialized(16, 64, swap=True, blocks_per_sm=2)),
     (FP4_GATE_UP | {"dtype": "bf16xnvfp4"}, specialized(48, 192, 12, swap=True, fragments=True, tile_k=256)),

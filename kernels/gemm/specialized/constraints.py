@@ -39,9 +39,9 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 def _why_no_step(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     if not problem.b.free_groups:
         steps = (64, 128, 256) if expands_in_loop(problem, config) else (64, 128)
-        return None if config.tile_k in steps else "a specialized tile_k is 64 or 128, or 256 for FP4 weights, swapped"
-    if config.tile_k not in (32, 64, 128) or config.tile_k > problem.group_k:
-        return "a specialized tile_k is 32, 64 or 128, and within a scale group"
+        return None if config.tile_k in steps else "a specialized tile_k is 64 or 128, or 256 if the loop expands B"
+    if config.tile_k not in (32, 64, 128):
+        return "a specialized tile_k is 32, 64 or 128"
     if config.tile_k * mma_element_bytes(problem, gpu) < min(PANEL_BYTES, problem.group_k):
         return "a specialized stage is as wide as the swizzle, where the scale group allows"
     return None

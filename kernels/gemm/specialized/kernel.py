@@ -13,8 +13,8 @@ from triton.language.extra.cuda import gdc_wait
 from blocktune.kernels.device.ptx import run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
 from blocktune.kernels.gemm.specialized.epilogue import finish_tile, terms_of_expert
-from blocktune.kernels.gemm.specialized.mainloop_fp4 import expand_and_multiply
-from blocktune.kernels.gemm.specialized.mainloop_fp8 import multiply_and_promote
+from blocktune.kernels.gemm.specialized.mainloop_expand import expand_and_multiply
+from blocktune.kernels.gemm.specialized.mainloop_promote import multiply_and_promote, multiply_rotated
 from blocktune.kernels.gemm.specialized.producer import (
     init_scale_pipeline,
     init_tile_pipeline,
@@ -51,8 +51,10 @@ def consume(thread, output, alpha, bias, workspace, work, item_count, locate, T:
                 pipeline.sync_warpgroup(thread)
                 pipeline.wait(barrier, number - 1 & 1)
         first_step, last_step = item.first_step, item.last_step
-        if T.x.element == "e2m1":
+        if T.expands:
             totals, states = expand_and_multiply(zero_totals(T), thread, rank, states, first_step, last_step, T)
+        elif T.rotated:
+            totals, states = multiply_rotated(zero_totals(T), thread, rank, states, last_step - first_step, T)
         else:
             totals, states = multiply_and_promote(zero_totals(T), thread, rank, states, last_step - first_step, T)
         if PINGPONG:
@@ -72,7 +74,7 @@ def consume(thread, output, alpha, bias, workspace, work, item_count, locate, T:
 @gluon.jit(
     do_not_specialize=[
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
-        "early_trigger", *Work._fields,
+        "trigger", *Work._fields,
     ],
     do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer", "bias", "out_scale"],
 )  # fmt: skip
@@ -80,7 +82,7 @@ def specialized_gemm(
     map_0, map_1, map_2, map_3, map_4, map_5, out, out_stride: gl.int64,
     x_scale, x_scale_row_stride: gl.int64, x_scale_k_stride: gl.int64,
     y_scale, y_scale_row_stride: gl.int64, y_scale_k_stride: gl.int64,
-    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32, early_trigger: gl.int32,
+    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32, trigger: gl.int32,
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
     per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
@@ -101,7 +103,7 @@ def specialized_gemm(
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
             init_tile_pipeline(thread, T)
-            produce_tiles(thread, work, early_trigger, item_count, locate, "weight" if T.weight_first else "both", T)
+            produce_tiles(thread, work, trigger, item_count, locate, "weight" if T.weight_first else "both", T)
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
@@ -109,7 +111,7 @@ def specialized_gemm(
             produce_scales(thread, (x_source, y_source), work, item_count, locate, T)
         elif T.weight_first and (thread.group == -1) & (thread.warp == 2):
             pipeline.sync_after_init(True, T)
-            produce_tiles(thread, work, early_trigger, item_count, locate, "a", T)
+            produce_tiles(thread, work, trigger, item_count, locate, "a", T)
         else:
             pipeline.sync_after_init(False, T)
     else:

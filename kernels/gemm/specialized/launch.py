@@ -66,7 +66,7 @@ def call_of(
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
         *(alpha, alpha_pointer, partials, counters, operands.bias, operands.out_scale),
-        *(problem.k, int(config.early_trigger), *last, text),
+        *(problem.k, config.prefetch if tiling.prefetches else int(config.early_trigger), *last, text),
     )
     options: dict[str, object] = {
         "num_warps": 4 * tiling.warpgroups,

@@ -41,7 +41,18 @@ class Scales:
 
     @property
     def bytes(self) -> int:
-        return 16 * math.ceil(self.count * self.words / 4)
+        planes = self.words if self.element == "fp32" else 1
+        return 16 * math.ceil(self.count * self.granule_stride / 4) * planes + 16 * planes * (planes > 1)
+
+    @property
+    def granule_stride(self) -> int:
+        """In words. A granule's one-byte scales are together, and so are the fp32 scales of each group along k."""
+        return 1 if self.element == "fp32" else self.words
+
+    @property
+    def word_stride(self) -> int:
+        """In words. Its padding spreads the copies over the banks."""
+        return self.bytes // self.words // 4 if self.element == "fp32" and self.words > 1 else 1
 
     @property
     def run(self) -> int:
@@ -151,14 +162,17 @@ class Tiling(SharedMemory):
     tile_consumers: int  # the consumers that share a tile
     subtiles: tuple[Subtile, ...]
     tile_k: int
+    promotions: int  # of each subtile in a step: one for each scale group
     swap: bool
-    # How a thread reads its FP4 weights: as "fragments" that have their bits placed, as plain "words" where a pass
-    # has interleaved Y to suit them, or else by picking its bytes from whole "rows".
+    # How a thread reads the weights that it expands: as "fragments" that have their bits placed, as plain "words"
+    # where a pass has interleaved Y to suit them, or else by picking its bytes from whole "rows".
     weights: str
     overlap: bool  # whether a warpgroup promotes one MMA while its next one runs
+    rotated: bool  # whether the loop's waits and branch lie within an MMA, and only a promotion between two of them
     stream: bool
     reduction: str  # the strategy, or "none" if no tile is shared
     registers: tuple[int, int]  # of a consumer's threads, and of a producer's
+    prefetches: bool  # whether the first steps are fetched into L2 while the last kernel ends
     source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
     kernel: str = "specialized_gemm"
     # Whether the weight is complete when the launch starts. Its loads then go ahead, while another warp waits for A.
@@ -168,6 +182,16 @@ class Tiling(SharedMemory):
     @property
     def a(self) -> OperandTile:
         return self.y if self.swap else self.x
+
+    @property
+    def expands(self) -> bool:
+        """Whether the main loop converts X to Y's element."""
+        return self.x.element != self.y.element
+
+    @property
+    def mmas(self) -> int:
+        """The partial sums that are promoted in a step: each subtile's for the first scale group, and so on."""
+        return self.promotions * len(self.subtiles)
 
     @property
     def tile_producers(self) -> int:
@@ -197,7 +221,13 @@ class Tiling(SharedMemory):
     @property
     def in_order(self) -> bool:
         """Whether a tile's consumers start their MMAs in a fixed rotation, so that one runs as another promotes."""
-        return self.tile_consumers > 1 and not self.overlap and self.x.element != "e2m1"
+        is_longer_than_mma = self.promotions > 1 or self.late_scales  # Waiting would only add to such a promotion.
+        return self.tile_consumers > 1 and not (self.overlap or self.expands or is_longer_than_mma)
+
+    @property
+    def late_scales(self) -> bool:
+        """Whether each column's scale is loaded during the promotion, which leaves the registers to wider MMAs."""
+        return self.rotated and self.y.scales is not None and self.y.scales.granule == 1
 
     @property
     def warpgroups(self) -> int:

@@ -40,17 +40,23 @@ REGISTERS = {
     (1, 2): Registers(216, 40, 184),
     (2, 2): Registers(104, 24, 76),
 }
-# By `fragments`: the registers for two expanded units of FP4, and for the next unit as it is loaded.
+# By `fragments`: the registers for two expanded units of the weight, and for the next unit as it is loaded.
 EXPANSION_REGISTERS = {True: 44, False: 64}
+LATE_SCALE_REGISTERS = 4
 _WIDE_ELEMENTS = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}
 
 
 def subtiles(problem: Problem, config: Config) -> tuple[Subtile, ...]:
     """Cuts the tile into the widest MMAs that `warp_tile_n` and the registers allow, since each reads X again."""
+    return _widest_cut(problem, config, rotates(problem, config))
+
+
+def _widest_cut(problem: Problem, config: Config, rotated: bool) -> tuple[Subtile, ...]:
     rows, columns = config.mma_tile
     count = ceil_div(columns, config.warp_tile_n or MAX_MMA_WIDTH)
     cut = partial(_subtiles, rows // config.tile_consumers, columns)
-    while not expands_in_loop(problem, config) and count < columns // 64 and _spare(problem, config, cut(count), 1) < 0:
+    most = count if expands_in_loop(problem, config) else columns // 64
+    while count < most and _spare(problem, config, cut(count), 1, rotated) < 0:
         count += 1
     return cut(count)
 
@@ -61,24 +67,42 @@ def _subtiles(rows: int, columns: int, count: int) -> tuple[Subtile, ...]:
     return tuple(Subtile(row, start, end - start) for row in range(0, rows, 64) for start, end in pairwise(edges))
 
 
-def spare_registers(problem: Problem, config: Config, partial_sums: int = 1) -> int:
+def spare_registers(problem: Problem, config: Config) -> int:
     """Counts the registers left beside a thread's totals, scales and partial sums. Below zero, it would spill."""
-    return _spare(problem, config, subtiles(problem, config), partial_sums)
+    return _spare(problem, config, subtiles(problem, config), 1, rotates(problem, config))
 
 
-def _spare(problem: Problem, config: Config, cut: tuple[Subtile, ...], partial_sums: int) -> int:
+def _spare(problem: Problem, config: Config, cut: tuple[Subtile, ...], partial_sums: int, rotated: bool) -> int:
     widths = sorted((subtile.width for subtile in cut), reverse=True)
     available = REGISTERS[config.warps // 4, config.blocks_per_sm].for_sums - sum(widths) // 2
     if expands_in_loop(problem, config):
         return available - EXPANSION_REGISTERS[config.fragments]
     y = _scales(problem, config, config.swap, config.mma_tile[1], config.mma_tile[1])
     factors = 2 * ceil_div(widths[0], max(y.granule, 8)) if y else 0
+    if rotated and y and y.granule == 1:
+        factors = LATE_SCALE_REGISTERS
+    elif partial_sums > 1 and problem.quant == "ab" and problem.group_n == 1:  # Each sum has a factor of its own.
+        factors *= 2
     return available - sum((widths * 2)[:partial_sums]) // 2 - factors
+
+
+def promotions(problem: Problem, config: Config) -> int:
+    """Counts the groups of fp32 scales in a step."""
+    return ceil_div(config.tile_k, problem.group_k) if problem.b.free_groups else 1
 
 
 def overlaps(problem: Problem, config: Config) -> bool:
     """Tells whether a warpgroup starts each MMA before it has promoted the last one."""
-    return config.unroll > 1 and not expands_in_loop(problem, config) and spare_registers(problem, config, 2) >= 0
+    if config.unroll == 1 or expands_in_loop(problem, config):
+        return False
+    if promotions(problem, config) > 1 and config.tile_consumers > 1:  # They keep each other's MMAs running.
+        return False
+    return _spare(problem, config, _widest_cut(problem, config, False), 2, False) >= 0
+
+
+def rotates(problem: Problem, config: Config) -> bool:
+    """Tells whether the loop is rotated, which is what `unroll` does where no registers are left for an overlap."""
+    return config.unroll > 1 and not expands_in_loop(problem, config) and not overlaps(problem, config)
 
 
 def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to: int) -> Scales | None:
@@ -141,12 +165,15 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu, **launch: Any) -> Tiling:
         tile_consumers=config.tile_consumers,
         subtiles=subtiles(kind, config),
         tile_k=config.tile_k,
+        promotions=promotions(kind, config),
         swap=config.swap,
         weights="fragments" if config.fragments else "words" if interleaves else "rows",
         overlap=overlaps(kind, config) and memory.scale_batch == SCALE_BATCH,
+        rotated=rotates(kind, config),
         stream=config.stream_k > 0,
         reduction=config.reduction_strategy if config.shares_tiles else "none",
         registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
+        prefetches=config.prefetch > 0 and not (kind.float_input or launch.get("weight_first")),
         source=_emitters_hash(),
         **launch,
     )

@@ -8,7 +8,7 @@ from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
-from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_operand
+from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_operand, prefetch_operand
 
 
 @emitter
@@ -17,9 +17,14 @@ def expect_bytes(ptx: Ptx, barrier: Register, count: int, when: Register) -> Non
 
 
 @emitter
-def copy_words(ptx: Ptx, target: Register, source: Register, size: int, when: Register, *filled: Register) -> None:
-    """Copies `size` bytes by cp.async. If `filled` is given, it reads only that many and writes zeros after them."""
+def copy_words(ptx: Ptx, target: Register, source: Register, size: int, when: Register, filled: list[Register]) -> None:
+    """Copies `size` bytes by cp.async. If `filled` has a number, it reads only that many, and writes zeros after."""
     ptx.do("cp.async.ca.shared.global.L2::128B", At(target), At(source), size, *filled, when=when)
+
+
+@emitter
+def prefetch_word(ptx: Ptx, address: Register, when: Register) -> None:
+    ptx.do("prefetch.global.L2", At(address), when=when)
 
 
 @emitter
@@ -104,24 +109,43 @@ def init_tile_pipeline(thread, T: gl.constexpr):
 
 
 @gluon.jit
-def produce_tiles(thread, work, early_trigger, item_count, locate, LOADS: gl.constexpr, T: gl.constexpr):
-    """Loads the tiles of "both" operands, or of "a" or the "weight" alone. Only A's loads wait for the last kernel."""
+def prefetch_tiles(item, steps, T: gl.constexpr):
+    """Fetches an item's first steps into L2. Of the blocks that share an operand, only the first takes it."""
+    one = pipeline.elected()
+    for step in range(item.first_step, gl.minimum(item.first_step + steps, item.last_step)):
+        prefetch_operand("x", item.x, item.x_rows, step, one & (item.y == 0), T)
+        prefetch_operand("y", item.y, item.y_rows, step, one & (item.x == 0), T)
+
+
+@gluon.jit
+def produce_tiles(thread, work, trigger, item_count, locate, LOADS: gl.constexpr, T: gl.constexpr):
+    """Loads the tiles of "both" operands, or of "a" or the "weight" alone. Only A's loads wait for the last kernel.
+
+    `trigger` says whether the next kernel may start at once, or is the number of steps to prefetch. The next kernel
+    then starts near the end of this one's loads, so that its own prefetch keeps the memory busy between the two.
+    """
     PIPE: gl.constexpr = T.tile_pipeline
     state = pipeline.initial_state()
+    if T.prefetches:
+        prefetch_tiles(locate(0, work, T), trigger, T)
     for number in range(item_count(work, T)):
         # Not carried over from the last iteration: Triton 3.6 drops a carried value that only bounds an inner loop.
         item = locate(number, work, T)
         if LOADS != "weight":
             wait_for_inputs(item.x | item.y | item.first_step)
-            run_if(early_trigger != 0, "griddepcontrol.launch_dependents")
+            if not T.prefetches:
+                run_if(trigger != 0, "griddepcontrol.launch_dependents")
         for step in range(item.first_step, item.last_step):
             pipeline.wait_until_empty(thread, state, PIPE)
             load_step(thread, state, item, work, step, LOADS, T)
+            if T.prefetches:
+                is_near_end = (number == item_count(work, T) - 1) & (step >= item.last_step - (trigger >> 1))
+                run_if(is_near_end, "griddepcontrol.launch_dependents")
             state = pipeline.advance(state, PIPE)
 
 
 @gluon.jit
-def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.constexpr):
+def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, PREFETCH: gl.constexpr, T: gl.constexpr):
     """Copies one operand's scales for a batch of steps. Adjacent lanes go along k, and so share memory sectors."""
     COUNT: gl.constexpr = T.y.rows if OF_Y else T.x.rows
     GATE: gl.constexpr = T.y.gate_rows if OF_Y else T.x.gate_rows
@@ -135,7 +159,8 @@ def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.c
     lane = thread.lane.to(gl.uint32)
     granule, ahead, within = lane // ALONG, lane % ALONG * S.run // S.words, lane * S.run % S.words
     word = (step + ahead) * S.words // S.steps + within
-    target = slot + ahead * T.step_scale_bytes + OF_Y * T.x.scale_bytes + 4 * (granule * S.words + within)
+    target = slot + ahead * T.step_scale_bytes + OF_Y * T.x.scale_bytes
+    target += 4 * (granule * S.granule_stride + within * S.word_stride)
     row = first_row + granule * S.granule
     end = first_row + COUNT if GATE else gl.minimum(rows, first_row + COUNT)
     left = gl.where(step + ahead < last_step, end - row.to(gl.int32), 0)
@@ -150,14 +175,19 @@ def copy_scales(thread, source, first_row, rows, at, OF_Y: gl.constexpr, T: gl.c
             scale = pointer + (row + first) // S.group * row_stride
         else:
             scale = moved(scale, row_stride * (ROWS // S.group * ROW_UNIT))
-        if first == 0 and (IS_A if T.weight_first else not OF_Y or not T.x.scale_bytes):
+        if first == 0 and not PREFETCH and (IS_A if T.weight_first else not OF_Y or not T.x.scale_bytes):
             wait_for_inputs(scale.to(gl.int64))
-        if S.element == "fp32":
-            copy_words(target + 4 * S.words * first // S.granule, scale, 4 * S.run, first < left)
-        else:
+        if S.element != "fp32":
             groups = gl.cdiv(k, T.tile_k * S.steps // (4 * S.words))
-            filled = gl.minimum(gl.maximum(groups - 4 * word.to(gl.int32), 0), 4 * S.run)
-            copy_words(target + 4 * S.words * first // S.granule, scale, 4 * S.run, first < left, filled)
+            filled = (gl.minimum(gl.maximum(groups - 4 * word.to(gl.int32), 0), 4 * S.run),)
+        elif S.words > 1:  # The last step may have groups past k.
+            filled = (gl.where(word.to(gl.int32) * (T.tile_k // S.words) < k, 4, 0),)
+        else:
+            filled = ()
+        if PREFETCH:
+            prefetch_word(scale, (first < left) & (filled[0] > 0) if len(filled) > 0 else first < left)
+        else:
+            copy_words(target + 4 * S.granule_stride * first // S.granule, scale, 4 * S.run, first < left, filled)
 
 
 @gluon.jit
@@ -184,6 +214,13 @@ def init_scale_pipeline(thread, T: gl.constexpr):
 def produce_scales(thread, sources, work, item_count, locate, T: gl.constexpr):
     PIPE: gl.constexpr = T.scale_pipeline
     state = pipeline.initial_state()
+    if T.prefetches:
+        head = locate(0, work, T)
+        start = (thread.shared, head.first_step, head.last_step)
+        if T.x.scale_bytes:
+            copy_scales(thread, sources[0] + ((),), head.x, head.x_rows, start, False, True, T)
+        if T.y.scale_bytes:
+            copy_scales(thread, sources[1] + ((),), head.y, head.y_rows, start, True, True, T)
     for number in range(item_count(work, T)):
         item = locate(number, work, T)
         x = scales_of_item(thread, sources[0], item, work, False, T) if T.x.scale_bytes else ()
@@ -192,9 +229,9 @@ def produce_scales(thread, sources, work, item_count, locate, T: gl.constexpr):
             pipeline.wait_until_empty(thread, state, PIPE)
             at = (pipeline.slot_at(thread, state, PIPE), step, item.last_step)
             if T.x.scale_bytes:
-                copy_scales(thread, x[0], x[1], x[2], at, False, T)
+                copy_scales(thread, x[0], x[1], x[2], at, False, False, T)
             if T.y.scale_bytes:
-                copy_scales(thread, y[0], y[1], y[2], at, True, T)
+                copy_scales(thread, y[0], y[1], y[2], at, True, False, T)
             arrive_after_copies(pipeline.full_at(thread, state, PIPE))
             state = pipeline.advance(state, PIPE)
     run("cp.async.wait_all")

@@ -1,5 +1,7 @@
 """Issues TMA loads and stores by inline PTX, so that boxes can lie anywhere in shared memory."""
 
+from collections.abc import Iterator
+
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
 from blocktune.kernels.gemm.specialized.layout import SWIZZLE_BYTES, Tiling
 
@@ -18,14 +20,11 @@ def fetch_tensor_maps(ptx: Ptx, when: Register, tiling: Tiling) -> None:
         ptx.do("prefetch.tensormap", At(tensor_map(ptx, name, length, tiling)), when=when)
 
 
-@emitter
-def load_operand(
-    ptx: Ptx, name: str, stage: Register, barrier: Register,
-    first_row: Register, rows: Register, skipped: list[Register], step: Register, when: Register, tiling: Tiling,
-) -> None:  # fmt: skip
-    """Loads one step. `skipped` is empty, or has the descriptor's rows that belong to the experts before this one."""
+def _boxes_of_step(
+    ptx: Ptx, name: str, first_row: Register, rows: Register, skipped: list[Register], step: Register, tiling: Tiling
+) -> Iterator[tuple[int, Register, list[Register]]]:
+    """Yields each box's offset in the stage, its tensor map and its corner."""
     operand, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
-    opcode = "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
     run = operand.gate_rows
     first_row = ptx("shr.u32", first_row, 1) if run else first_row
     first_row = ptx("add.s32", first_row, *skipped) if skipped else first_row
@@ -36,11 +35,30 @@ def load_operand(
             row = ptx("mad.lo.s32", ptx("div.u32", column, SWIZZLE_BYTES), rows, row)
             column = ptx("rem.u32", column, SWIZZLE_BYTES)
         for start, length in operand.boxes:
-            target = At(stage, offset + (panel * operand.rows + start) * operand.swizzle)
+            target = offset + (panel * operand.rows + start) * operand.swizzle
             half, ahead = (start // run % 2, start // run // 2 * run + start % run) if run else (0, start)
             top = ptx("add.s32", row, ptx("shr.u32", rows, 1)) if half else row
-            source = tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", top, ahead)]
-            ptx.block("@{} " + opcode + " {}, [{}, {}], {};", when, target, *source, At(barrier))
+            yield target, tensor_map(ptx, name, length, tiling), [column, ptx("add.s32", top, ahead)]
+
+
+@emitter
+def load_operand(
+    ptx: Ptx, name: str, stage: Register, barrier: Register,
+    first_row: Register, rows: Register, skipped: list[Register], step: Register, when: Register, tiling: Tiling,
+) -> None:  # fmt: skip
+    """Loads one step. `skipped` is empty, or has the descriptor's rows that belong to the experts before this one."""
+    text = "@{} cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes {}, [{}, {}], {};"
+    for target, *source in _boxes_of_step(ptx, name, first_row, rows, skipped, step, tiling):
+        ptx.block(text, when, At(stage, target), *source, At(barrier))
+
+
+@emitter
+def prefetch_operand(
+    ptx: Ptx, name: str, first_row: Register, rows: Register, step: Register, when: Register, tiling: Tiling
+) -> None:
+    """Brings one step into L2. That is safe while another kernel writes it, since L2 is coherent."""
+    for _, *source in _boxes_of_step(ptx, name, first_row, rows, [], step, tiling):
+        ptx.block("@{} cp.async.bulk.prefetch.tensor.2d.L2.global [{}, {}];", when, *source)
 
 
 def store_box(ptx: Ptx, source: At, length: int, corner: list[Register], when: Register, tiling: Tiling) -> None:

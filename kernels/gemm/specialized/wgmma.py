@@ -39,19 +39,23 @@ def start_from_stage(
     ptx: Ptx, partial: list[Register], x: Register, y: Register,
     never: Register, order: list[Register], number: int, tiling: Tiling,
 ) -> list[Register]:  # fmt: skip
-    """Starts one subtile's MMAs on a stage. They overwrite as much of `partial` as the subtile needs.
+    """Starts a subtile's MMAs on one scale group of a stage. They overwrite as much of `partial` as the subtile needs.
 
     ptxas cannot tell that `never` is false, so it must be done with the old sums first. If it knew, it would delay
-    their promotion, give the new ones other registers, and spill.
+    their promotion, give the new ones other registers, and spill. A rotated loop leaves it no such choice.
     """
-    subtile = tiling.subtiles[number]
-    sums = partial[: subtile.width // 2]
+    scale_group, at = divmod(number, len(tiling.subtiles))
+    subtile, group_bytes = tiling.subtiles[at], tiling.y.row_bytes // tiling.promotions
+    sums, first = partial[: subtile.width // 2], scale_group * group_bytes
+    adds = 0 if tiling.rotated else never
     if tiling.in_order:
+        if tiling.rotated:  # Without this, ptxas moves the barrier to before the promotion.
+            ptx.do("exit", when=never)
         ptx.do("bar.sync", order[0], 256)
     with group(ptx):
-        for byte in range(0, tiling.y.row_bytes, STRIDE_BYTES):
+        for byte in range(first, first + group_bytes, STRIDE_BYTES):
             operands = matrix(ptx, x, tiling.x, subtile.row, byte), matrix(ptx, y, tiling.y, subtile.column, byte)
-            sums = mma(ptx, sums, tiling.y.element, *operands, 1 if byte else never)
+            sums = mma(ptx, sums, tiling.y.element, *operands, 1 if byte > first else adds)
         if tiling.in_order:
             ptx.do("bar.arrive", order[1], 256)
     return sums + partial[len(sums) :]

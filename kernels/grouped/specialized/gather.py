@@ -39,12 +39,12 @@ def _gather_step(
 
 
 @gluon.jit
-def gather_tiles(thread, a, row_bytes, k_bytes, work, early_trigger, T: gl.constexpr):
+def gather_tiles(thread, a, row_bytes, k_bytes, work, trigger, T: gl.constexpr):
     PIPE: gl.constexpr = T.tile_pipeline
     row, chunk = 4 * (thread.warp & 1) + (thread.lane >> 3), thread.lane & 7
     within = (T.x.bytes if T.swap else 0) + 128 * row + 16 * (chunk ^ row)
     run("griddepcontrol.wait")
-    run_if(early_trigger != 0, "griddepcontrol.launch_dependents")
+    run_if(trigger != 0, "griddepcontrol.launch_dependents")
     state = pipeline.initial_state()
     for number in range(item_count(work, T)):
         item = locate(number, work, T)

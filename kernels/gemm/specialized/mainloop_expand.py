@@ -1,4 +1,4 @@
-"""The consumers' main loop for FP4 weights, which it expands, scales, and passes to the MMA in registers.
+"""The consumers' main loop for MX and NVFP4 weights, which it expands, scales, and passes to the MMA in registers.
 
 The loop goes by units of 64 rows and 64 elements along k. One unit is expanded while the MMAs of the last one run.
 """
@@ -9,7 +9,7 @@ from functools import partial
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device import fp4
+from blocktune.kernels.device import fp4, mxfp8
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
 from blocktune.kernels.gemm.specialized import pipeline, wgmma
 from blocktune.kernels.gemm.specialized.layout import Tiling
@@ -20,7 +20,7 @@ CHUNK_BYTES = 16
 
 @emitter
 def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, tiling: Tiling) -> list[object]:
-    """Loads a unit from shared memory: for each of the thread's two rows, two 16-byte chunks and their scales."""
+    """Loads a unit from shared memory: for each of the thread's two rows, two chunks of 32 values and their scales."""
     x, (along, band) = tiling.x, divmod(unit, tiling.bands)
     assert x.scales
 
@@ -29,7 +29,10 @@ def load_unit(ptx: Ptx, values_at: Register, scales_at: Register, unit: int, til
         return At(ptx("xor.b32", values_at, within), (panel * x.rows + row) * x.swizzle)
 
     size, rows = 2 if x.scales.element == "e8m0" else 4, (64 * band, 64 * band + 8)
-    if tiling.weights != "rows":
+    if x.element == "e4m3":
+        addresses = (values(row, 4 * along + chunk) for row in rows for chunk in (0, 2))
+        words = [ptx("ld.shared.v2.b32", address, result=[gl.int32] * 2) for address in addresses]
+    elif tiling.weights != "rows":
         loaded = ptx("ldmatrix.sync.aligned.m8n8.x4.shared.b16", values(rows[0], 2 * along), result=[gl.int32] * 4)
         words = [[loaded[at]] for at in (0, 2, 1, 3)]
     else:
@@ -44,6 +47,8 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
     """Returns the unit as scaled bf16 pairs, in the order of loading. `lane` is the thread's index in its quad."""
     assert tiling.x.scales
     chunks, codes = loaded
+    if tiling.x.element == "e4m3":
+        return _scaled(ptx, [pair for words in chunks for pair in mxfp8.pairs(ptx, words)], mxfp8.factors(ptx, codes))
     by_layout: dict[str, Callable[..., list[Register]]] = {
         "fragments": fp4.placed_from_fragment,
         "words": fp4.placed_from_word,
@@ -55,7 +60,11 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
         factors = [factor for four in codes for factor in fp4.e4m3_factors(ptx, four, own)]
     else:
         placed, factors = fp4.with_e8m0_factors(ptx, placed, codes)
-    return [ptx("mul.rn.bf16x2", pair, factors[at * len(factors) // len(placed)]) for at, pair in enumerate(placed)]
+    return _scaled(ptx, placed, factors)
+
+
+def _scaled(ptx: Ptx, pairs: list[Register], factors: list[Register]) -> list[Register]:
+    return [ptx("mul.rn.bf16x2", pair, factors[at * len(factors) // len(pairs)]) for at, pair in enumerate(pairs)]
 
 
 @emitter
@@ -87,7 +96,9 @@ def expand_step(totals, thread, rank, state, scales, step, is_first, T: gl.const
     UNITS: gl.constexpr = T.tile_k // UNIT_K * T.bands
     first_row = rank * T.rows + 16 * thread.warp
     own_row = first_row + (thread.lane >> 2)
-    if T.weights != "rows":
+    if T.x.element == "e4m3":
+        within = own_row * T.x.swizzle + 8 * (thread.lane & 3)
+    elif T.weights != "rows":
         within = (first_row + (thread.lane & 15)) * T.x.swizzle + (thread.lane & 16)
     else:
         within = own_row * T.x.swizzle

@@ -1,87 +1,39 @@
-"""The consumers' main loop for fp32 scales. Each step's MMA is promoted: total += partial · x_scale · y_scale."""
-
-from functools import cache
+"""The consumers' main loops for fp32 scales, in which each MMA is promoted: plain, overlapped and rotated."""
 
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
 from blocktune.kernels.gemm.specialized import pipeline
-from blocktune.kernels.gemm.specialized.layout import Tiling
+from blocktune.kernels.gemm.specialized.promotion import load_factors, promote
 from blocktune.kernels.gemm.specialized.wgmma import finish, start_from_stage, zero_partials
 
 
-@emitter
-def _factors(ptx: Ptx, x_at: Register, y_at: Register, number: int, tiling: Tiling) -> list[Register]:
-    x, y, subtile = tiling.x.scales, tiling.y.scales, tiling.subtiles[number]
-
-    @cache
-    def x_scale(granule: int) -> Register:
-        return ptx("ld.shared.f32", At(x_at, 4 * granule))
-
-    @cache
-    def y_scales(first: int, count: int) -> list[Register]:
-        return ptx(f"ld.shared.v{count}.f32", At(y_at, 4 * first), result=[gl.float32] * count)
-
-    @cache
-    def factor(row: int, column: int) -> Register:
-        # A thread's own columns come in pairs; granules are the same for all threads.
-        together = 2 if y and y.granule == 1 else 4
-        scales = [x_scale(row)] if x else []
-        scales += [y_scales(column - column % together, together)[column % together]] if y else []
-        return ptx("mul.f32", *scales) if scales[1:] else scales[0]
-
-    count = subtile.width // 2
-    positions = ((subtile.row + at // 2 % 2 * 8, subtile.column + at // 4 * 8 + at % 2) for at in range(count))
-    if not (x or y):
-        return [ptx("mov.f32", "0f3F800000")] * count
-    return [factor(row // x.granule if x else 0, column // y.granule if y else 0) for row, column in positions]
-
-
 @gluon.jit
-def load_factors(thread, rank, scales, SUBTILE: gl.constexpr, T: gl.constexpr):
-    """Returns x_scale · y_scale for each of this thread's partial sums in a subtile."""
-    x_at, y_at = scales, scales + T.x.scale_bytes
-    if T.x.scale_bytes:
-        x_at += 4 * ((rank * T.rows + 16 * thread.warp + (thread.lane >> 2)).to(gl.uint32) // T.x.scales.granule)
-    if T.y.scale_bytes:
-        if T.y.scales.granule == 1:
-            y_at += 8 * (thread.lane & 3)
-    return _factors(x_at, y_at, SUBTILE, T)
-
-
-@emitter
-def promote(ptx: Ptx, totals: list[list[Register]], partial: list[Register], factors: list[Register]) -> list[object]:
-    """Adds partial · factors to the first subtile's totals, and rotates those totals to the end."""
-    terms = zip(partial, factors, totals[0], strict=False)
-    return [*totals[1:], [ptx("fma.rn.f32", *term) for term in terms]]
-
-
-@gluon.jit
-def start_subtile(partial, thread, rank, state, SUBTILE: gl.constexpr, T: gl.constexpr):
+def start_subtile(partial, thread, rank, state, MMA: gl.constexpr, T: gl.constexpr):
     PIPE: gl.constexpr = T.tile_pipeline
     stage = pipeline.origin_of(thread, state, PIPE)
     x, y = stage + rank * (T.rows * T.x.swizzle // 16), stage + T.x.bytes // 16
     # Left alone, warpgroups run in lockstep, and the tensor cores idle while they all promote.
     FIRST: gl.constexpr = pipeline.FIRST_ORDER_BARRIER
     order = (FIRST + rank, FIRST + gl.where(rank == T.tile_consumers - 1, 0, rank + 1))
-    return start_from_stage(partial, x, y, thread.never, order, SUBTILE, T)
+    return start_from_stage(partial, x, y, thread.never, order, MMA, T)
 
 
 @gluon.jit
 def promote_step(totals, partial, thread, rank, state, ready, scales, T: gl.constexpr):
     """Multiplies and promotes one stage, with no overlap. `ready` says that the stage is known to be full."""
     PIPE: gl.constexpr = T.tile_pipeline
+    COUNT: gl.constexpr = T.mmas
     pipeline.wait(pipeline.full_at(thread, state, PIPE), state.phase, ready)
     following = pipeline.advance(state, PIPE)
-    for subtile in gl.static_range(len(T.subtiles)):
-        factors = load_factors(thread, rank, scales, subtile, T)
-        partial = start_subtile(partial, thread, rank, state, subtile, T)
+    for mma in gl.static_range(COUNT):
+        factors = load_factors(thread, rank, scales, mma, T)
+        partial = start_subtile(partial, thread, rank, state, mma, T)
         partial = finish(partial, 0)
-        if subtile + 1 == len(T.subtiles):
+        if mma + 1 == COUNT:
             pipeline.release(thread, state.slot, PIPE)
             ready = pipeline.has_passed(pipeline.full_at(thread, following, PIPE), following.phase)
-        totals = promote(totals, partial, factors)
+        totals = promote(totals, partial, factors, mma, T)
     return totals, partial, following, ready
 
 
@@ -93,7 +45,7 @@ def promote_batch(totals, partials, thread, rank, state, scales, is_last, T: gl.
     whatever the stage holds, and is dropped.
     """
     PIPE: gl.constexpr = T.tile_pipeline
-    COUNT: gl.constexpr = len(T.subtiles)
+    COUNT: gl.constexpr = T.mmas
     running, idle = partials
     for mma in gl.static_range(T.scale_batch * COUNT):
         slot, factors = state.slot, load_factors(thread, rank, scales, mma % COUNT, T)
@@ -112,7 +64,7 @@ def promote_batch(totals, partials, thread, rank, state, scales, is_last, T: gl.
             done, running = finish(running, 1), following
         if (mma + 1) % COUNT == 0:
             pipeline.release(thread, slot, PIPE)
-        totals, idle = promote(totals, done, factors), done
+        totals, idle = promote(totals, done, factors, mma % COUNT, T), done
     return totals, (running, idle), state
 
 
@@ -140,3 +92,41 @@ def multiply_and_promote(totals, thread, rank, states, steps, T: gl.constexpr):
             scales += T.step_scale_bytes
         scale_state = pipeline.release_scales(thread, scale_state, T)
     return totals, (state, scale_state)
+
+
+@gluon.jit
+def finish_step(totals, partial, thread, rank, state, scales, IS_LAST: gl.constexpr, T: gl.constexpr):
+    """Runs a step whose first MMA has started, and starts that of the next step."""
+    PIPE: gl.constexpr = T.tile_pipeline
+    COUNT: gl.constexpr = T.mmas
+    for mma in gl.static_range(COUNT):
+        slot, factors = state.slot, load_factors(thread, rank, scales, mma, T)
+        if mma + 1 == COUNT:
+            state = pipeline.advance(state, PIPE)
+            if not IS_LAST:
+                pipeline.wait_until_full(thread, state, PIPE)
+        partial = finish(partial, 0)
+        if mma + 1 == COUNT:
+            pipeline.release(thread, slot, PIPE)
+        totals = promote(totals, partial, factors, mma, T)
+        if mma + 1 < COUNT or not IS_LAST:
+            partial = start_subtile(partial, thread, rank, state, (mma + 1) % COUNT, T)
+    return totals, partial, state
+
+
+@gluon.jit
+def multiply_rotated(totals, thread, rank, states, steps, T: gl.constexpr):
+    """Does what `multiply_and_promote` does for at least one step. Its waits and its branch lie within an MMA."""
+    PIPE: gl.constexpr = T.tile_pipeline
+    state, scale_state = states
+    pipeline.wait_until_full(thread, state, PIPE)
+    partial = start_subtile(zero_partials(T)[0], thread, rank, state, 0, T)
+    scales = pipeline.acquire_scales(thread, scale_state, T)
+    for step in range(1, steps):
+        totals, partial, state = finish_step(totals, partial, thread, rank, state, scales, False, T)
+        scales += T.step_scale_bytes
+        if step & T.scale_batch - 1 == 0:
+            scale_state = pipeline.release_scales(thread, scale_state, T)
+            scales = pipeline.acquire_scales(thread, scale_state, T)
+    totals, partial, state = finish_step(totals, partial, thread, rank, state, scales, True, T)
+    return totals, (state, pipeline.release_scales(thread, scale_state, T))
