@@ -90,6 +90,8 @@ def _rebenchmark(
         batch = [config for config, us in times.items() if us <= MAX_BEHIND * lead and us < math.inf]
         if final.keys() >= set(batch):
             return final
+        # The GPU's clock differs between timings, so only times of the same one can be ranked.
+        batch += [config for config, outcome in final.items() if outcome.ok and config not in batch]
         if study.evaluator.is_asynchronous:
             study.evaluator.queue_rebenchmark(study.problem, batch)
             yield ()
