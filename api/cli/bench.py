@@ -83,10 +83,10 @@ def bench(
         _print_json(evaluator.gpu.name, comparisons, by_group, bool(task))
     else:
         print(f"{evaluator.gpu.name}, Triton {GEMM.versions().triton}; µs")
-        # FP8 and FP4 have different baselines, which together are too many for one table.
-        for is_fp8 in (True, False):
-            if some := [comparison for comparison in comparisons if (comparison.problem.dtype == "fp8") == is_fp8]:
-                _print_tables(some, {name: g for name, g in by_group.items() if g and g[0] in some}, bool(task))
+        _print_by_format(comparisons, by_group, bool(task))
+        if sustained := _sustained(comparisons):
+            print("\nSustained, with no rests between the timings:")
+            _print_by_format(sustained, {name: _sustained(group) for name, group in by_group.items()}, False)
     if any(comparison.outside for comparison in comparisons):
         note("Some elements are outside the task's tolerance.")
         raise Exit(1)
@@ -116,6 +116,10 @@ def _groups(sets: list[str], shapes: list[str], dtypes: list[str]) -> dict[str, 
     }
 
 
+def _sustained(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    return [Comparison(each.problem, each.sustained_us) for each in comparisons if each.sustained_us]
+
+
 def _geometric_means(comparisons: Sequence[Comparison]) -> dict[str, dict[str, float]]:
     """Returns each implementation's mean time, and our speedup over it, on the shapes that it ran."""
     means = {}
@@ -127,10 +131,19 @@ def _geometric_means(comparisons: Sequence[Comparison]) -> dict[str, dict[str, f
 
 
 def _print_json(gpu: str, results: Sequence[Comparison], groups: Mapping[str, list[Comparison]], checked: bool) -> None:
-    keys = "us", "left_out", "imprecise", *["outside"] * checked
+    keys = "us", "sustained_us", "left_out", "imprecise", *["outside"] * checked
     shapes = [{"shape": c.problem.shape, "dtype": c.problem.dtype} | {k: getattr(c, k) for k in keys} for c in results]
     means = {name: _geometric_means(group) for name, group in groups.items()}
-    print(json.dumps({"gpu": gpu, **GEMM.versions()._asdict(), "shapes": shapes, "means": means}, indent=2))
+    sustained = {name: _geometric_means(some) for name, group in groups.items() if (some := _sustained(group))}
+    figures = {"shapes": shapes, "means": means, "sustained_means": sustained}
+    print(json.dumps({"gpu": gpu, **GEMM.versions()._asdict(), **figures}, indent=2))
+
+
+def _print_by_format(comparisons: Sequence[Comparison], groups: Mapping[str, list[Comparison]], checked: bool) -> None:
+    """FP8 and FP4 have different baselines, which together are too many for one table."""
+    for is_fp8 in (True, False):
+        if some := [comparison for comparison in comparisons if (comparison.problem.dtype == "fp8") == is_fp8]:
+            _print_tables(some, {name: group for name, group in groups.items() if group and group[0] in some}, checked)
 
 
 def _print_tables(comparisons: Sequence[Comparison], groups: Mapping[str, list[Comparison]], checked: bool) -> None:

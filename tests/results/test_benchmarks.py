@@ -97,6 +97,15 @@ def test_the_tables_of_every_baseline_fit_100_columns(bench):
     assert (text.count("12345.6"), text.count("23456.7")) == (2 * len(fp8), 2 * len(fp4))
 
 
+def test_sustained_means_cover_only_the_shapes_that_have_such_times(bench):
+    large = Comparison(Problem.create(4096, 7168, 2048), TIMES, sustained_us={"blocktune": 200.0, "deepgemm": 210.0})
+    arguments = [Comparison(DECODE, TIMES), large], "--shape", "16,7168,2048", "--shape", "4096,7168,2048"
+    means = json.loads(bench(*arguments).stdout)["sustained_means"]
+    assert means["given"]["deepgemm"] == pytest.approx({"us": 210, "speedup": 1.05, "shapes": 1})
+    rested, sustained = bench(*arguments, output=()).stdout.split("Sustained")
+    assert ("(1.25x)" in rested, "210.0 (1.05x)" in sustained, "16,7168" in sustained) == (True, True, False)
+
+
 def test_bench_prints_what_it_cannot_store(bench, home):
     home.write_text("a file, where the folder should be")
     result = bench([Comparison(DECODE, TIMES)], "--shape", "16,7168,2048")

@@ -12,7 +12,7 @@ from blocktune.configs.records import Status
 from blocktune.kernels.gemm.op import GEMM
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.tuner.workers import case as case_module
-from blocktune.tuner.workers import timing
+from blocktune.tuner.workers import jobs, timing
 from blocktune.tuner.workers.case import BenchmarkCase
 
 PROBLEM = Problem.create(32, 256, 256)
@@ -82,3 +82,11 @@ def test_a_wrong_kernel_gets_no_time_though_a_right_one_has_filled_its_output(ke
     assert passed.us > 0
     assert (failed.status, failed.us) == (Status.WRONG_ANSWER, None)
     assert detail in failed.detail
+
+
+@pytest.mark.parametrize(("shape", "sustained"), [((4096, 4096, 7168), True), ((16, 4096, 7168), False)])
+def test_only_the_finalists_of_a_large_problem_are_timed_at_the_power_limit(shape, sustained, monkeypatch):
+    case = SimpleNamespace(evaluate=lambda *_, sustained=False: [sustained])
+    monkeypatch.setattr(jobs, "case_for", lambda problem: case)
+    assert jobs.rebenchmark(Problem.create(*shape), [RIGHT]) == [sustained]
+    assert jobs.evaluate(Problem.create(*shape), RIGHT) is False

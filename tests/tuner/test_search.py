@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import H100
-from searches import RecordedEvaluator, options
+from searches import FIXED, STAGES, RecordedEvaluator, options
 from simulation import SimulatedEvaluator
 
 import blocktune
@@ -25,7 +25,7 @@ from blocktune.tuner.samplers.guided import MIN_TRIALS
 from blocktune.tuner.scheduler import ProblemQueue, run_interleaved
 from blocktune.tuner.search import run_search
 from blocktune.tuner.workers.pool import WorkerPool
-from blocktune.tuner.workers.timing import time_interleaved
+from blocktune.tuner.workers.timing import time_interleaved, time_sustained
 
 SPACE = Space.create({"pipeline": "specialized", "stages": [3, 4], "group_m": 8, "a_preshuffle_quant": False})
 WEIGHTS = [(2112, 7168), (7168, 2048), (4096, 512)]
@@ -147,6 +147,37 @@ def test_a_hopeless_config_is_timed_once(laps, timings, us):
     timer = SimpleNamespace(replay=lambda: None, start=lambda: left.__next__)
     assert time_interleaved({"it": timer}, 3, cutoff_us=25, back_to_back=True) == {"it": us}
     assert len(list(left)) == 3 - timings
+
+
+def test_a_sustained_timing_starts_once_the_clock_has_settled():
+    busy_us = 0
+
+    def timer(rested, throttled):
+        def run():
+            nonlocal busy_us
+            us = rested if busy_us < 250_000 else throttled
+            busy_us += 2 * us
+            return us
+
+        return SimpleNamespace(calls=2, replay=run, microseconds=run, start=lambda: iter([run()]).__next__)
+
+    timers = {"quick": timer(300, 380), "frugal": timer(310, 350)}
+    assert time_interleaved(timers, 5, back_to_back=True) == {"quick": 300, "frugal": 310}
+    assert time_sustained(timers, 5) == {"quick": 380, "frugal": 350}
+
+
+def test_finalists_are_ranked_by_the_times_of_one_timing():
+    class Drifting(RecordedEvaluator):
+        """Its first final timing is so slow that a further config seems ahead, and its next one is less slow."""
+
+        def rebenchmark(self, problem, configs):
+            slowdown = next(slowdowns, 1.0)
+            return [replace(each, us=slowdown * each.us) for each in super().rebenchmark(problem, configs)]
+
+    slowdowns, space = iter([1.5, 1.1]), Space.create(FIXED | {"stages": STAGES[:2]})
+    evaluator = Drifting(lambda config: {STAGES[0]: 100.0, STAGES[1]: 115.0}.get(config.stages, 900.0))
+    (tuned,), _ = search([Problem.create(16, 7168, 2048)], evaluator, space)
+    assert tuned.best.config.stages == STAGES[0]
 
 
 def test_of_two_searches_at_once_the_faster_winner_stays():

@@ -25,6 +25,7 @@ class Comparison:
     left_out: dict[str, str] = field(default_factory=dict)  # why a baseline was not timed
     imprecise: dict[str, str] = field(default_factory=dict)  # how a timed baseline fails our check
     outside: int = 0  # the number of elements beyond a task's tolerance
+    sustained_us: dict[str, float] = field(default_factory=dict)  # with no rests, for a large m
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import operator
 import pkgutil
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
@@ -14,13 +15,19 @@ from blocktune.kernels.gemm.cost_model import floor_us
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gpus import Gpu
-from blocktune.tuner.bench import OURS
+from blocktune.tuner.bench import OURS, Comparison
 from blocktune.tuner.bench.libraries import installed_libraries
 from blocktune.tuner.bench.tasks import elements_outside, task_answer, task_data
 from blocktune.tuner.bench.triton_baselines import arranged, as_mxfp4, baseline_call
 from blocktune.tuner.workers.case import BenchmarkCase
 from blocktune.tuner.workers.jobs import case_for
-from blocktune.tuner.workers.timing import GraphTimer, RotatingBuffers, time_interleaved, use_side_stream
+from blocktune.tuner.workers.timing import (
+    GraphTimer,
+    RotatingBuffers,
+    time_interleaved,
+    time_sustained,
+    use_side_stream,
+)
 
 # A library whose error is within this share of the result's norm computes the right product, with less precise sums.
 SAME_PRODUCT = 0.01
@@ -28,6 +35,8 @@ SAME_PRODUCT = 0.01
 # rests for this many times as long. Otherwise a median would depend on how many timings came after the slowdown.
 REST = 2
 ROUNDS = 9
+# From this m on, a shape is also timed with no rests. The GPU then cools for the next shape.
+SUSTAINED_M, COOLING_SECONDS = 3000, 1.0
 # Keyed by an implementation's name and the number of its variant.
 Timers = dict[tuple[str, int], GraphTimer]
 
@@ -38,10 +47,8 @@ def sweep_baseline(problem: Problem, points: Sequence[Any]) -> list[Any]:
     return sorted(points, key=lambda config: _baseline_timer(case, config).microseconds())
 
 
-def compare(
-    function: str, problem: Problem, finalists: Sequence[Any]
-) -> tuple[dict[str, float], dict[str, str], dict[str, str]]:
-    """Checks and times `function` and the baselines. Returns the `us`, `left_out` and `imprecise` of a `Comparison`."""
+def compare(function: str, problem: Problem, finalists: Sequence[Any]) -> Comparison:
+    """Checks and times `function` and the baselines."""
     reload()
     case = case_for(problem)
     layout, reference = pinned_layout(problem, case.gpu), cast(Reference, case.checker.expected["out"])
@@ -70,7 +77,10 @@ def compare(
                     continue
                 imprecise[name] = wrong
             timers[name, number] = case.buffers.timer(operator.call, calls)
-    return best_times(timers), left_out, imprecise
+    us = best_times(timers)
+    sustained = _fastest_variants(time_sustained(timers, ROUNDS)) if problem.m >= SUSTAINED_M else {}
+    time.sleep(COOLING_SECONDS * bool(sustained))
+    return Comparison(problem, us, left_out, imprecise, sustained_us=sustained)
 
 
 def compare_task(
@@ -94,8 +104,11 @@ def compare_task(
 
 
 def best_times(timers: Timers) -> dict[str, float]:
-    slowest_first = sorted(time_interleaved(timers, ROUNDS, rest=REST).items(), key=lambda item: -item[1])
-    return {name: us for (name, _), us in slowest_first}
+    return _fastest_variants(time_interleaved(timers, ROUNDS, rest=REST))
+
+
+def _fastest_variants(times: dict[tuple[str, int], float]) -> dict[str, float]:
+    return {name: us for (name, _), us in sorted(times.items(), key=lambda item: -item[1])}
 
 
 def _baseline_timers(case: BenchmarkCase, name: str, finalists: Sequence[Any]) -> Timers:

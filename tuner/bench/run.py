@@ -43,7 +43,7 @@ def bench_gemm(problems: Sequence[Problem], function: str, workers: WorkerPool, 
     baselines = Baselines(problems, workers, gpu)
     for problem in problems:
         arguments = function, problem, baselines.finalists(problem)
-        yield Comparison(problem, *workers.gpu_worker.run(f"{_PACKAGE}.jobs:compare", *arguments, timeout=JOB_SECONDS))
+        yield workers.gpu_worker.run(f"{_PACKAGE}.jobs:compare", *arguments, timeout=JOB_SECONDS)
 
 
 def bench_task(task: str, function: str, workers: WorkerPool, gpu: Gpu) -> Iterator[Comparison]:

@@ -12,7 +12,13 @@ from blocktune.kernels.base_types import BaseConfig, BaseProblem
 from blocktune.kernels.gpus import INTERPRETER, Gpu
 from blocktune.kernels.operation import Inputs
 from blocktune.kernels.runtime.launch_cache import CachedLaunch
-from blocktune.tuner.workers.timing import RotatingBuffers, SingleUseBuffers, time_interleaved, use_side_stream
+from blocktune.tuner.workers.timing import (
+    RotatingBuffers,
+    SingleUseBuffers,
+    time_interleaved,
+    time_sustained,
+    use_side_stream,
+)
 
 
 class BenchmarkCase:
@@ -45,7 +51,9 @@ class BenchmarkCase:
         run()
         return self.checker.mismatch(inputs)
 
-    def evaluate(self, configs: Sequence[BaseConfig], rounds: int, cutoff_us: float = math.inf) -> list[Outcome]:
+    def evaluate(
+        self, configs: Sequence[BaseConfig], rounds: int, cutoff_us: float = math.inf, *, sustained: bool = False
+    ) -> list[Outcome]:
         """Times distinct configs in turns. Each is checked when launched, and again when its graph is replayed."""
         timers, faults = {}, {}
         for config in configs:
@@ -53,7 +61,10 @@ class BenchmarkCase:
             faults[config] = self.mismatch(sets[0], partial(run, sets[0]), config)
             if faults[config] is None:
                 timers[config] = self.buffers.timer(run, sets, partial(self.checker.reset, config=config))
-        times = time_interleaved(timers, rounds, cutoff_us, back_to_back=True)
+        if sustained:
+            times = time_sustained(timers, rounds)
+        else:
+            times = time_interleaved(timers, rounds, cutoff_us, back_to_back=True)
         for config, timer in timers.items():
             faults[config] = self.mismatch(self.input_sets(config)[-1], timer.replay, config)
         return [

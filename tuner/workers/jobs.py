@@ -20,6 +20,8 @@ from blocktune.kernels.runtime.launcher import why_too_large
 from blocktune.tuner.workers.case import BenchmarkCase
 
 TRIAL_ROUNDS, FINAL_ROUNDS = 3, 5
+# A call with this much work runs at the power limit in a server, and there the configs rank differently.
+SUSTAINED_FLOPS = 1e11
 # The tensors of all open problems stay on the GPU, while they take at most this share of its free memory.
 MAX_CASES, MEMORY_SHARE = 32, 0.5
 # The inputs in fp32, the reference, its tolerance and a difference take up to this many times the inputs' bytes.
@@ -90,7 +92,7 @@ def evaluate(problem: BaseProblem, config: BaseConfig, cutoff_us: float = math.i
 
 def rebenchmark(problem: BaseProblem, configs: Sequence[BaseConfig]) -> list[Outcome]:
     with _within_memory(problem):
-        return case_for(problem).evaluate(configs, FINAL_ROUNDS)
+        return case_for(problem).evaluate(configs, FINAL_ROUNDS, sustained=problem.op.flops(problem) >= SUSTAINED_FLOPS)
 
 
 def _free_bytes() -> int:

@@ -18,6 +18,8 @@ GRAPH_US = 500
 MIN_LAUNCHES, MAX_LAUNCHES = 2, 32
 # The bytes that pass between two uses of a tensor, in sizes of L2.
 COLD_TRAFFIC = 2.5
+# An H100 under full load hits its power limit after about 70 ms, and its clock has settled by this time.
+SETTLING_US = 300_000
 MAX_COPIES_BYTES = 2048 * MIB
 
 
@@ -28,7 +30,7 @@ class GraphTimer:
     ) -> None:  # fmt: skip
         """Captures a call on each of the inputs. Before a timing, `reset` is called on each and `flush` is read."""
         self._inputs, self._reset = inputs, reset
-        self._graph, self._calls, self._flush = torch.cuda.CUDAGraph(), len(inputs), flush
+        self._graph, self.calls, self._flush = torch.cuda.CUDAGraph(), len(inputs), flush
         self._graph.capture_begin(pool=_pool_keeper().pool())
         try:
             # Held, so that a call that makes its own output does not find the last one's in L2.
@@ -56,7 +58,7 @@ class GraphTimer:
 
         def microseconds() -> float:
             end.synchronize()
-            return 1000 * start.elapsed_time(end) / self._calls
+            return 1000 * start.elapsed_time(end) / self.calls
 
         return microseconds
 
@@ -120,6 +122,14 @@ def time_interleaved(
         times += timed(turns[len(timers) :])
     laps = list(zip(turns, times, strict=False))
     return {name: round(statistics.median(us for turn, us in laps if turn is name), 3) for name in timers}
+
+
+def time_sustained(timers: Mapping[T, GraphTimer], rounds: int) -> dict[T, float]:
+    """Returns each timer's median at the GPU's power limit, as on a busy server. All are queued, so it never rests."""
+    lap_us = sum(timer.microseconds() * timer.calls for timer in timers.values())
+    for timer in [*timers.values()] * math.ceil(SETTLING_US / (lap_us or 1)):
+        timer.replay()
+    return time_interleaved(timers, rounds, back_to_back=True)
 
 
 def _one_after_another(timers: Sequence[GraphTimer]) -> list[float]:
