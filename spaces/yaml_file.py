@@ -21,7 +21,7 @@ MAX_VALUES, MAX_TABLE_VALUES = 1_000_000, 5_000_000
 
 class _TypedLoader(yaml.CSafeLoader):
     # Most scalars repeat, so this wins back the time that the limits take.
-    resolve = staticmethod(lru_cache(4096)(yaml.resolver.Resolver().resolve))
+    resolve: Any = staticmethod(lru_cache(4096)(yaml.resolver.Resolver().resolve))
 
 
 class _TextLoader(yaml.CSafeLoader):
