@@ -8,7 +8,6 @@ from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gemm.plan import (
     TMA_ALIGNMENT,
-    expands_in_loop,
     gate_rows,
     repacked_operands,
     resident_blocks,
@@ -18,7 +17,7 @@ from blocktune.kernels.gemm.plan import (
 from blocktune.kernels.gemm.portable import constraints as portable
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import constraints as specialized
-from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, subtiles
+from blocktune.kernels.gemm.specialized.plan import SCALE_BATCH, subtiles, unrolls
 from blocktune.kernels.gpus import MIB, Gpu
 from blocktune.kernels.runtime import COUNTERS
 
@@ -124,7 +123,7 @@ def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
     if config.pipeline != "specialized":
         return config
     narrowed = subtiles(problem, config) != subtiles(problem, replace(config, warp_tile_n=0))
-    unroll = SCALE_BATCH if config.unroll > 1 and not expands_in_loop(problem, config) else 1
+    unroll = SCALE_BATCH if unrolls(problem, config) else 1
     in_loop = config.expand_in_loop and config.swap
     return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unroll, expand_in_loop=in_loop)
 

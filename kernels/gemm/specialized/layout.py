@@ -41,8 +41,9 @@ class Scales:
 
     @property
     def bytes(self) -> int:
-        planes = self.words if self.element == "fp32" else 1
-        return 16 * math.ceil(self.count * self.granule_stride / 4) * planes + 16 * planes * (planes > 1)
+        if self.word_stride > 1:
+            return 4 * self.words * self.word_stride
+        return 16 * math.ceil(self.count * self.words / 4)
 
     @property
     def granule_stride(self) -> int:
@@ -52,7 +53,7 @@ class Scales:
     @property
     def word_stride(self) -> int:
         """In words. Its padding spreads the copies over the banks."""
-        return self.bytes // self.words // 4 if self.element == "fp32" and self.words > 1 else 1
+        return 4 * math.ceil(self.count / 4) + 4 if self.element == "fp32" and self.words > 1 else 1
 
     @property
     def run(self) -> int:

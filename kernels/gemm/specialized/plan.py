@@ -69,7 +69,8 @@ def _subtiles(rows: int, columns: int, count: int) -> tuple[Subtile, ...]:
 
 def spare_registers(problem: Problem, config: Config) -> int:
     """Counts the registers left beside a thread's totals, scales and partial sums. Below zero, it would spill."""
-    return _spare(problem, config, subtiles(problem, config), 1, rotates(problem, config))
+    rotated = rotates(problem, config)
+    return _spare(problem, config, _widest_cut(problem, config, rotated), 1, rotated)
 
 
 def _spare(problem: Problem, config: Config, cut: tuple[Subtile, ...], partial_sums: int, rotated: bool) -> int:
@@ -91,9 +92,14 @@ def promotions(problem: Problem, config: Config) -> int:
     return ceil_div(config.tile_k, problem.group_k) if problem.b.free_groups else 1
 
 
+def unrolls(problem: Problem, config: Config) -> bool:
+    """Tells whether `unroll` takes effect, as an overlap or a rotation. The loop that expands a weight has neither."""
+    return config.unroll > 1 and not expands_in_loop(problem, config)
+
+
 def overlaps(problem: Problem, config: Config) -> bool:
     """Tells whether a warpgroup starts each MMA before it has promoted the last one."""
-    if config.unroll == 1 or expands_in_loop(problem, config):
+    if not unrolls(problem, config):
         return False
     if promotions(problem, config) > 1 and config.tile_consumers > 1:  # They keep each other's MMAs running.
         return False
@@ -102,7 +108,7 @@ def overlaps(problem: Problem, config: Config) -> bool:
 
 def rotates(problem: Problem, config: Config) -> bool:
     """Tells whether the loop is rotated, which is what `unroll` does where no registers are left for an overlap."""
-    return config.unroll > 1 and not expands_in_loop(problem, config) and not overlaps(problem, config)
+    return unrolls(problem, config) and not overlaps(problem, config)
 
 
 def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to: int) -> Scales | None:
