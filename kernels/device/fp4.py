@@ -50,8 +50,8 @@ def e4m3_factors(ptx: Ptx, codes: Register, lane: Register | None) -> list[Regis
     if lane is not None:
         codes = ptx("prmt.b32", codes, 0, ptx("mad.lo.u32", ptx("shr.u32", lane, 1), 0x11, 0x20))
     factors = []
-    for two in ptx("mov.b32", codes, result=[gl.int16] * 2)[: 2 if lane is None else 1]:
-        halves = ptx("mov.b32", ptx("cvt.rn.f16x2.e4m3x2", two), result=[gl.int16] * 2)
+    for two in ptx.halves(codes)[: 2 if lane is None else 1]:
+        halves = ptx.halves(ptx("cvt.rn.f16x2.e4m3x2", two))
         low, high = (ptx("cvt.f32.f16", half) for half in halves)
         pair, power = ptx("cvt.rn.bf16x2.f32", high, low), ptx("mov.b32", (127 + E4M3_EXPONENT << 7) * 0x10001)
         factors += each_twice(ptx, ptx("mul.rn.bf16x2", pair, power))
@@ -79,4 +79,4 @@ def with_e8m0_factors(ptx: Ptx, placed: list[Register], codes: list[Register]) -
 
 
 def each_twice(ptx: Ptx, pair: Register) -> list[Register]:
-    return [ptx("mov.b32", [half, half]) for half in ptx("mov.b32", pair, result=[gl.int16] * 2)]
+    return [ptx("mov.b32", [half, half]) for half in ptx.halves(pair)]

@@ -1,15 +1,13 @@
 """Expands MXFP8 weights to bf16 in registers, in the order in which an MMA takes them."""
 
-from triton.experimental.gluon import language as gl
-
 from blocktune.kernels.device.fp4 import each_twice
 from blocktune.kernels.device.ptx import Ptx, Register
 
 
 def pairs(ptx: Ptx, words: list[Register]) -> list[Register]:
     """Returns four pairs from two words of e4m3. Values i and i + 4 make a pair, as in `interleaved`."""
-    twos = [two for word in words for two in _halves(ptx, word)]
-    wide = [ptx("cvt.f32.f16", half) for two in twos for half in _halves(ptx, ptx("cvt.rn.f16x2.e4m3x2", two))]
+    twos = [two for word in words for two in ptx.halves(word)]
+    wide = [ptx("cvt.f32.f16", half) for two in twos for half in ptx.halves(ptx("cvt.rn.f16x2.e4m3x2", two))]
     # They have few bits, so the upper half of each is its exact bf16.
     return [ptx("prmt.b32", wide[at], wide[at + 4], 0x7632) for at in range(4)]
 
@@ -22,7 +20,3 @@ def factors(ptx: Ptx, codes: list[Register]) -> list[Register]:
         pair = ptx("max.u16x2", ptx("shl.b32", ptx("prmt.b32", two, 0, 0x4140), 7), least)
         found += each_twice(ptx, ptx("fma.rn.bf16x2", pair, zero, pair))
     return found
-
-
-def _halves(ptx: Ptx, word: Register) -> list[Register]:
-    return ptx("mov.b32", word, result=[gl.int16] * 2)

@@ -45,6 +45,10 @@ class Ptx:
         else:
             self.block("@{} " + text, when, *operands)
 
+    def halves(self, word: Register) -> list[Register]:
+        """Splits a word into its low and its high 16 bits."""
+        return self("mov.b32", word, result=[gl.int16] * 2)
+
     def block(
         self, template: str, *operands: Any, results: Sequence[Any] = (), updates: Sequence[Register] = ()
     ) -> list[Register]:

@@ -117,7 +117,7 @@ def _store_directly(
         for at in range(0, len(sums), 2):
             pair = sums[at : at + 2] if size == 4 else _rounded_pair(ptx, sums, at, tiling)
             if tiling.swap and size == 2:
-                pair = ptx("mov.b32", pair, result=[gl.int16] * 2)
+                pair = ptx.halves(pair)
             for beside, value in enumerate(pair if tiling.swap else [pair]):
                 store(value, 64 * band + at % together * 4, at // together * 8 + beside)
 
