@@ -46,6 +46,14 @@ def through_bf16(given):
     return blocktune.gemm(blocktune.gemm(x, up[0], None, up[1], activation="swiglu"), down[0], None, down[1])
 
 
+def search(rows):
+    """Tunes the rows of a shape file."""
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as shapes:
+        json.dump(rows, shapes)
+        shapes.flush()
+        subprocess.run([sys.executable, "-m", "blocktune", "search", "--shapes", shapes.name], check=True)
+
+
 def tune(token_counts):
     first, second = (2 * INTERMEDIATE, HIDDEN), (HIDDEN, INTERMEDIATE)
     kinds = (
@@ -55,10 +63,7 @@ def tune(token_counts):
         (first, GATED | {"out_dtype": "fp8"}),
         (second, {"float_input": True}),
     )
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as shapes:
-        json.dump([{"m": token_counts, "n": n, "k": k, **settings} for (n, k), settings in kinds], shapes)
-        shapes.flush()
-        subprocess.run([sys.executable, "-m", "blocktune", "search", "--shapes", shapes.name], check=True)
+    search([{"m": token_counts, "n": n, "k": k, **settings} for (n, k), settings in kinds])
 
 
 def main(token_counts):

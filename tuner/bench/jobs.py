@@ -3,7 +3,7 @@
 import operator
 import pkgutil
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -47,17 +47,24 @@ def sweep_baseline(problem: Problem, points: Sequence[Any]) -> list[Any]:
     return sorted(points, key=lambda config: _baseline_timer(case, config).microseconds())
 
 
+def checked_timer(function: Callable[..., object], problem: Problem) -> GraphTimer:
+    """Returns a timer of our `function`, on the weight's tuned layout, once its result has passed the check."""
+    case = case_for(problem)
+    layout = pinned_layout(problem, case.gpu)
+    ours = partial(function, layout=layout)
+    sets = [Operands(**inputs).with_weight_layout(layout) for inputs in case.plain_sets]
+    if wrong := case.mismatch(vars(sets[0]), partial(ours, sets[0])):
+        raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
+    return case.buffers.timer(ours, sets)
+
+
 def compare(function: str, problem: Problem, finalists: Sequence[Any]) -> Comparison:
     """Checks and times `function` and the baselines."""
     reload()
     case = case_for(problem)
-    layout, reference = pinned_layout(problem, case.gpu), cast(Reference, case.checker.expected["out"])
+    reference = cast(Reference, case.checker.expected["out"])
     plain_sets = [Operands(**inputs) for inputs in case.plain_sets]
-    ours = partial(pkgutil.resolve_name(function), layout=layout)
-    sets = [operands.with_weight_layout(layout) for operands in plain_sets]
-    if wrong := case.mismatch(vars(sets[0]), partial(ours, sets[0])):
-        raise SearchError(f"gemm is wrong on {problem}: {wrong}.")
-    timers = {(OURS, 0): case.buffers.timer(ours, sets)}
+    timers = {(OURS, 0): checked_timer(pkgutil.resolve_name(function), problem)}
     if problem.dtype == "fp8":
         timers |= _baseline_timers(case, "vllm_design", finalists)
     else:
@@ -77,9 +84,10 @@ def compare(function: str, problem: Problem, finalists: Sequence[Any]) -> Compar
                     continue
                 imprecise[name] = wrong
             timers[name, number] = case.buffers.timer(operator.call, calls)
-    us = best_times(timers)
-    sustained = _fastest_variants(time_sustained(timers, ROUNDS)) if problem.m >= SUSTAINED_M else {}
-    time.sleep(COOLING_SECONDS * bool(sustained))
+    us, sustained = best_times(timers), {}
+    if problem.m >= SUSTAINED_M:
+        sustained = _fastest_variants(time_sustained(timers, ROUNDS))
+        time.sleep(COOLING_SECONDS)
     return Comparison(problem, us, left_out, imprecise, sustained_us=sustained)
 
 
