@@ -97,8 +97,8 @@ def test_fp8_is_compared_with_each_baselines_fastest_variant_and_a_refusal_is_re
     assert comparison.left_out == {"cublas": "refused: no GPU"}
 
 
-@pytest.mark.parametrize(("m", "expected"), [(2999, {}), (3000, {"blocktune", "vllm_design", "unscaled_cublas"})])
-def test_a_large_m_is_also_timed_with_no_rests(m, expected, monkeypatch):
+@pytest.mark.parametrize(("m", "expected"), [(2999, {}), (3000, {"blocktune", "unscaled_cublas"})])
+def test_a_large_m_is_also_timed_with_no_rests_and_no_slow_baseline(m, expected, monkeypatch):
     monkeypatch.setattr(jobs, "time_sustained", lambda timers, rounds: {key: 3.0 + key[1] for key in timers})
     monkeypatch.setattr(jobs, "COOLING_SECONDS", 0)
     comparison = compare(Problem.create(m, 128, 128), write_answer)

@@ -66,9 +66,9 @@ def compare(function: str, problem: Problem, finalists: Sequence[Any]) -> Compar
     plain_sets = [Operands(**inputs) for inputs in case.plain_sets]
     timers = {(OURS, 0): checked_timer(pkgutil.resolve_name(function), problem)}
     if problem.dtype == "fp8":
-        timers |= _baseline_timers(case, "vllm_design", finalists)
+        in_triton = _baseline_timers(case, "vllm_design", finalists)
     else:
-        timers |= _baseline_timers(BenchmarkCase(as_mxfp4(problem), case.gpu), "dot_scaled", finalists)
+        in_triton = _baseline_timers(BenchmarkCase(as_mxfp4(problem), case.gpu), "dot_scaled", finalists)
     left_out, imprecise = {}, {}
     for name, variants in installed_libraries(problem).items():
         for number, setup in enumerate(variants):
@@ -84,8 +84,8 @@ def compare(function: str, problem: Problem, finalists: Sequence[Any]) -> Compar
                     continue
                 imprecise[name] = wrong
             timers[name, number] = case.buffers.timer(operator.call, calls)
-    us, sustained = best_times(timers), {}
-    if problem.m >= SUSTAINED_M:
+    us, sustained = best_times(timers | in_triton), {}
+    if problem.m >= SUSTAINED_M:  # The slow Triton baseline draws so little power that it would rest the GPU.
         sustained = _fastest_variants(time_sustained(timers, ROUNDS))
         time.sleep(COOLING_SECONDS)
     return Comparison(problem, us, left_out, imprecise, sustained_us=sustained)
