@@ -12,6 +12,7 @@ from blocktune.kernels.errors import InputError
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.quantize_prologue import can_use_prologue, multiply_in_two_launches
+from blocktune.kernels.gemm.specialized.small_mxfp4 import is_small, multiply_in_one_launch
 from blocktune.kernels.gpus import gpu_at
 from blocktune.kernels.layouts import from_aiter_scales, from_aiter_weights, from_blocked_scales
 from blocktune.kernels.tensors import as_bytes, require_shape
@@ -42,6 +43,8 @@ def mxfp4_mm(data: Sequence[Any]) -> torch.Tensor:
     if a.is_cuda and not torch.compiler.is_compiling() and can_use_prologue(a, b, shuffled):
         gpu = gpu_at(a.device.index)
         problem = Problem.create(len(a), len(b), a.shape[1], "mxfp4")
+        if is_small(problem, gpu):
+            return multiply_in_one_launch(a, as_bytes(b), as_bytes(shuffled))
         config = choose(problem, gpu).config
         if config.pipeline == "specialized" and config.swap:
             record(problem)

@@ -132,7 +132,8 @@ def withdraw(record: Record) -> None:
 
 def withdrawal_mark(problem: BaseProblem, config: BaseConfig, gpu: Gpu) -> Path:
     """Returns the file that keeps the same config of a shipped table from being served, until an upgrade."""
-    return home() / "withdrawn" / digest((problem.kind, config, gpu.arch, problem.op.versions()))
+    # A config's text leaves out the axes at their defaults, so a new axis changes no name.
+    return home() / "withdrawn" / digest((problem.kind, str(config), gpu.arch, problem.op.versions()))
 
 
 def drop_entries(path: Path, op: Operation, unwanted: Callable[[Record | Damaged], bool]) -> None:

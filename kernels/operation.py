@@ -33,7 +33,7 @@ BUILT_IN = {
     "vllm_gemm": "blocktune.kernels.vllm_gemm.op:VLLM_GEMM",
     "vllm_experts": "blocktune.kernels.vllm_experts.op:VLLM_EXPERTS",
 }
-MAX_POINTS = 500_000
+MAX_POINTS = 1_000_000
 AUTOTUNE_VERSION = "autotune-"  # starts the kernel version of the results of `blocktune.autotune`
 
 

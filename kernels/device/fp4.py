@@ -4,6 +4,8 @@ Of each 16 bytes of a row, thread c of a quad needs bytes c, 4 + c, 8 + c and 12
 "placed" when its bits are at the bottom of bf16's exponent, which gives value · 2⁻¹²⁶, even for the subnormal 0.5.
 """
 
+from functools import partial, reduce
+
 from triton.experimental.gluon import language as gl
 
 from blocktune.kernels.device.ptx import Ptx, Register
@@ -63,7 +65,7 @@ def with_e8m0_factors(ptx: Ptx, placed: list[Register], codes: list[Register]) -
 
     A scale below 2 can absorb the missing 2¹²⁶. If the warp has a larger one, a rare branch puts it into the values.
     """
-    large = ptx("setp.ne.b32", ptx("and.b32", ptx("or.b32", *codes), 0x8080), 0, result=gl.int1)
+    large = ptx("setp.ne.b32", ptx("and.b32", reduce(partial(ptx, "or.b32"), codes), 0x8080), 0, result=gl.int1)
     factors = [ptx("mad.lo.u32", ptx("prmt.b32", two, 0, 0x4140), 1 << 7, 0x3F003F00) for two in codes]
     lines = [f"mul.rn.bf16x2 ${at}, ${at}, bias;" for at in range(len(placed))]
     for at in range(len(placed), len(placed) + len(factors)):
@@ -76,6 +78,11 @@ def with_e8m0_factors(ptx: Ptx, placed: list[Register], codes: list[Register]) -
     text = "{{ .reg .b32 bias, least, zero; @!{} bra.uni small; " + "\n".join([constants, *lines]) + " small: }}"
     updated = ptx.block(text, ptx("vote.sync.any.pred", large, -1, result=gl.int1), updates=placed + factors)
     return updated[: len(placed)], [half for pair in updated[len(placed) :] for half in each_twice(ptx, pair)]
+
+
+def scaled(ptx: Ptx, pairs: list[Register], factors: list[Register]) -> list[Register]:
+    """Multiplies each of as many equal runs of pairs as there are factors."""
+    return [ptx("mul.rn.bf16x2", pair, factors[at * len(factors) // len(pairs)]) for at, pair in enumerate(pairs)]
 
 
 def each_twice(ptx: Ptx, pair: Register) -> list[Register]:

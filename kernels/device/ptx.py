@@ -12,7 +12,7 @@ from triton.language import core
 Register = Any
 _CONSTRAINTS = {"fp32": "f", "int1": "b", "int16": "h", "int32": "r", "uint32": "r"}
 _RESULTS = {"f32": gl.float32, "b16": gl.int16, "b64": gl.int64, "u64": gl.int64}
-_TYPES = {*_RESULTS, "b32", "s32", "u32", "u16", "u16x2", "bf16x2", "f16x2"}
+_TYPES = {*_RESULTS, "b32", "s32", "u32", "u16", "u16x2", "s16x2", "bf16x2", "f16x2"}
 
 
 class At(NamedTuple):
@@ -48,6 +48,11 @@ class Ptx:
     def halves(self, word: Register) -> list[Register]:
         """Splits a word into its low and its high 16 bits."""
         return self("mov.b32", word, result=[gl.int16] * 2)
+
+    def load_or_zeros(self, address: At, when: Register) -> list[Register]:
+        """Loads four words from global memory, or gives zeros unless `when` is true."""
+        zeros = [self("mov.b32", 0) for _ in range(4)]
+        return self.block("@{} ld.global.v4.b32 {{{results}}}, {};", when, address, updates=zeros)
 
     def block(
         self, template: str, *operands: Any, results: Sequence[Any] = (), updates: Sequence[Register] = ()
@@ -97,6 +102,20 @@ def _for_python(value: Any) -> Any:
 
 def _for_gluon(value: Any) -> Any:
     return core.tuple([_for_gluon(item) for item in value]) if isinstance(value, list | tuple) else value
+
+
+@emitter
+def thread_position(ptx: Ptx) -> list[Register]:
+    """Returns the thread's warp and its lane."""
+    thread = ptx("mov.u32", "%tid.x")
+    # After a shuffle ptxas knows that a value is the same for the whole warp, as an MMA's descriptors must be.
+    return [ptx("shfl.sync.idx.b32", ptx("shr.u32", thread, 5), 0, 31, -1), ptx("and.b32", thread, 31)]
+
+
+@emitter
+def prefetch_word(ptx: Ptx, address: Register, when: Register) -> None:
+    """Brings a word into L2. That is safe while another kernel writes it, since L2 is coherent."""
+    ptx.do("prefetch.global.L2", At(address), when=when)
 
 
 @emitter

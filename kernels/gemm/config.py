@@ -25,7 +25,7 @@ class WeightLayout(NamedTuple):
     fragments: bool = False  # an FP4 weight and its scales both in panels, whatever the others say
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True)
 class Config(BaseConfig):
     """How to run a GEMM; see docs/spaces.md. A new axis needs a default that keeps stored configs valid."""
 
@@ -108,15 +108,6 @@ class Config(BaseConfig):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(DEFAULTS | state)  # An older pickle lacks the later axes.
 
-    def __repr__(self) -> str:
-        # Names of stored files follow from it, so a later axis shows only where it is set.
-        shown = (
-            f"{axis}={value!r}"
-            for axis, value in vars(self).items()
-            if axis not in LATER_AXES or value != DEFAULTS[axis]
-        )
-        return f"{type(self).__name__}({', '.join(shown)})"
-
     def __str__(self) -> str:
         always = ("pipeline", "tile_m", "tile_n", "tile_k", "warp_m", "warp_n", "stages")
         others = [
@@ -130,7 +121,6 @@ class Config(BaseConfig):
 
 DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Config)}
 AXES = tuple(DEFAULTS)
-LATER_AXES = ("prefetch", "expand_in_loop")  # Release 0.1.0 has all the others.
 # Axes that no rule for building a kernel reads. Only the first four can change the binary.
 LAUNCH_AXES = (
     "split_k", "stream_k", "reduction_strategy", "prefetch",

@@ -8,10 +8,14 @@ from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gemm.plan import (
     TMA_ALIGNMENT,
+    can_widen_in_loop,
+    expands_in_loop,
     gate_rows,
     repacked_operands,
     resident_blocks,
+    shares_operands,
     tile_count,
+    widens_in_loop,
     workspace_slots,
 )
 from blocktune.kernels.gemm.portable import constraints as portable
@@ -74,7 +78,7 @@ def why_unfit(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 
 def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
     """Returns the reason why a legal config is not worth a trial at these sizes, or None."""
-    if not config.early_trigger and (problem.m <= config.tile_m or problem.n <= config.tile_n):
+    if not config.early_trigger and not shares_operands(problem, config):
         return "a late trigger pays only where tiles share both operands"
     if config.stream_k or config.scheduler == "pingpong":
         waves, rest = divmod(tile_count(problem, config) * config.split_k, resident_blocks(config, gpu))
@@ -88,7 +92,7 @@ def why_redundant(problem: Problem, config: Config, gpu: Gpu) -> str | None:
 def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
     a_repacked, b_repacked = repacked_operands(problem, config, gpu)
     row_bits = [
-        0 if a_repacked else problem.k * problem.a.element.bits,
+        0 if a_repacked else (problem.m if problem.layout[0] == "c" else problem.k) * problem.a.element.bits,
         0 if b_repacked or config.in_panels else problem.k * problem.b.element.bits,
         problem.out_n * 16 if config.pipeline == "specialized" else 0,
     ]
@@ -97,14 +101,14 @@ def _tma_takes_sizes(problem: Problem, config: Config, gpu: Gpu) -> bool:
 
 def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
     """Returns the axes that have no effect on this problem, pipeline and GPU, each with its default value."""
-    amd = gpu.chip.backend == "hip"
+    amd, is_mxfp8_by_rows = gpu.chip.backend == "hip", problem.dtype == "mxfp8" and problem.layout[1] == "r"
     has_effect = {
         "warp_tile_m": amd,
         "blocks_per_sm": amd or pipeline == "specialized",
         **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
         "epilogue": pipeline == "specialized" and problem.out_dtype in ("bf16", "fp16"),
         "prefetch": pipeline == "specialized" and not problem.float_input,  # It is slower behind A's quantizer.
-        "expand_in_loop": pipeline == "specialized" and problem.dtype == "mxfp8" and problem.layout[1] == "r",
+        "expand_in_loop": pipeline == "specialized" and (is_mxfp8_by_rows or can_widen_in_loop(problem)),
         "dependent_launch": gpu.chip.dependent_launch,
         "pad_k": pipeline == "pointer",
         "preshuffle": problem.prepared,
@@ -124,7 +128,7 @@ def canonical(problem: Problem, config: Config, gpu: Gpu) -> Config:
         return config
     narrowed = subtiles(problem, config) != subtiles(problem, replace(config, warp_tile_n=0))
     unroll = SCALE_BATCH if unrolls(problem, config) else 1
-    in_loop = config.expand_in_loop and config.swap
+    in_loop = config.expand_in_loop and (expands_in_loop(problem, config) or widens_in_loop(problem, config))
     return replace(config, warp_tile_n=config.warp_tile_n if narrowed else 0, unroll=unroll, expand_in_loop=in_loop)
 
 

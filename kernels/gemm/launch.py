@@ -68,7 +68,8 @@ def can_address(operands: Operands, config: Config, gpu: Gpu) -> bool:
         return True
     a_is_new, b_is_new = repacked_operands(operands.problem, config, gpu)
     repacked = a_is_new or operands.problem.float_input, b_is_new
-    tensors = [tensor for tensor, skip in zip((operands.a, operands.b), repacked, strict=True) if not skip]
+    a = operands.a.mT if operands.problem.layout[0] == "c" else operands.a
+    tensors = [tensor for tensor, skip in zip((a, operands.b), repacked, strict=True) if not skip]
     if config.pipeline == "specialized" and operands.out_scale is None:
         tensors.append(operands.out)
     return all(tma_rows(tensor) is not None for tensor in tensors)

@@ -65,7 +65,7 @@ class ScaledMatmul(Operation):
 
 class Gemm(ScaledMatmul):
     # Change it whenever a config would run other code or another grid than before. A test of digests detects that.
-    kernel_version = "42d026656cbf"
+    kernel_version = "gemm-2"
     folder = ""
     axis_models = AXIS_MODELS
     example_problem, example_config = Problem.create(2, 2, 2).as_dict(), DEFAULTS

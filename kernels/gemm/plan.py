@@ -15,6 +15,8 @@ FRAGMENT_PANEL_K = 2 * PANEL_BYTES
 TMA_ALIGNMENT = 16
 # Up to this m, the weight's loads start while a float A is being quantized. With more rows they only slow that down.
 FEW_ROWS = 64
+# The elements that `device.fp8` widens to fp16.
+PACKED_WIDENING = ("e4m3", "e4m3fnuz", "e5m2")
 
 
 class Mma(StrEnum):
@@ -43,7 +45,8 @@ def repacked_operands(problem: Problem, config: Config, gpu: Gpu) -> tuple[bool,
     converted = mma_of(problem, gpu) is not Mma.FP8
     a_converted = converted and problem.a.element.bits < 16
     b_converted = converted and not expands_in_loop(problem, config)
-    return a_converted or problem.layout[0] == "c", b_converted or problem.layout[1] == "c"
+    a_repacked = (a_converted or problem.layout[0] == "c") and not widens_in_loop(problem, config)
+    return a_repacked, b_converted or problem.layout[1] == "c"
 
 
 def expands_in_loop(problem: Problem, config: Config) -> bool:
@@ -53,8 +56,23 @@ def expands_in_loop(problem: Problem, config: Config) -> bool:
     return problem.b.element.bits == 4 or config.expand_in_loop
 
 
+def widens_in_loop(problem: Problem, config: Config) -> bool:
+    """Tells whether the main loop widens A. That reorders the tile's rows, and only a store by TMA undoes it."""
+    return can_widen_in_loop(problem) and config.expand_in_loop and not config.swap and config.epilogue != "default"
+
+
+def can_widen_in_loop(problem: Problem) -> bool:
+    is_widened = (problem.exact or problem.fnuz) and problem.b.free_groups and problem.a.element.name in PACKED_WIDENING
+    return is_widened and problem.layout[0] == "c" and not problem.float_input and problem.out_dtype in ("bf16", "fp16")
+
+
 def tile_count(problem: Problem, config: Config) -> int:
     return problem.batch * problem.row_tiles(config.tile_m) * ceil_div(problem.n, config.tile_n)
+
+
+def shares_operands(problem: Problem, config: Config) -> bool:
+    """Tells whether tiles share both operands. It then matters that neighbouring blocks run on neighbouring SMs."""
+    return problem.m > config.tile_m and problem.n > config.tile_n
 
 
 def resident_blocks(config: Config, gpu: Gpu) -> int:

@@ -16,7 +16,7 @@ from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import launch as specialized_launch
-from blocktune.kernels.gpus import MIB, Gpu
+from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.layouts import aiter_scales_shape
 from blocktune.kernels.quantization.kernel import interleaved, rounded_to_format
 from blocktune.kernels.quantization.launch import target_of
@@ -26,23 +26,28 @@ from blocktune.kernels.runtime.call import DirectCall
 VALUES, SCALES = tl.constexpr(512), tl.constexpr(2048)
 
 
+@triton.jit
+def prefetch(addresses):
+    tl.inline_asm_elementwise("prefetch.global.L2 [$1];", "=r,l", [addresses], tl.int32, False, 1)
+
+
 @triton.jit(do_not_specialize=["a_programs"])
 def quantize_prologue(
-    a, rounded, count: tl.int64, b, ahead: tl.int64,
-    shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32, T: tl.constexpr,
+    a, rounded, count: tl.int64, shuffled, scales, scale_count: tl.int64, columns: tl.int32, a_programs: tl.int32,
+    T: tl.constexpr,
 ):  # fmt: skip
-    """Rounds A in the first `a_programs` programs. The others unshuffle the scales, and prefetch `ahead` bytes of B.
+    """Rounds A in the first `a_programs` programs. The others unshuffle the scales.
 
     A is contiguous, with whole groups in each row. Both layouts of the scales have this many `columns`.
     """
     program = tl.program_id(0).to(tl.int64)
     if T.TRIGGER != "none":
         gdc_launch_dependents()
-        if program >= a_programs:
-            # The weights of these scales are on their way to L2 while A is rounded.
-            line = tl.minimum((program - a_programs) * SCALES * 16 + tl.arange(0, SCALES // 8) * 128, ahead - 1)
-            if (program - a_programs) * SCALES * 16 < ahead:
-                tl.inline_asm_elementwise("prefetch.global.L2 [$1];", "=r,l", [b + line], tl.int32, False, 1)
+        lane = tl.arange(0, 64)
+        if program < a_programs:
+            prefetch(a + tl.minimum(program * VALUES + lane * (VALUES // 64), count - 1))
+        else:
+            prefetch(shuffled + tl.minimum((program - a_programs) * SCALES + lane * (SCALES // 64), scale_count - 1))
         gdc_wait()
     if program < a_programs:
         first = program * VALUES + 32 * tl.arange(0, VALUES // 32)[:, None]
@@ -75,15 +80,14 @@ def can_use_prologue(a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor) -
 
 
 def prologue_call(
-    a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, columns: int, gpu: Gpu
+    a: torch.Tensor, shuffled: torch.Tensor, columns: int, gpu: Gpu
 ) -> tuple[DirectCall, torch.Tensor, torch.Tensor]:
     """Returns the call and the tensors that it fills: A rounded and interleaved, and plain scales with padding."""
     rounded = torch.empty_like(a)
     scales = torch.empty_like(shuffled).view(-1, aiter_scales_shape(1, columns)[1])
     a_programs, early = ceil_div(a.numel(), VALUES.value), gpu.chip.dependent_launch
     target = target_of(FORMATS["mxfp4"], 1, (VALUES.value // 32, 32), gpu, "before")
-    ahead = min(b.numel(), gpu.l2_mib * MIB // 4)
-    arguments = (a, rounded, a.numel(), b, ahead, shuffled, scales, scales.numel(), scales.shape[1], a_programs, target)
+    arguments = (a, rounded, a.numel(), shuffled, scales, scales.numel(), scales.shape[1], a_programs, target)
     grid = (a_programs + ceil_div(scales.numel(), SCALES.value),)
     return DirectCall(quantize_prologue, grid, arguments, {"num_warps": 2, "launch_pdl": early}), rounded, scales
 
@@ -92,7 +96,7 @@ def multiply_in_two_launches(
     problem: Problem, a: torch.Tensor, b: torch.Tensor, shuffled: torch.Tensor, config: Config, gpu: Gpu
 ) -> torch.Tensor:
     """Runs the prologue and the GEMM. The config must be one that expands the weight in its main loop."""
-    first, rounded, scales = prologue_call(a, b, shuffled, problem.k // 32, gpu)
+    first, rounded, scales = prologue_call(a, shuffled, problem.k // 32, gpu)
     out = a.new_empty((problem.m, problem.n))
     operands = Operands(problem, rounded[None], b[None], None, scales[None], out[None])
     with torch.cuda.device(a.device):

@@ -28,7 +28,7 @@ _FIXED_AXES = {
 
 
 class GroupedGemm(Gemm):
-    kernel_version = "grouped-1"
+    kernel_version = "grouped-2"
     folder = "ops/grouped_gemm"
     # The prior was fitted to searches of experts, and can rank more values than the dense model can.
     default_axes = {axis: Gemm.default_axes[axis] for axis in ("warp_tile_m", "unroll", "reduction_strategy")} | {

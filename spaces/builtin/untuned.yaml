@@ -6,6 +6,7 @@ split_k: [1, 2, 4, 8]
 stream_k: [0]
 reduction_strategy: [linear]
 group_m: [8]
+prefetch: [0, 8]
 a_preshuffle_quant: [false]
 # Few, so that a server compiles few kernels as m varies.
 tile_m: [16, 32, 48, 64, 96, 128, 192, 256]

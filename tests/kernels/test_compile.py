@@ -17,6 +17,8 @@ from blocktune import Config
 from blocktune.configs.heuristic import untuned_config
 from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.config import PIPELINES, WeightLayout
+from blocktune.kernels.gemm.inputs import Operands
+from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized import plan as specialized_plan
 from blocktune.kernels.gemm.specialized.tile_scheduler import reciprocal
@@ -82,6 +84,10 @@ def test_the_default_configs_fit_an_h100_with_no_spills(compiler, shapes):
         ({"group_k": 64}, {"tile_m": 128, "tile_n": 192, "unroll": 4, "swap": False}),
         ({"group_n": 1}, {"tile_m": 128, "tile_n": 128, "unroll": 4, "swap": False}),
         ({"dtype": "bf16xmxfp4", "prepared": True}, {"tile_m": 256, "tile_n": 128, "tile_k": 64, "fragments": True}),
+        (
+            {"fnuz": True, "layout": "cc"},
+            {"tile_m": 128, "tile_n": 128, "swap": False, "expand_in_loop": True},
+        ),
         ({"dtype": "nvfp4"}, {"tile_m": 16, "tile_n": 128, "tile_k": 256, "split_k": 2}),
     ],
     ids=str,
@@ -107,6 +113,19 @@ def test_the_direct_launcher_passes_the_parameters_that_the_binary_declares(comp
     for ours, theirs, needs_triton in compiler(problem, config, H100, job="parameter_kinds"):
         assert ours == theirs
         assert not needs_triton
+
+
+@pytest.mark.parametrize("float_input", [False, True])
+@pytest.mark.parametrize(("m", "trigger"), [(64, 1), (256, 0)])
+def test_a_config_with_a_prefetch_triggers_late_where_tiles_share_both_operands(m, trigger, float_input):
+    problem = Problem.create(m, 512, 512, float_input=float_input)
+    call = calls(Operands.placeholder(problem), Config(pipeline="specialized", prefetch=4), H100)[-1]
+    assert call.arguments[call.kernel.arg_names.index("trigger")] == trigger
+
+
+def test_the_small_mxfp4_kernel_compiles_with_no_spills(compiler):
+    assembly, spilled = compiler(H100, job="inspect_small_mxfp4")
+    assert ("mma.sync" in assembly, spilled) == (True, 0)
 
 
 @given(st.integers(0, 2**31 - 1), st.integers(1, 2**31 - 1))

@@ -57,6 +57,7 @@ ONE_OF_EACH_KIND = [
     specialized(256, 128, 8, unroll=4, swap=True, stages=4),
     specialized(16, 64, swap=True, split_k=3, prefetch=8),
     specialized(128, 96, 8, stream_k=1, prefetch=1),
+    specialized(64, 32, stages=12, unroll=4, prefetch=12),
 ]
 FP4_KINDS = [
     specialized(16, 128, 8, swap=True, tile_k=256, split_k=2, blocks_per_sm=2),
@@ -116,6 +117,37 @@ def test_a_step_may_have_several_scale_groups_and_end_within_one(config, setting
     exact = "exact" in settings
     out = blocktune.gemm(case.a, case.b, *scales, config=replace(config, tile_k=64 if exact else 128), exact=exact)
     assert case.mismatch(out) is None
+
+
+WIDENED = [{"fnuz": True}, {"exact": True}, {"exact": True, "dtype": "bf8"}]
+
+
+@pytest.mark.parametrize("settings", [*WIDENED, {"exact": True, "group_k": 32, "group_n": 1}], ids=str)
+@pytest.mark.parametrize(
+    "config",
+    [
+        specialized(128, 64, 8, tile_k=64),
+        specialized(128, 128, 8, unroll=4, stream_k=1, expand_in_loop=True),
+        specialized(192, 96, 12, tile_k=64, split_k=2, prefetch=4, expand_in_loop=True),
+        specialized(256, 48, 8, tile_k=64, unroll=4, expand_in_loop=True),
+    ],
+    ids=str,
+)
+def test_ragged_column_major_operands_are_widened(config, settings):
+    for shape, layout in [((16, 16, 531), "cc"), ((304, 592, 657), "cc"), ((304, 584, 656), "cr")]:
+        case = sample(*shape, device="cuda", layout=layout, **settings)
+        assert case.mismatch(case.gemm(config)) is None, shape
+
+
+@pytest.mark.parametrize("in_loop", [False, True])
+@pytest.mark.parametrize("settings", WIDENED, ids=str)
+def test_every_code_is_widened_exactly(settings, in_loop):
+    case, row = sample(512, 16, 128, device="cuda", layout="cc", **settings), torch.arange(512, device="cuda")
+    as_bytes(case.a).zero_()[row, row * 7 // 2 % 128] = (row // 2).byte()
+    for tensor in (case.b, case.a_scale, case.b_scale):
+        tensor.copy_(torch.ones(tensor.shape))
+    out = case.gemm(specialized(64, 16, expand_in_loop=in_loop))
+    torch.testing.assert_close(out[:, 0].float(), case.a.float().sum(1), rtol=0, atol=0, equal_nan=True)
 
 
 @pytest.mark.parametrize("settings", [{"dtype": "nvfp4"}, {"dtype": "bf16xnvfp4", "layout": "cr"}], ids=str)

@@ -2,11 +2,8 @@
 
 import csv
 import io
-import os
 import pickle
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from unittest.mock import patch
 
@@ -117,25 +114,11 @@ def test_an_older_export_does_not_bring_a_withdrawn_config_back(released_home):
     require_export("best.csv")
 
 
-# A mark's name is a digest of the problem, the config, the architecture and the versions of Triton and the kernel. So
-# it holds under those versions alone, and this process claims the Triton that made it.
-SOURCES_WITH_AND_WITHOUT_THE_MARK = """
-import os, shutil, triton
-triton.__version__ = "3.7.1"
-import blocktune
-print(blocktune.lookup(48, 640, 2048, gpu="h100").source)
-shutil.rmtree(os.environ["BLOCKTUNE_HOME"] + "/withdrawn")
-blocktune.reload()
-print(blocktune.lookup(48, 640, 2048, gpu="h100").source)
-"""
-
-
-def test_a_shipped_table_does_not_bring_a_withdrawn_config_back(released_home, tmp_path):
-    environment = os.environ | {"BLOCKTUNE_SHIPPED": str(RELEASE / "shipped")}
-    command = [sys.executable, "-c", SOURCES_WITH_AND_WITHOUT_THE_MARK]
-    result = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert [source == "measured" for source in result.stdout.split()] == [False, True]
+def test_a_shipped_table_opens_and_its_withdrawn_config_may_run_on_the_new_kernel(released_home, monkeypatch):
+    monkeypatch.setenv("BLOCKTUNE_SHIPPED", str(RELEASE / "shipped"))
+    blocktune.reload()
+    choice = blocktune.lookup(48, 640, 2048, gpu="h100")
+    assert (choice.source, choice.origin, choice.stale) == ("measured", "shipped", True)
 
 
 def test_recorded_shapes_are_read(quiet):

@@ -42,7 +42,13 @@ def test_each_gpu_has_its_own_knobs():
 
 @pytest.mark.parametrize(
     ("settings", "prefetch", "expand_in_loop"),
-    [({}, [0, 8], [False]), ({"float_input": True}, [0], [False]), ({"dtype": "mxfp8"}, [0, 8], [False, True])],
+    [
+        ({}, [0, 4, 8, 12], [False]),
+        ({"float_input": True}, [0], [False]),
+        ({"dtype": "mxfp8"}, [0, 4, 8, 12], [False, True]),
+        ({"exact": True}, [0, 4, 8, 12], [False]),
+        ({"exact": True, "layout": "cc"}, [0, 4, 8, 12], [False, True]),
+    ],
     ids=str,
 )
 def test_an_axis_varies_only_where_it_changes_the_launch(settings, prefetch, expand_in_loop):
@@ -51,7 +57,7 @@ def test_an_axis_varies_only_where_it_changes_the_launch(settings, prefetch, exp
     assert (values["prefetch"], values["expand_in_loop"]) == (prefetch, expand_in_loop)
     for config in space.points(problem, H100).legal:
         assert config.early_trigger or not config.prefetch
-        assert config.swap or not config.expand_in_loop
+        assert config.swap != problem.exact or not config.expand_in_loop
 
 
 @pytest.mark.parametrize(("k", "blocks_per_sm"), [(4096, 2), (300, 1)])
@@ -105,7 +111,7 @@ def test_a_file_sets_its_axes_and_the_rest_stay_built_in(tmp_path, encoding, new
         ("stages: {min: 5, max: 2}", "stages has no values"),
         ("stages: {min: 1, max: 4, step: 0}", "a step of 0"),
         ("stages: {min: 1, max: 99999999999}", "expected a whole number from 1 to 4096"),
-        ("group_m: {min: 1, max: 4096}", "more than 500,000 buildable points"),
+        ("group_m: {min: 1, max: 4096}", "more than 1,000,000 buildable points"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, message):

@@ -12,6 +12,7 @@ from blocktune.kernels.formats import FORMATS
 from blocktune.kernels.gemm.inputs import Operands
 from blocktune.kernels.gemm.launch import calls
 from blocktune.kernels.gemm.quantize_prologue import prologue_call
+from blocktune.kernels.gemm.specialized.small_mxfp4 import small_call
 from blocktune.kernels.gpus import INTERPRETER
 from blocktune.kernels.quantization.launch import quantize_call, round_call, row_scales_call
 from blocktune.kernels.runtime.aot import compile_call, spilled_bytes
@@ -62,6 +63,12 @@ def inspect_quantizer(fmt, gpu):
     return kernel.asm.get("ptx") or kernel.asm["amdgcn"], spilled_bytes(kernel)
 
 
+def inspect_small_mxfp4(gpu):
+    a, b = torch.empty((8, 256), dtype=torch.bfloat16), torch.empty((8, 128), dtype=torch.uint8)
+    kernel = compile_call(small_call(a, b, b, a), gpu)
+    return kernel.asm["ptx"], spilled_bytes(kernel)
+
+
 def compile_forward(model, x, gpu):
     """Runs a model that is on the CPU as far as it would get on that GPU before each launch. Gives their number."""
     compiled = []
@@ -84,7 +91,7 @@ def compile_forward(model, x, gpu):
 
 
 def prologue_in_the_interpreter(a, shuffled, columns):
-    call, rounded, scales = prologue_call(a.float(), shuffled, shuffled, columns, INTERPRETER)
+    call, rounded, scales = prologue_call(a.float(), shuffled, columns, INTERPRETER)
     call.run()
     return rounded, scales
 

@@ -37,6 +37,7 @@ PROBES = {
     "three warpgroups": ({}, _WIDE | {"tile_m": 192, "tile_n": 144, "warp_m": 12, "epilogue": "default"}),
     "column scales": ({"group_n": 1}, _WIDE | {"split_k": 2, "reduction_strategy": "atomic"}),
     "exact": ({"exact": True, "fnuz": True, "layout": "cc"}, _WIDE | {"tile_k": 64}),
+    "widened": ({"exact": True, "layout": "cr"}, _WIDE | {"tile_k": 64, "unroll": 4, "expand_in_loop": True}),
     "fragments": ({"dtype": "bf16xmxfp4", "prepared": True}, _SWAPPED | {"fragments": True, "blocks_per_sm": 2}),
     "plain fp4": ({"dtype": "nvfp4"}, _SWAPPED | {"tile_n": 128, "warp_m": 8, "tile_k": 256, "split_k": 2}),
     "fp4 rows": ({"dtype": "bf16xnvfp4"}, _SWAPPED),

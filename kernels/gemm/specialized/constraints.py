@@ -1,9 +1,15 @@
 """Decides which configs the warp-specialized kernel can be built with."""
 
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.plan import PANEL_BYTES, expands_in_loop, mma_element_bytes, repacked_operands
+from blocktune.kernels.gemm.plan import (
+    PANEL_BYTES,
+    expands_in_loop,
+    mma_element_bytes,
+    repacked_operands,
+    widens_in_loop,
+)
 from blocktune.kernels.gemm.problem import Problem
-from blocktune.kernels.gemm.specialized.plan import REGISTERS, memory_of, spare_registers
+from blocktune.kernels.gemm.specialized.plan import REGISTERS, memory_of, spare_registers, subtiles
 from blocktune.kernels.gpus import Gpu
 
 WIDTHS = range(16, 257, 16)
@@ -27,6 +33,8 @@ def why_unbuildable(problem: Problem, config: Config, gpu: Gpu) -> str | None:
         return reason
     if (config.warps // 4, config.blocks_per_sm) not in REGISTERS or spare_registers(problem, config) < 0:
         return "the accumulators do not fit the registers"
+    if widens_in_loop(problem, config) and subtiles(problem, config)[0].width < config.tile_n:
+        return "a loop that widens A takes the tile's whole width in one MMA"
     if config.in_panels and repacked_operands(problem, config, gpu)[1]:
         return "a weight in panels cannot go through the pass that widens it, which FP4 avoids with swap"
     if config.stages < 3:

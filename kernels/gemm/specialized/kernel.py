@@ -74,7 +74,7 @@ def consume(thread, output, alpha, bias, workspace, work, item_count, locate, T:
 @gluon.jit(
     do_not_specialize=[
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
-        "trigger", *Work._fields,
+        "trigger", "prefetch", *Work._fields,
     ],
     do_not_specialize_on_alignment=["x_scale", "y_scale", "alpha_pointer", "bias", "out_scale"],
 )  # fmt: skip
@@ -82,7 +82,8 @@ def specialized_gemm(
     map_0, map_1, map_2, map_3, map_4, map_5, out, out_stride: gl.int64,
     x_scale, x_scale_row_stride: gl.int64, x_scale_k_stride: gl.int64,
     y_scale, y_scale_row_stride: gl.int64, y_scale_k_stride: gl.int64,
-    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32, trigger: gl.int32,
+    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32,
+    trigger: gl.int32, prefetch: gl.int32,
     x_rows: gl.int32, y_rows: gl.int32, steps: gl.int32, rounds: gl.int32, rest: gl.int32, split_k: gl.int32,
     streamed: gl.int32, share: gl.int32, band: gl.int32, height: gl.int32, tiles_x: gl.int32,
     per_split: gl.int64, per_steps: gl.int64, per_band: gl.int64, per_height: gl.int64, per_last_height: gl.int64,
@@ -103,7 +104,9 @@ def specialized_gemm(
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
             init_tile_pipeline(thread, T)
-            produce_tiles(thread, work, trigger, item_count, locate, "weight" if T.weight_first else "both", T)
+            produce_tiles(
+                thread, work, trigger, prefetch, item_count, locate, "weight" if T.weight_first else "both", T
+            )
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
@@ -111,7 +114,7 @@ def specialized_gemm(
             produce_scales(thread, (x_source, y_source), work, item_count, locate, T)
         elif T.weight_first and (thread.group == -1) & (thread.warp == 2):
             pipeline.sync_after_init(True, T)
-            produce_tiles(thread, work, trigger, item_count, locate, "a", T)
+            produce_tiles(thread, work, trigger, prefetch, item_count, locate, "a", T)
         else:
             pipeline.sync_after_init(False, T)
     else:

@@ -1,6 +1,5 @@
 """Turns operands and a config into a call of the warp-specialized kernel, after the passes that it may need."""
 
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -12,37 +11,28 @@ from blocktune.kernels.device.fp4 import E4M3_EXPONENT
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
 from blocktune.kernels.gemm.inputs import Operands, alpha_arguments, split_workspace, tma_rows
-from blocktune.kernels.gemm.plan import Mma, mma_of, repacked_operands, resident_blocks, streamed_tiles
-from blocktune.kernels.gemm.portable.launch import operand_spec, typed
+from blocktune.kernels.gemm.plan import repacked_operands, resident_blocks, shares_operands, streamed_tiles
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized.kernel import specialized_gemm
 from blocktune.kernels.gemm.specialized.layout import OperandTile, Tiling
+from blocktune.kernels.gemm.specialized.passes import repack_target, with_passes
 from blocktune.kernels.gemm.specialized.plan import tiling_of
-from blocktune.kernels.gemm.specialized.repack import repack
 from blocktune.kernels.gemm.specialized.tile_scheduler import Work, reciprocal
 from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.layouts import with_rows_aligned
 from blocktune.kernels.runtime.call import Constants, DirectCall, constants
 
 MAX_DESCRIPTORS = 6
-# A pass that turns columns to rows needs tall tiles. The others are short, so that a few rows still fill the GPU.
-REPACK_TILES = {"c": (64, 128), "r": (8, 256)}
-_REPACKED_TYPES = {Mma.WIDENED: torch.float16, Mma.EXPANDED: torch.bfloat16}
 
 
 def calls(
     operands: Operands, config: Config, gpu: Gpu, a_is_repacked: bool = False, weight_first: bool = False
 ) -> list[DirectCall]:
     """`weight_first` says that the launch before makes A, and starts this one only when all before it have finished."""
-    problem, stored, passes = operands.problem, [operands.a, operands.b], []
-    tiling = tiling_of(problem.kind, config, gpu)
-    for operand, needed in enumerate(repacked_operands(problem, config, gpu)):
-        if needed and not (operand == 0 and a_is_repacked):
-            stored[operand], call = _repacked(operands, operand, tiling.weights == "words", gpu)
-            passes.append(call)
-    if passes:
-        operands = replace(operands, a=stored[0], b=stored[1])
-    elif weight_first:
+    problem = operands.problem
+    tiling, (of_a, of_b) = tiling_of(problem.kind, config, gpu), repacked_operands(problem, config, gpu)
+    operands, passes = with_passes(operands, (of_a and not a_is_repacked, of_b), tiling.weights == "words", gpu)
+    if weight_first and not passes:
         tiling = tiling_of(problem.kind, config, gpu, weight_first=True)
     blocks, work = _work(problem, config, gpu)
     return [*passes, call_of(specialized_gemm, blocks, operands, work, tiling, config, gpu)]
@@ -56,17 +46,18 @@ def call_of(
     x, y = (operands.b, operands.a) if config.swap else (operands.a, operands.b)
     x_scale, y_scale = (operands.b_scale, operands.a_scale) if config.swap else (operands.a_scale, operands.b_scale)
     text = constants(tiling)
-    descriptors = _descriptors({"x": x, "y": y, "out": out}, text)
+    descriptors = _descriptors({"x": x.mT if tiling.x.by_column else x, "y": y, "out": out}, text)
     alpha, alpha_pointer = alpha_arguments(operands.alpha)
     if tiling.x.scales and tiling.x.scales.element == "e4m3":
         alpha *= 2 ** (126 - E4M3_EXPONENT)
     partials, counters = split_workspace(problem, config, gpu, out.device)
+    trigger = not shares_operands(problem, config) if config.prefetch else config.early_trigger
     arguments = (
         *descriptors,
         *[None] * (MAX_DESCRIPTORS - len(descriptors)),
         *(out, out.stride(1), *_scale_arguments(x_scale, tiling.x), *_scale_arguments(y_scale, tiling.y)),
         *(alpha, alpha_pointer, partials, counters, operands.bias, operands.out_scale),
-        *(problem.k, config.prefetch if tiling.prefetches else int(config.early_trigger), *last, text),
+        *(problem.k, int(trigger), config.prefetch, *last, text),
     )
     options: dict[str, object] = {
         "num_warps": 4 * tiling.warpgroups,
@@ -81,12 +72,7 @@ def room_for_a(operands: Operands, config: Config, gpu: Gpu) -> tuple[torch.Tens
     """Returns a tensor for A in bf16, as `a_is_repacked` wants it, and whether its values must be interleaved."""
     problem = operands.problem
     interleave = tiling_of(problem.kind, config, gpu).weights == "words"
-    return _repack_target(operands.a, problem.m, problem.k, torch.bfloat16, interleave), interleave
-
-
-def _repack_target(like: torch.Tensor, rows: int, k: int, dtype: torch.dtype, interleave: bool) -> torch.Tensor:
-    # Rows are padded to what TMA can address, and to the whole groups over which interleaving spreads the last values.
-    return like.new_empty((rows, k + -k % 32), dtype=dtype)[:, : None if interleave else k]
+    return repack_target(operands.a, problem.m, problem.k, torch.bfloat16, interleave), interleave
 
 
 @lru_cache(maxsize=4096)
@@ -102,26 +88,12 @@ def _work(problem: Problem, config: Config, gpu: Gpu) -> tuple[int, Work]:
         blocks = resident if items else ceil_div(streamed * steps, share)
     else:
         share, blocks = steps // config.split_k, min(items, resident) if config.persistent else items
-    height = min(config.group_m, tiles_x)
+    # Where every wave reads all of Y anyway, lower bands leave fewer of X's rows to be read by two waves.
+    covers_y = config.group_m * tiles_y <= resident < tiles_x * tiles_y
+    height = min(config.group_m, 2 if covers_y else tiles_x)
     divisors = share if config.stream_k else config.split_k, steps, height * tiles_y, height, tiles_x % height or height
     counts = *divmod(items, blocks), config.split_k, streamed, share, height * tiles_y, height, tiles_x
     return blocks, Work(x_rows, y_rows, steps, *counts, *map(reciprocal, divisors))
-
-
-def _repacked(operands: Operands, operand: int, interleave: bool, gpu: Gpu) -> tuple[torch.Tensor, DirectCall]:
-    problem, scale = operands.problem, (operands.a_scale, operands.b_scale)[operand]
-    format, order, rows, k = (problem.a, problem.b)[operand], problem.layout[operand], problem.shape[operand], problem.k
-    source = typed((operands.a, operands.b)[operand][0], format.element, gpu)
-    dtype = _REPACKED_TYPES.get(mma_of(problem, gpu), source.dtype)
-    target = _repack_target(source, rows, k, dtype, interleave)
-    scales = (scale, *scale.stride()[1:]) if scale is not None and dtype == torch.bfloat16 else (None, 0, 0)
-    tile_rows, tile_k = REPACK_TILES[order]
-    arguments = (
-        *(source, source.stride(1 if order == "c" else 0), *scales, target, target.stride(0), rows, k),
-        *(constants(operand_spec(format, tile_rows, order, 1)), tile_k, interleave),
-    )
-    grid = (ceil_div(rows, tile_rows) * ceil_div(k, tile_k),)
-    return target, DirectCall(repack, grid, arguments, {"num_warps": 4, "launch_pdl": True}, (target,))
 
 
 def _scale_arguments(scale: torch.Tensor | None, operand: OperandTile) -> tuple[torch.Tensor | None, int, int]:

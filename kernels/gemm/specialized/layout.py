@@ -71,10 +71,11 @@ class OperandTile:
     in_panels: bool  # as a preshuffled weight is in memory
     scales: Scales | None
     gate_rows: int  # if not 0, the tile takes this many rows from each half of the operand in turn
+    by_column: bool  # whether it is column-major FP8, which the main loop widens
 
     @property
     def swizzle(self) -> int:
-        return min(self.row_bytes, SWIZZLE_BYTES)
+        return math.gcd(self.rows, SWIZZLE_BYTES) if self.by_column else min(self.row_bytes, SWIZZLE_BYTES)
 
     @property
     def bytes(self) -> int:
@@ -91,6 +92,8 @@ class OperandTile:
 
     @property
     def boxes(self) -> tuple[Box, ...]:
+        if self.by_column:
+            return ((0, self.row_bytes),)
         run = self.gate_rows or self.rows
         return tuple((first + at, length) for first in range(0, self.rows, run) for at, length in boxes(run, MAX_BOX))
 
@@ -174,7 +177,7 @@ class Tiling(SharedMemory):
     reduction: str  # the strategy, or "none" if no tile is shared
     registers: tuple[int, int]  # of a consumer's threads, and of a producer's
     prefetches: bool  # whether the first steps are fetched into L2 while the last kernel ends
-    source: str  # Triton's cache does not see the code of emitters, so their hash is part of its key
+    source: str  # the emitters' hash
     kernel: str = "specialized_gemm"
     # Whether the weight is complete when the launch starts. Its loads then go ahead, while another warp waits for A.
     weight_first: bool = False
@@ -186,8 +189,8 @@ class Tiling(SharedMemory):
 
     @property
     def expands(self) -> bool:
-        """Whether the main loop converts X to Y's element."""
-        return self.x.element != self.y.element
+        """Whether the main loop multiplies X by its scales, to bf16."""
+        return self.x.scales is not None and self.x.scales.element != "fp32"
 
     @property
     def mmas(self) -> int:

@@ -9,7 +9,7 @@ from functools import partial
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device import fp4, mxfp8
+from blocktune.kernels.device import fp4, fp8
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
 from blocktune.kernels.gemm.specialized import pipeline, wgmma
 from blocktune.kernels.gemm.specialized.layout import Tiling
@@ -48,7 +48,8 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
     assert tiling.x.scales
     chunks, codes = loaded
     if tiling.x.element == "e4m3":
-        return _scaled(ptx, [pair for words in chunks for pair in mxfp8.pairs(ptx, words)], mxfp8.factors(ptx, codes))
+        pairs = [pair for words in chunks for pair in fp8.bf16_pairs(ptx, words)]
+        return fp4.scaled(ptx, pairs, fp8.e8m0_factors(ptx, codes))
     by_layout: dict[str, Callable[..., list[Register]]] = {
         "fragments": fp4.placed_from_fragment,
         "words": fp4.placed_from_word,
@@ -60,11 +61,7 @@ def expand_unit(ptx: Ptx, loaded: list[list[Register]], lane: Register, tiling: 
         factors = [factor for four in codes for factor in fp4.e4m3_factors(ptx, four, own)]
     else:
         placed, factors = fp4.with_e8m0_factors(ptx, placed, codes)
-    return _scaled(ptx, placed, factors)
-
-
-def _scaled(ptx: Ptx, pairs: list[Register], factors: list[Register]) -> list[Register]:
-    return [ptx("mul.rn.bf16x2", pair, factors[at * len(factors) // len(pairs)]) for at, pair in enumerate(pairs)]
+    return fp4.scaled(ptx, placed, factors)
 
 
 @emitter
@@ -102,7 +99,7 @@ def expand_step(totals, thread, rank, state, scales, step, is_first, T: gl.const
         within = (first_row + (thread.lane & 15)) * T.x.swizzle + (thread.lane & 16)
     else:
         within = own_row * T.x.swizzle
-    values = pipeline.slot_at(thread, state, PIPE) + (within ^ (within >> 3 & T.x.swizzle - 16))
+    values = pipeline.slot_at(thread, state, PIPE) + pipeline.swizzled(within, T.x.swizzle)
     scales += 4 * T.x.scales.words * own_row + 2 * (step & T.x.scales.steps - 1)
     pipeline.wait_until_full(thread, state, PIPE)
     loaded = load_unit(values, scales, 0, T)

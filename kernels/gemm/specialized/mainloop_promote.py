@@ -13,6 +13,10 @@ def start_subtile(partial, thread, rank, state, MMA: gl.constexpr, T: gl.constex
     PIPE: gl.constexpr = T.tile_pipeline
     stage = pipeline.origin_of(thread, state, PIPE)
     x, y = stage + rank * (T.rows * T.x.swizzle // 16), stage + T.x.bytes // 16
+    if T.x.by_column:  # It is read by ldmatrix, to which each lane gives one column.
+        row = rank * T.rows + 16 * thread.warp
+        panel = pipeline.slot_at(thread, state, PIPE) + (row & -T.x.swizzle) * T.x.row_bytes
+        x = panel + pipeline.swizzled(thread.lane * T.x.swizzle + (row & T.x.swizzle - 1), T.x.swizzle)
     # Left alone, warpgroups run in lockstep, and the tensor cores idle while they all promote.
     FIRST: gl.constexpr = pipeline.FIRST_ORDER_BARRIER
     order = (FIRST + rank, FIRST + gl.where(rank == T.tile_consumers - 1, 0, rank + 1))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, thread_position
 from blocktune.kernels.gemm.specialized.layout import Pipeline
 
 # Named barriers: the block's, one for each consumer's own warps, and one that lets each start its MMA.
@@ -26,17 +26,14 @@ class PipelineState(NamedTuple):
 
 
 @emitter
-def _thread_position(ptx: Ptx) -> list[Register]:
-    thread = ptx("mov.u32", "%tid.x")
-    # After a shuffle ptxas knows that a value is the same for the whole warp, as an MMA's descriptors must be.
-    warp = ptx("shfl.sync.idx.b32", ptx("shr.u32", thread, 5), 0, 31, -1)
-    return [ptx("mov.u32", "global_smem"), warp, ptx("and.b32", thread, 31)]
+def _shared_memory(ptx: Ptx) -> Register:
+    return ptx("mov.u32", "global_smem")
 
 
 @gluon.jit
 def this_thread(T: gl.constexpr):
-    shared, warp, lane = _thread_position()
-    return Thread(shared, (warp >> 2) - (T.warpgroups - T.consumers), warp & 3, lane, warp < 0)
+    warp, lane = thread_position()
+    return Thread(_shared_memory(), (warp >> 2) - (T.warpgroups - T.consumers), warp & 3, lane, warp < 0)
 
 
 @emitter
@@ -102,6 +99,12 @@ def skip(state, count, PIPE: gl.constexpr):
 @gluon.jit
 def slot_at(thread, state, PIPE: gl.constexpr):
     return thread.shared + PIPE.at + state.slot * PIPE.slot_bytes
+
+
+@gluon.jit
+def swizzled(offset, ROW_BYTES: gl.constexpr):
+    """Returns where TMA puts the byte at this offset of a box."""
+    return offset ^ (offset >> 3 & ROW_BYTES - 16)
 
 
 @gluon.jit

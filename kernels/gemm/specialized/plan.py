@@ -10,15 +10,24 @@ from typing import Any, NamedTuple
 
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import Config
-from blocktune.kernels.gemm.plan import FRAGMENT_PANEL_K, Mma, expands_in_loop, gate_rows, mma_of, repacked_operands
+from blocktune.kernels.gemm.plan import (
+    FRAGMENT_PANEL_K,
+    Mma,
+    expands_in_loop,
+    gate_rows,
+    mma_of,
+    repacked_operands,
+    widens_in_loop,
+)
 from blocktune.kernels.gemm.problem import Problem
 from blocktune.kernels.gemm.specialized.layout import OperandTile, Scales, SharedMemory, Subtile, Tiling
 from blocktune.kernels.gpus import KIB, Gpu
 
 # The driver keeps this much of an SM's shared memory for each block.
 RESERVED_BYTES = KIB
-# Steps whose scales are copied together, if shared memory allows.
-SCALE_BATCH = 4
+# Steps whose scales are copied together, if shared memory allows. Eight scales fill a sector of memory, but the loop
+# that overlaps is unrolled by its batch, and would leave more steps over.
+SCALE_BATCH, ROTATED_SCALE_BATCH = 4, 8
 MAX_BUFFER_WIDTH = 64
 # ptxas wants an instruction to fit the registers that a thread starts with, which are 128 in the widest tiles.
 MAX_MMA_WIDTH = 192
@@ -43,6 +52,8 @@ REGISTERS = {
 # By `fragments`: the registers for two expanded units of the weight, and for the next unit as it is loaded.
 EXPANSION_REGISTERS = {True: 44, False: 64}
 LATE_SCALE_REGISTERS = 4
+# So many of a widened A's registers fit among those that are counted for addresses.
+FREE_WIDENED_REGISTERS = 14
 _WIDE_ELEMENTS = {Mma.WIDENED: ("f16", 16), Mma.EXPANDED: ("bf16", 16)}
 
 
@@ -78,6 +89,8 @@ def _spare(problem: Problem, config: Config, cut: tuple[Subtile, ...], partial_s
     available = REGISTERS[config.warps // 4, config.blocks_per_sm].for_sums - sum(widths) // 2
     if expands_in_loop(problem, config):
         return available - EXPANSION_REGISTERS[config.fragments]
+    if widens_in_loop(problem, config):
+        available -= config.tile_k // promotions(problem, config) // 4 - FREE_WIDENED_REGISTERS
     y = _scales(problem, config, config.swap, config.mma_tile[1], config.mma_tile[1])
     factors = 2 * ceil_div(widths[0], max(y.granule, 8)) if y else 0
     if rotated and y and y.granule == 1:
@@ -99,7 +112,7 @@ def unrolls(problem: Problem, config: Config) -> bool:
 
 def overlaps(problem: Problem, config: Config) -> bool:
     """Tells whether a warpgroup starts each MMA before it has promoted the last one."""
-    if not unrolls(problem, config):
+    if not unrolls(problem, config) or widens_in_loop(problem, config):
         return False
     if promotions(problem, config) > 1 and config.tile_consumers > 1:  # They keep each other's MMAs running.
         return False
@@ -126,11 +139,12 @@ def _scales(problem: Problem, config: Config, of_a: bool, rows: int, aligned_to:
 def _operand_tile(problem: Problem, config: Config, gpu: Gpu, of_a: bool, aligned_to: int) -> OperandTile:
     format = problem.a if of_a else problem.b
     element, bits = _WIDE_ELEMENTS.get(mma_of(problem, gpu), (format.element.name, 8))
-    if not of_a and expands_in_loop(problem, config):
+    by_column = of_a and widens_in_loop(problem, config)
+    if by_column or (not of_a and expands_in_loop(problem, config)):
         element, bits = format.element.name, format.element.bits
     rows = config.tile_m if of_a else config.tile_n
     scales, gate = _scales(problem, config, of_a, rows, aligned_to), 0 if of_a else gate_rows(problem, config)
-    return OperandTile(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales, gate)
+    return OperandTile(element, rows, config.tile_k * bits // 8, not of_a and config.in_panels, scales, gate, by_column)
 
 
 def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None:
@@ -143,7 +157,8 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     width = min(config.warp_tile_n or MAX_BUFFER_WIDTH, MAX_BUFFER_WIDTH, 1 << columns.bit_length() - 1)
     by_tma = config.epilogue != "default" and problem.out_dtype in ("bf16", "fp16") and x.gate_rows != 8
     least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
-    for batch in (SCALE_BATCH, 1):
+    longest = ROTATED_SCALE_BATCH if rotates(problem, config) and promotions(problem, config) == 1 else SCALE_BATCH
+    for batch in (longest, SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
         bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width, problem.table_size, 0)
         buffers = min(most, (available - bare.bytes) // (bare.consumers * bare.buffer_bytes))
@@ -180,13 +195,14 @@ def tiling_of(kind: Problem, config: Config, gpu: Gpu, **launch: Any) -> Tiling:
         reduction=config.reduction_strategy if config.shares_tiles else "none",
         registers=REGISTERS[config.warps // 4, config.blocks_per_sm][:2],
         prefetches=config.prefetch > 0 and not (kind.float_input or launch.get("weight_first")),
-        source=_emitters_hash(),
+        source=emitters_hash(),
         **launch,
     )
 
 
 @cache
-def _emitters_hash() -> str:
+def emitters_hash() -> str:
+    """Triton's cache does not see the code of emitters, so a kernel that calls one takes this as a constant."""
     here = Path(__file__).parent
     folders = here, here.parent.with_name("device"), here.parent.with_name("grouped") / "specialized"
     sources = sorted(path for folder in folders for path in folder.glob("*.py"))

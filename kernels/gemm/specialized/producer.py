@@ -6,7 +6,7 @@ Scales come through shared memory too, because loading them from global memory i
 from triton.experimental import gluon
 from triton.experimental.gluon import language as gl
 
-from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, run, run_if
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter, prefetch_word, run, run_if
 from blocktune.kernels.gemm.specialized import pipeline
 from blocktune.kernels.gemm.specialized.tma import fetch_tensor_maps, load_operand, prefetch_operand
 
@@ -20,11 +20,6 @@ def expect_bytes(ptx: Ptx, barrier: Register, count: int, when: Register) -> Non
 def copy_words(ptx: Ptx, target: Register, source: Register, size: int, when: Register, filled: list[Register]) -> None:
     """Copies `size` bytes by cp.async. If `filled` has a number, it reads only that many, and writes zeros after."""
     ptx.do("cp.async.ca.shared.global.L2::128B", At(target), At(source), size, *filled, when=when)
-
-
-@emitter
-def prefetch_word(ptx: Ptx, address: Register, when: Register) -> None:
-    ptx.do("prefetch.global.L2", At(address), when=when)
 
 
 @emitter
@@ -118,16 +113,16 @@ def prefetch_tiles(item, steps, T: gl.constexpr):
 
 
 @gluon.jit
-def produce_tiles(thread, work, trigger, item_count, locate, LOADS: gl.constexpr, T: gl.constexpr):
+def produce_tiles(thread, work, trigger, prefetch, item_count, locate, LOADS: gl.constexpr, T: gl.constexpr):
     """Loads the tiles of "both" operands, or of "a" or the "weight" alone. Only A's loads wait for the last kernel.
 
-    `trigger` says whether the next kernel may start at once, or is the number of steps to prefetch. The next kernel
-    then starts near the end of this one's loads, so that its own prefetch keeps the memory busy between the two.
+    `trigger` lets the next kernel start at once. With steps to `prefetch` it does so at the last load, so that the next
+    prefetch keeps the memory busy between the two; without a trigger, that waits until every stage has been read.
     """
     PIPE: gl.constexpr = T.tile_pipeline
     state = pipeline.initial_state()
     if T.prefetches:
-        prefetch_tiles(locate(0, work, T), trigger, T)
+        prefetch_tiles(locate(0, work, T), prefetch, T)
     for number in range(item_count(work, T)):
         # Not carried over from the last iteration: Triton 3.6 drops a carried value that only bounds an inner loop.
         item = locate(number, work, T)
@@ -138,10 +133,12 @@ def produce_tiles(thread, work, trigger, item_count, locate, LOADS: gl.constexpr
         for step in range(item.first_step, item.last_step):
             pipeline.wait_until_empty(thread, state, PIPE)
             load_step(thread, state, item, work, step, LOADS, T)
-            if T.prefetches:
-                is_near_end = (number == item_count(work, T) - 1) & (step >= item.last_step - (trigger >> 1))
-                run_if(is_near_end, "griddepcontrol.launch_dependents")
             state = pipeline.advance(state, PIPE)
+    if T.prefetches:
+        for _stage in range(gl.where(trigger != 0, 0, T.stages)):
+            pipeline.wait_until_empty(thread, state, PIPE)
+            state = pipeline.advance(state, PIPE)
+        run("griddepcontrol.launch_dependents")
 
 
 @gluon.jit

@@ -16,6 +16,7 @@ def _scales_of_sums(ptx: Ptx, x_at: Register, y_at: Register, mma: int, tiling: 
     """Yields the scales of each of a thread's partial sums. It emits each load when that is first needed."""
     word, number = divmod(mma, len(tiling.subtiles))
     x, y, subtile = tiling.x.scales, tiling.y.scales, tiling.subtiles[number]
+    lower = 1 if tiling.x.by_column else 8  # from a thread's first row to its second
 
     @cache
     def x_scale(at: int) -> Register:
@@ -26,7 +27,7 @@ def _scales_of_sums(ptx: Ptx, x_at: Register, y_at: Register, mma: int, tiling: 
         return ptx(f"ld.shared.v{count}.f32", At(y_at, 4 * first), result=[gl.float32] * count)
 
     for at in range(subtile.width // 2):
-        row, column = subtile.row + at // 2 % 2 * 8, subtile.column + at // 4 * 8 + at % 2
+        row, column = subtile.row + at // 2 % 2 * lower, subtile.column + at // 4 * 8 + at % 2
         scales = [x_scale(word * x.word_stride + row // x.granule)] if x else []
         if y:
             # A thread's own columns come in pairs; granules are the same for all threads.
@@ -51,7 +52,8 @@ def load_factors(thread, rank, scales, MMA: gl.constexpr, T: gl.constexpr):
     """Returns what `promote` takes: the factor of each of this thread's sums, or with late scales their addresses."""
     x_at, y_at = scales, scales + T.x.scale_bytes
     if T.x.scale_bytes:
-        x_at += 4 * ((rank * T.rows + 16 * thread.warp + (thread.lane >> 2)).to(gl.uint32) // T.x.scales.granule)
+        row = rank * T.rows + 16 * thread.warp + (thread.lane >> 2) * (2 if T.x.by_column else 1)
+        x_at += 4 * (row.to(gl.uint32) // T.x.scales.granule)
     if T.y.scale_bytes:
         if T.y.scales.granule == 1:
             y_at += 8 * (thread.lane & 3)

@@ -9,7 +9,7 @@ from triton.experimental.gluon import language as gl
 from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
 from blocktune.kernels.formats import E4M3
 from blocktune.kernels.gemm.specialized.layout import Tiling
-from blocktune.kernels.gemm.specialized.pipeline import FIRST_NAMED_BARRIER
+from blocktune.kernels.gemm.specialized.pipeline import FIRST_NAMED_BARRIER, swizzled
 from blocktune.kernels.gemm.specialized.tma import store_box
 
 
@@ -179,9 +179,11 @@ def offset_in_box(thread, LENGTH: gl.constexpr, T: gl.constexpr):
     ROW_BYTES: gl.constexpr = 128 if T.swap else 2 * LENGTH
     if T.swap:
         offset = ((lane & 7) + (lane >> 4) * 8) * ROW_BYTES + 32 * thread.warp + 2 * (lane & 8)
+    elif T.x.by_column:  # A thread's two rows are neighbours.
+        offset = (16 * thread.warp + 2 * (lane & 7) + (lane >> 3 & 1)) * ROW_BYTES + (lane & 16)
     else:
         offset = (16 * thread.warp + (lane & 15)) * ROW_BYTES + (lane & 16)
-    return offset ^ (offset >> 3 & ROW_BYTES - 16)
+    return swizzled(offset, ROW_BYTES)
 
 
 @gluon.jit

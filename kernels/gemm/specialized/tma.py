@@ -25,6 +25,11 @@ def _boxes_of_step(
 ) -> Iterator[tuple[int, Register, list[Register]]]:
     """Yields each box's offset in the stage, its tensor map and its corner."""
     operand, offset = (tiling.x, 0) if name == "x" else (tiling.y, tiling.x.bytes)
+    if operand.by_column:
+        first_k, source = ptx("mul.lo.s32", step, operand.row_bytes), tensor_map(ptx, name, operand.row_bytes, tiling)
+        for row in range(0, operand.rows, operand.swizzle):
+            yield offset + row * operand.row_bytes, source, [ptx("add.s32", first_row, row), first_k]
+        return
     run = operand.gate_rows
     first_row = ptx("shr.u32", first_row, 1) if run else first_row
     first_row = ptx("add.s32", first_row, *skipped) if skipped else first_row

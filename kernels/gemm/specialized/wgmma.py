@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from blocktune.kernels.device.ptx import Ptx, Register, emitter
+from triton.experimental.gluon import language as gl
+
+from blocktune.kernels.device import fp8
+from blocktune.kernels.device.ptx import At, Ptx, Register, emitter
 from blocktune.kernels.gemm.specialized.layout import OperandTile, Tiling
 
 STRIDE_BYTES = 32
@@ -34,6 +37,19 @@ def group(ptx: Ptx) -> Iterator[None]:
     ptx.do("wgmma.commit_group.sync.aligned")
 
 
+def _widened(ptx: Ptx, at: Register, operand: OperandTile, row: int, first_k: int, count: int) -> list[list[Register]]:
+    """Loads `count` columns of a band, and returns the registers of each MMA. `at` is in the column of this lane.
+
+    ldmatrix transposes two bytes at a time, so a thread gets two rows that are neighbours, and not eight apart.
+    """
+    at, pairs = ptx("xor.b32", at, row), []
+    for k in range(first_k, first_k + count, 32):
+        address = At(at, k * operand.swizzle)
+        words = ptx("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16", address, result=[gl.int32] * 4)
+        pairs += [pair for word in words for pair in fp8.widened(ptx, word, operand.element)]
+    return [pairs[first : first + 4] for first in range(0, len(pairs), 4)]
+
+
 @emitter
 def start_from_stage(
     ptx: Ptx, partial: list[Register], x: Register, y: Register,
@@ -48,14 +64,16 @@ def start_from_stage(
     subtile, group_bytes = tiling.subtiles[at], tiling.y.row_bytes // tiling.promotions
     sums, first = partial[: subtile.width // 2], scale_group * group_bytes
     adds = 0 if tiling.rotated else never
+    widened = _widened(ptx, x, tiling.x, subtile.row, first // 2, group_bytes // 2) if tiling.x.by_column else []
     if tiling.in_order:
         if tiling.rotated:  # Without this, ptxas moves the barrier to before the promotion.
             ptx.do("exit", when=never)
         ptx.do("bar.sync", order[0], 256)
     with group(ptx):
         for byte in range(first, first + group_bytes, STRIDE_BYTES):
-            operands = matrix(ptx, x, tiling.x, subtile.row, byte), matrix(ptx, y, tiling.y, subtile.column, byte)
-            sums = mma(ptx, sums, tiling.y.element, *operands, 1 if byte > first else adds)
+            rows = widened.pop(0) if widened else matrix(ptx, x, tiling.x, subtile.row, byte)
+            columns = matrix(ptx, y, tiling.y, subtile.column, byte)
+            sums = mma(ptx, sums, tiling.y.element, rows, columns, 1 if byte > first else adds)
         if tiling.in_order:
             ptx.do("bar.arrive", order[1], 256)
     return sums + partial[len(sums) :]

@@ -20,8 +20,8 @@ from blocktune.kernels.grouped.specialized.scheduler import GroupedWork, build_t
 @gluon.jit(
     do_not_specialize=[
         "x_scale_row_stride", "x_scale_k_stride", "y_scale_row_stride", "y_scale_k_stride", "out_stride", "k",
-        "trigger", "id_words", "map_words", "map_size", "experts", "groups", "m", "starts_early", "a_row_bytes",
-        *GroupedWork._fields[3:],
+        "trigger", "prefetch", "id_words", "map_words", "map_size", "experts", "groups", "m", "starts_early",
+        "a_row_bytes", *GroupedWork._fields[3:],
     ],
     do_not_specialize_on_alignment=[
         "x_scale", "y_scale", "alpha_pointer", "bias", "out_scale", "offsets", "tokens", "ids", "expert_map",
@@ -31,7 +31,8 @@ def specialized_grouped_gemm(
     map_0, map_1, map_2, map_3, map_4, map_5, out, out_stride: gl.int64,
     x_scale, x_scale_row_stride: gl.int64, x_scale_k_stride: gl.int64,
     y_scale, y_scale_row_stride: gl.int64, y_scale_k_stride: gl.int64,
-    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32, trigger: gl.int32,
+    alpha: gl.float32, alpha_pointer, partials, counters, bias, out_scale, k: gl.int32,
+    trigger: gl.int32, prefetch: gl.int32,
     offsets, tokens, ids, id_words, expert_map, map_words, map_size, experts, groups: gl.int32,
     m: gl.int32, starts_early: gl.int32, a, a_row_bytes: gl.int32,
     n: gl.int32, steps: gl.int32, split_k: gl.int32, share: gl.int32, tiles_n: gl.int32, row_tiles: gl.int32,
@@ -51,7 +52,7 @@ def specialized_grouped_gemm(
             run("setmaxnreg.dec.sync.aligned.u32", T.registers[1])
         if (thread.group == -1) & (thread.warp == 0):
             init_tile_pipeline(thread, T)
-            produce_tiles(thread, work, trigger, item_count, locate, "weight", T)
+            produce_tiles(thread, work, trigger, prefetch, item_count, locate, "weight", T)
         elif T.has_scales and (thread.group == -1) & (thread.warp == 1):
             x_source = () if x_scale is None else (x_scale, x_scale_row_stride, x_scale_k_stride, k)
             y_source = () if y_scale is None else (y_scale, y_scale_row_stride, y_scale_k_stride, k)
@@ -63,7 +64,7 @@ def specialized_grouped_gemm(
                 if (thread.group == -1) & (thread.warp >= 2):
                     gather_tiles(thread, a, a_row_bytes, k * T.a.value_bytes, work, trigger, T)
             elif (thread.group == -1) & (thread.warp == 2):
-                produce_tiles(thread, work, trigger, item_count, locate, "a", T)
+                produce_tiles(thread, work, trigger, prefetch, item_count, locate, "a", T)
     else:
         if T.registers[1] < T.registers[0]:
             run("setmaxnreg.inc.sync.aligned.u32", T.registers[0])
