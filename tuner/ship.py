@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +25,14 @@ from blocktune.tuner.options import SearchOptions
 from blocktune.tuner.search import run_search
 from blocktune.tuner.workers.pool import WorkerPool
 
+# The benchmark's, and gpt-oss-20b's.
+SHIPPED_LAYERS = (*EXPERT_LAYERS, replace(EXPERT_LAYERS[-1], experts=32))
+
 
 def shipped_problems() -> list[BaseProblem]:
     listed = requested_problems(SHIPPED / "shapes.yaml", None, None)
     tasks = [problem for task in TASKS for problem in requested_problems((), None, task)]
-    return [*listed, *tasks, *(p for layer in EXPERT_LAYERS for m in DEFAULT_TOKENS for p in layer.problems(m))]
+    return [*listed, *tasks, *(p for layer in SHIPPED_LAYERS for m in DEFAULT_TOKENS for p in layer.problems(m))]
 
 
 def ship(problems: list[BaseProblem], evaluator: Evaluator) -> None:

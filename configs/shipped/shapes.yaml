@@ -14,6 +14,9 @@
     # Qwen3-32B
     - {m: *some, n: [10240, 51200], k: 5120}
     - {m: *some, n: 5120, k: [8192, 25600]}
+    # The attention of Qwen3-30B-A3B
+    - {m: *some, n: 5120, k: 2048}
+    - {m: *some, n: 2048, k: 4096}
     # Llama 3 70B over 4 GPUs
     - {m: *some, n: [2560, 14336], k: 8192}
     - {m: *some, n: 8192, k: [2048, 7168]}

@@ -10,10 +10,17 @@ import numpy as np
 from blocktune.kernels.cost_model import LEVELS, Columns, CostModel, Group
 from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import PIPELINES, Config
-from blocktune.kernels.gemm.plan import Mma, expands_in_loop, mma_element_bytes, mma_of, repacked_operands
+from blocktune.kernels.gemm.plan import (
+    Mma,
+    expands_in_loop,
+    mma_element_bytes,
+    mma_of,
+    repacked_operands,
+    widens_in_loop,
+)
 from blocktune.kernels.gemm.portable.constraints import may_spill
 from blocktune.kernels.gemm.problem import MIN_TILE, Problem
-from blocktune.kernels.gemm.specialized.plan import MAX_MMA_WIDTH, rotates
+from blocktune.kernels.gemm.specialized.plan import MAX_MMA_WIDTH, rotates, subtiles
 from blocktune.kernels.gpus import MIB, Gpu
 
 
@@ -26,7 +33,7 @@ class Costs(NamedTuple):
     load: float  # of a KiB into an SM
     l2_load: float  # of a MiB from L2, by all SMs together
     latency: float  # of a load, which the stages hide
-    step: float  # of each step along k: barriers and waits
+    step: float  # of the barriers and waits around each MMA
     promote: float  # of 1024 sums by one warpgroup
     column_scales: float  # more for 1024 sums whose scales differ along both sides
     tile: float  # of starting and finishing a tile
@@ -38,12 +45,14 @@ class Costs(NamedTuple):
     fragments: float = 0  # of expanding 1024 FP4 weights in the loop, from fragments
     plain: float = 0  # from plain rows
     late_trigger: float = 0  # of the next launch
-    scatter_factor: float = 1  # on loads, when an early trigger has put the blocks on the SMs in no order
+    scatter_factor: float = 1  # on loads, when an early trigger has scattered the blocks that share them
     tail: float = 0  # the share of one work item's time during which the last blocks leave the memory idle
     pass_factor: float = 1  # on the launches before and after the GEMM
     activation_factor: float = 1
     rotated_factor: float = 1  # on a step of the rotated loop
-    prefetch: float = 0  # what is saved of a launch with few rows
+    widened_factor: float = 1  # on a step of a loop that widens A
+    prefetch: float = 0  # what it saves of a launch whose tiles do not share both operands
+    prefetch_step: float = 0  # what each of its steps costs where they do
 
 
 COSTS = {
@@ -56,10 +65,11 @@ COSTS = {
         promote=0.00046, column_scales=0.0019, tile=0.306, store=0.104, barrier=1.69, partial=0.0517,
     ),
     "specialized": Costs(
-        launch=1.99, mma_factor=1.05, operand_read=0.00554, load=0.00766, l2_load=0.0716, latency=0.576, step=0.0159,
-        promote=0.00492, column_scales=0.0218, tile=0.04, store=0.0437, barrier=0.767, partial=0.0659,
-        stream_factor=1.1, overlap_factor=0.412, fragments=0.0245, plain=0.0344, late_trigger=0.283,
-        scatter_factor=1.07, rotated_factor=0.97, prefetch=0.6,
+        launch=1.7, mma_factor=0.994, operand_read=0.00606, load=0.00272, l2_load=0.0794, latency=0.544, step=0.00187,
+        promote=0.00805, column_scales=0.0186, tile=0.16, store=0.0328, barrier=0.772, partial=0.0609,
+        stream_factor=1.04, overlap_factor=0.607, fragments=0.0247, plain=0.032, late_trigger=0.371,
+        scatter_factor=2.65, pass_factor=0.616, rotated_factor=0.987, widened_factor=1.32, prefetch=0.424,
+        prefetch_step=0.0346,
     ),
 }  # fmt: skip
 # Of 1024 elements that the portable kernel converts, or turns from columns to rows, on their way to the MMA.
@@ -73,6 +83,7 @@ REGISTERS_PER_SM = 65536
 TILE = ("pipeline", "tile_m", "tile_n", "swap", "warps", "scheduler")
 SHARING = ("split_k", "stream_k")
 TILING = (*TILE, *SHARING)
+_LOOP_AXES = (*TILE, "unroll", "tile_k", "warp_tile_n", "blocks_per_sm", "expand_in_loop", "epilogue")
 _MAJOR_ERRORS = {("pipeline",): 0.2, TILE: 0.06, ("pipeline", *SHARING): 0.04, TILING: 0.03}
 _TILE_SIDE_ERRORS: dict[Group, float] = {("pipeline", "swap", "tile_m"): 0.03, ("pipeline", "swap", "tile_n"): 0.03}
 _AXIS_ERRORS = {"group_m": 0.015, "a_preshuffle_quant": 0.015, "b_preshuffle_quant": 0.015}
@@ -106,10 +117,11 @@ class AnalyticModel(CostModel):
         tile_m, tile_n, tile_k = axes["tile_m"], axes["tile_n"], axes["tile_k"]
         self._sums = tile_m * tile_n / 1024
 
-        mma_bytes = mma_element_bytes(kind, gpu)
+        mma_bytes, loops = mma_element_bytes(kind, gpu), _main_loops(configs, kind)
         stored = (tile_m * kind.a.element.bits + tile_n * kind.b.element.bits) / 8
-        self._in_loop, self._rotated = in_loop, rotated = _main_loops(configs, kind)
-        staged = tile_m * mma_bytes + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
+        self._in_loop, self._rotated, self._widens = in_loop, rotated, widens = loops[:3].astype(bool)
+        staged = tile_m * np.where(widens, 1, mma_bytes)
+        staged = staged + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
         self._stage_kib = np.where(self._specialized, staged, stored) * tile_k / 1024
         warps = axes["warp_m"] * axes["warp_n"]
         threads = warps * gpu.chip.warp_size
@@ -122,8 +134,8 @@ class AnalyticModel(CostModel):
         self._pingpong = axes["scheduler"] == "pingpong"
         costs, consumers = self._costs, np.where(self._pingpong, 1, np.maximum(1, warps / 4))
         rows, columns = np.where(axes["swap"], tile_n, tile_m), np.where(axes["swap"], tile_m, tile_n)
-        subtiles = np.ceil(columns / np.where(axes["warp_tile_n"], axes["warp_tile_n"], MAX_MMA_WIDTH))
-        read_kib = rows / 64 * (64 * subtiles * ~in_loop + columns) * tile_k * mma_bytes / 1024
+        mmas = np.where(self._specialized, loops[3], rows / 64 * np.ceil(columns / MAX_MMA_WIDTH) / consumers)
+        read_kib = (64 * mmas * consumers * ~(in_loop | widens) + rows / 64 * columns) * tile_k * mma_bytes / 1024
         peak = 2048 * self._sums * tile_k / _mma_rate(kind, gpu)
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
         self._convert = np.where(self._specialized, 0, _conversion_us(kind, gpu, tile_m, tile_n) * tile_k)
@@ -131,7 +143,7 @@ class AnalyticModel(CostModel):
         dots = np.maximum(1, tile_k / (kind.group_k if kind.b.free_groups else 256))
         both_sides = np.where(axes["swap"], kind.a.scale is not None, kind.b.scale is not None and kind.group_n < 64)
         promote = (costs.promote + costs.column_scales * both_sides) * self._sums * kind.b.free_groups
-        waits = np.where(self._specialized, 1, dots)  # Its groups within a step share their barriers.
+        waits = dots * np.where(self._specialized & ~in_loop, mmas, 1)
         waited = waits * costs.step + (dots * promote + self._mma + self._expand) / consumers + self._convert
         self._chain = waited * np.where((axes["unroll"] > 1) & ~rotated | in_loop, costs.overlap_factor, 1)
         self._promote = self._specialized * promote * dots
@@ -147,10 +159,13 @@ class AnalyticModel(CostModel):
         items, steps, splits = self._busiest_sm(tiles, tile_steps)
         together = np.minimum(items, self._resident)
 
-        load = costs.load * self._stage_kib * np.where(axes["early_trigger"], costs.scatter_factor, 1)
+        prefetches, shares = axes["prefetch"] > 0, (problem.m > axes["tile_m"]) & (problem.n > axes["tile_n"])
+        is_scattered = shares & axes["early_trigger"] & ~prefetches
+        load = costs.load * self._stage_kib * np.where(is_scattered, costs.scatter_factor, 1)
         busy = _slowest(self._mma + self._convert, self._expand, self._promote, load)
         step = _slowest(busy, self._chain / together, self._latency / together)
         step *= np.where(axes["stream_k"], costs.stream_factor, 1) * np.where(self._rotated, costs.rotated_factor, 1)
+        step *= np.where(self._widens, costs.widened_factor, 1)
         activation = ACTIVATION_US * costs.activation_factor * (problem.activation != "none")
         epilogue = costs.tile + (costs.store + activation) * self._sums
         transfer, levels = costs.partial * self._sums, np.ceil(np.log2(splits))
@@ -162,13 +177,15 @@ class AnalyticModel(CostModel):
         epilogues = (items - 1) / np.where(self._pingpong, 2, together) * (epilogue + reduction * (axes["split_k"] > 1))
         l2 = costs.l2_load * tiles * tile_steps * self._stage_kib * 1024 / MIB * 132 / gpu.sms
         memory = problem.bytes_moved / (gpu.rates.memory_bytes * gpu.sms) + costs.tail * steps * step / items
-        repack = np.where(self._in_loop, _repack_us(problem, gpu, True), _repack_us(problem, gpu, False))
+        a_pass, b_pass = _repack_us(problem, gpu)
+        repack = a_pass * ~self._widens + b_pass * ~self._in_loop
         # The loop copies one-byte scales a word at a time, so rows of other lengths are padded first.
         padded = self._in_loop & ~axes["fragments"] & (problem.k % (4 * problem.group_k) != 0)
         passes = EXTRA_PASS_US * (axes["a_preshuffle_quant"] | padded) + self._specialized * repack
         passes = costs.pass_factor * (passes + self._quantizers_us(problem))
         launch = costs.launch + costs.late_trigger * ~axes["early_trigger"]
-        launch -= (axes["prefetch"] > 0) * costs.prefetch * (1 if _gains_by_prefetch(problem) else -0.5)
+        saved = costs.prefetch * (-0.5 if _expands_much(problem) else 1)
+        launch += np.where(shares, costs.prefetch_step * axes["prefetch"], prefetches * -saved)
         return launch + passes + epilogue + reduction + _slowest(steps * step + epilogues, l2, memory)
 
     def _quantizers_us(self, problem: Problem) -> np.ndarray | float:
@@ -201,20 +218,21 @@ class AnalyticModel(CostModel):
 
 
 def _main_loops(configs: Sequence[Config], kind: Problem) -> np.ndarray:
-    """Returns two rows: whether each config's loop expands the weight, and whether it is rotated."""
-    keys = list(map(attrgetter("unroll", "tile_k", "warp_tile_n", "blocks_per_sm", "expand_in_loop", *TILE), configs))
-    found = {
-        key: (expands_in_loop(kind, config), rotates(kind, config))
-        for key, config in dict(zip(keys, configs, strict=True)).items()
-        if config.pipeline == "specialized"
-    }
-    return np.array([found.get(key, (False, False)) for key in keys], bool).reshape(-1, 2).T
+    """Returns four rows: whether each loop expands B, is rotated and widens A, and a warpgroup's number of subtiles."""
+
+    def traits(config: Config) -> tuple[int, ...]:
+        loop = expands_in_loop(kind, config), rotates(kind, config), widens_in_loop(kind, config)
+        return *loop, len(subtiles(kind, config))
+
+    keys = list(map(attrgetter(*_LOOP_AXES), configs))
+    distinct = dict(zip(keys, configs, strict=True)).items()
+    found = {key: traits(config) for key, config in distinct if config.pipeline == "specialized"}
+    return np.array([found.get(key, (0,) * 4) for key in keys], int).reshape(-1, 4).T
 
 
-def _gains_by_prefetch(problem: Problem) -> bool:
-    """It pays where the memory or its latency is the limit, and not the MMAs or the expansion of a large FP4 weight."""
-    expands_much = problem.b.element.bits == 4 and problem.bytes_moved > 16 * MIB
-    return problem.m <= 128 and not expands_much
+def _expands_much(problem: Problem) -> bool:
+    """Tells whether the expansion of a large FP4 weight is the limit, and not the memory that a prefetch keeps busy."""
+    return problem.b.element.bits == 4 and problem.bytes_moved > 16 * MIB
 
 
 def _slowest(*times: np.ndarray | float) -> np.ndarray:
@@ -234,10 +252,11 @@ def _conversion_us(kind: Problem, gpu: Gpu, tile_m: np.ndarray, tile_n: np.ndarr
     return (a * tile_m + b * tile_n) / 1024
 
 
-def _repack_us(problem: Problem, gpu: Gpu, in_loop: bool) -> float:
-    repacked = repacked_operands(problem, Config(pipeline="specialized", swap=in_loop, expand_in_loop=in_loop), gpu)
+def _repack_us(problem: Problem, gpu: Gpu) -> list[float]:
+    """Returns the times of the passes over A and over B, where the main loop converts neither."""
+    repacked = repacked_operands(problem, Config(pipeline="specialized"), gpu)
     per_row = problem.k * (1 + mma_element_bytes(problem, gpu)) / (gpu.rates.memory_bytes * gpu.sms)
-    return sum(EXTRA_PASS_US + rows * per_row for rows, needed in zip(problem.shape, repacked, strict=False) if needed)
+    return [needed * (EXTRA_PASS_US + rows * per_row) for rows, needed in zip(problem.shape, repacked, strict=False)]
 
 
 class GemmCostModel(AnalyticModel):

@@ -15,10 +15,10 @@ from blocktune.kernels.grouped.problem import GroupedProblem
 LAST_RESORT = 100
 # Fitted to searches of four expert layers on an H100.
 SPECIALIZED_COSTS = Costs(
-    launch=0.951, mma_factor=1.21, operand_read=0.00604, load=0.0128, l2_load=0.0434, latency=0.669, step=0.0149,
-    promote=0.00112, column_scales=0.0213, tile=0.035, store=0.0282, barrier=0.687, partial=0.0816,
-    overlap_factor=0.708, fragments=0.0211, plain=0.0344, late_trigger=0.504, scatter_factor=1.04, tail=0.151,
-    pass_factor=1.23, activation_factor=3.93,
+    launch=0.781, mma_factor=1.11, operand_read=0.00683, load=0.0124, l2_load=0.038, latency=0.668, step=0.00801,
+    promote=0.000703, column_scales=0.0255, tile=0.0435, store=0.0208, barrier=1.19, partial=0.0465,
+    overlap_factor=0.762, fragments=0.0217, plain=0.0344, late_trigger=0.633, tail=0.0557, pass_factor=0.481,
+    activation_factor=5.13,
 )  # fmt: skip
 
 

@@ -161,7 +161,8 @@ def test_nothing_is_shipped_unmeasured():
         ship([DECODE], PredictedEvaluator(workers, H100))
 
 
-@pytest.mark.parametrize(("gpu", "op"), [("h100", GEMM), ("h200", GEMM), ("h100", GROUPED_GEMM)])
+@pytest.mark.parametrize("op", [GEMM, GROUPED_GEMM])
+@pytest.mark.parametrize("gpu", ["h100", "h200"])
 def test_the_real_tables_are_whole_and_of_these_kernels(monkeypatch, caplog, gpu, op):
     monkeypatch.delenv("BLOCKTUNE_SHIPPED")
     problems = [problem for problem in shipped_problems() if problem.op is op]

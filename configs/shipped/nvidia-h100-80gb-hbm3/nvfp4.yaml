@@ -6,19 +6,19 @@ entries:
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 1, warp_n: 8, stages: 4, swap: true, stream_k: 1,
     dependent_launch: true}
   source: measured
-  us: 51.612
+  us: 52.674
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 4096, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 2, reduction_strategy: tree,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 4, swap: true, split_k: 2, reduction_strategy: tree,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 18.859
+  us: 17.825
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 7168, k: 2048}
   config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 5, swap: true, dependent_launch: true}
   source: measured
-  us: 10.585
+  us: 10.551
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2

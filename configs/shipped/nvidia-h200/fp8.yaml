@@ -3,2005 +3,2207 @@ gpu: {name: NVIDIA H200, arch: sm_90, sms: 132, memory_gib: 139, l2_mib: 60}
 dtype: fp8
 entries:
 - problem: {m: 1, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.259
+  us: 5.98
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2, n: 2112, k: 7168}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 6.212
+  us: 5.998
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.283
+  us: 6.06
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 8, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.389
+  us: 6.136
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 2112, k: 7168}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 6.43
+  us: 6.209
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 24, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 4, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 6.821
+  us: 6.608
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, split_k: 2,
+    reduction_strategy: tree, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 6.9
+  us: 6.686
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 48, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 4, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 3,
+    dependent_launch: true, prefetch: 8}
   source: measured
-  us: 8.04
+  us: 7.662
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 2112, k: 7168}
-  config: {pipeline: specialized, stages: 8, split_k: 3, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, split_k: 2, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 8.004
+  us: 7.131
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 2112, k: 7168}
   config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    reduction_strategy: tree, dependent_launch: true}
+    reduction_strategy: tree, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 8.667
+  us: 8.543
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 2112, k: 7168}
-  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 9.042
+  us: 8.626
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 2112, k: 7168}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 11.147
+  us: 9.919
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 15.377
+  us: 15.343
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 27.496
+  us: 27.419
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 34.347
+  us: 33.498
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 96, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 57.38
+  us: 52.934
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 67.773
+  us: 65.816
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 2112, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 96.316
+  us: 109.223
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.28
+  us: 2.84
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.3
+  us: 2.841
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.343
+  us: 2.834
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 8, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.376
+  us: 2.843
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.457
+  us: 2.892
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 24, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.471
+  us: 3.077
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.582
+  us: 3.088
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 48, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 3.928
+  us: 3.223
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 3.78
+  us: 3.81
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
   source: measured
-  us: 4.348
+  us: 4.732
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 3072, k: 1536}
   config: {pipeline: specialized, tile_n: 48, stages: 8, unroll: 4, dependent_launch: true}
   source: measured
   us: 3.97
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 3072, k: 1536}
   config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true}
   source: measured
-  us: 4.59
+  us: 4.604
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_n: 192, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.163
+  us: 6.076
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 9.621
+  us: 9.401
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 96, warp_m: 12, stages: 5, dependent_launch: true}
   source: measured
-  us: 14.492
+  us: 15.402
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 17.27
+  us: 17.746
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 24.788
+  us: 24.137
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 33.157
+  us: 31.517
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 2.223
+  us: 1.967
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2, n: 4096, k: 512}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 2.225
+  us: 1.962
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 2.271
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 8, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 2.272
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 2.338
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 24, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 2.402
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 32, n: 4096, k: 512}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 2.446
+  us: 2.12
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 8, n: 4096, k: 512}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 1.964
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 4096, k: 512}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 12}
+  source: measured
+  us: 2.028
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 24, n: 4096, k: 512}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 2.162
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 4096, k: 512}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 2.187
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 48, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, stages: 6, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 2.603
+  us: 2.567
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, stages: 6, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 2.7
+  us: 2.485
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, stages: 6, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 2.952
+  us: 2.724
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 2.939
+  us: 2.749
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 4096, k: 512}
   config: {pipeline: specialized, stages: 6, blocks_per_sm: 2, dependent_launch: true}
   source: measured
-  us: 3.86
+  us: 3.492
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_n: 128, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 128, stages: 4, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
   source: measured
-  us: 5.023
+  us: 4.842
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 7.044
+  us: 6.941
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 9.11
+  us: 9.103
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true}
   source: measured
-  us: 11.437
+  us: 11.195
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 14.46
+  us: 14.244
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true}
   source: measured
-  us: 19.753
+  us: 18.894
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 8, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 8,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 4.285
+  us: 3.749
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, split_k: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 10.441
+  us: 10.54
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 8,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 8,
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 4.293
+  us: 3.75
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, split_k: 2,
+    reduction_strategy: tree, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 10.327
+  us: 10.523
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 8,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 8,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 4.288
+  us: 3.765
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, split_k: 2,
+    reduction_strategy: tree, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 10.437
+  us: 10.547
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 8, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 8, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 8,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 4.313
+  us: 3.761
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 8, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, split_k: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 10.468
+  us: 10.582
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 8, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 8, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 4.317
+  us: 3.803
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, split_k: 2,
+    reduction_strategy: tree, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 10.64
+  us: 10.777
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 24, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 8, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
+    dependent_launch: true, prefetch: 8}
   source: measured
-  us: 4.478
+  us: 4.244
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 24, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 11.109
+  us: 11.25
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 8, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 4.507
+  us: 4.29
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 11.594
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 48, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 4.677
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 48, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 12.161
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 64, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
-  source: measured
-  us: 4.942
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 64, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_n: 48, stages: 8, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 11.824
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 96, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
-  source: measured
-  us: 5.686
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 96, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 13.866
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 128, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, split_k: 4, dependent_launch: true}
-  source: measured
-  us: 5.302
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 128, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 13.224
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
-  source: measured
-  us: 6.62
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_n: 144, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 17.918
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 512, k: 7168}
-  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
-  source: measured
-  us: 8.257
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 144, warp_m: 8, stages: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 28.935
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 10.525
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 55.88
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1536, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 13.006
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1536, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 96, warp_m: 12, stages: 5, dependent_launch: true}
-  source: measured
-  us: 82.059
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 2048, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 14.123
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 2048, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 98.756
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 3072, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 22.019
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 3072, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 155.456
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 512, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 24.004
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 4608, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 196.672
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 2.037
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.172
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.665
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 2, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 2.074
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 2, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.221
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 2, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.679
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 2.091
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.231
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.731
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 8, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 2.118
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 8, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.265
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 8, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.764
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 2.132
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.335
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
-  source: measured
-  us: 5.846
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 24, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 2.319
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 24, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.477
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 24, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 6.055
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 32, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 2.679
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 32, n: 7168, k: 2048}
   config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
     dependent_launch: true}
   source: measured
-  us: 5.512
+  us: 11.595
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 48, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, split_k: 4,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 4.675
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 48, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 12.081
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, split_k: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 4.818
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 11.319
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 96, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 6.043
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 96, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 13.806
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, split_k: 4, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.054
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 12.933
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+    prefetch: 12}
+  source: measured
+  us: 6.295
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_n: 160, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 18.077
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 512, k: 7168}
+  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
+  source: measured
+  us: 8.275
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 28.542
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 512, k: 7168}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 10.163
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 54.468
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1536, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 13.226
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1536, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 96, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 92.295
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 2048, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 14.286
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 2048, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 111.118
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 3072, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 21.308
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 3072, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, stream_k: 1, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 175.445
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 512, k: 7168}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 24.372
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 4608, k: 7168}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 225.64
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 1.833
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, unroll: 4, swap: true,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 4.98
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.362
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 2, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 1.825
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 2, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 4.979
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 2, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.402
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 1.843
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.072
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.456
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 8, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 1.854
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 8, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.04
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 8, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.442
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 2.009
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.151
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.669
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 24, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, unroll: 4, swap: true,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 2.146
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 24, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, unroll: 4, swap: true,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 5.391
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 24, n: 7168, k: 2304}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.971
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 7168, k: 256}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 2.33
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 7168, k: 2048}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.33
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 32, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.12
+  us: 6.135
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 48, n: 7168, k: 256}
-  config: {pipeline: specialized, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 2.599
+  us: 2.902
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 48, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 5.832
+  us: 5.608
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 48, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 48, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 6.479
+  us: 6.691
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 32, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 2.58
+  us: 2.564
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 7168, k: 2048}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 5.937
+  us: 5.673
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 7168, k: 2304}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 6.713
+  us: 6.704
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 112, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 96, warp_m: 1, warp_n: 4, stages: 4, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 2.889
+  us: 2.808
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 96, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 96, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 6.623
+  us: 6.382
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 96, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_n: 128, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 96, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 8.431
+  us: 7.123
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 7168, k: 256}
   config: {pipeline: specialized, stages: 6, blocks_per_sm: 2, dependent_launch: true}
   source: measured
-  us: 2.961
+  us: 3.255
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 6.793
+  us: 6.436
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 7.613
+  us: 7.196
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 112, warp_m: 8, stages: 6, scheduler: pingpong, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 112, warp_m: 8, stages: 8, scheduler: pingpong, unroll: 4, dependent_launch: true}
   source: measured
-  us: 3.581
+  us: 3.659
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 8.569
+  us: 8.588
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 9.531
+  us: 9.58
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 112, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 224, warp_m: 8, stages: 4, scheduler: pingpong, unroll: 4, dependent_launch: true}
   source: measured
-  us: 5.015
+  us: 4.834
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 15.409
+  us: 14.049
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 16.042
+  us: 15.426
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 224, warp_m: 8, stages: 5, scheduler: pingpong, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 224, warp_m: 8, stages: 4, scheduler: pingpong, unroll: 4, dependent_launch: true}
   source: measured
-  us: 7.129
+  us: 6.753
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 27.153
+  us: 25.861
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 34.041
+  us: 28.663
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 224, warp_m: 8, stages: 5, scheduler: pingpong, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 224, warp_m: 8, stages: 4, scheduler: pingpong, unroll: 4, dependent_launch: true}
   source: measured
-  us: 10.082
+  us: 9.322
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 112, warp_m: 12, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 40.023
+  us: 40.517
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1536, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 43.664
+  us: 44.01
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_n: 256, warp_m: 8, stages: 4, scheduler: pingpong, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 256, warp_m: 8, stages: 4, scheduler: pingpong, unroll: 4, dependent_launch: true}
   source: measured
-  us: 13.832
+  us: 12.877
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 50.584
+  us: 49.534
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 2048, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 58.132
+  us: 55.154
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 17.466
+  us: 15.794
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 71.811
+  us: 70.872
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 3072, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 79.73
+  us: 88.107
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 7168, k: 256}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 256, warp_m: 8, stages: 4, scheduler: pingpong, unroll: 4, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 21.476
+  us: 20.71
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 7168, k: 2048}
-  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 96.312
+  us: 103.52
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 7168, k: 2304}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 107.604
+  us: 117.968
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, split_k: 4,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 4.026
+  us: 3.45
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    reduction_strategy: tree, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 6.515
+  us: 5.488
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 12, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 7.798
+  us: 7.685
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true, split_k: 4,
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 4.105
+  us: 3.5
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 6.758
+  us: 5.722
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 8.132
+  us: 8.421
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 4,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 4.209
+  us: 3.935
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 6.994
+  us: 5.935
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 8.45
+  us: 8.165
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 4,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, split_k: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 4.765
+  us: 4.48
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 7.306
+  us: 6.288
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_n: 48, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 8.625
+  us: 8.463
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 5.52
+  us: 5.111
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 4096, k: 4096}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 8.06
+  us: 7.418
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 9.824
+  us: 9.58
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_n: 32, stages: 8, unroll: 4, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true}
   source: measured
-  us: 5.965
+  us: 5.723
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 9.513
+  us: 9.222
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_n: 192, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 12.838
+  us: 13.734
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 1024, k: 4096}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 7.457
+  us: 6.972
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 14.585
+  us: 14.748
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    early_trigger: false}
   source: measured
-  us: 20.957
+  us: 20.54
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 1024, k: 4096}
   config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true}
   source: measured
-  us: 8.918
+  us: 8.962
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 28.409
+  us: 26.826
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 39.949
+  us: 38.782
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 1024, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 27.97
+  us: 27.027
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 4096, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 105.593
+  us: 115.684
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 6144, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 158.853
+  us: 175.397
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 12288, k: 4096}
   config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 6, swap: true, dependent_launch: true}
   source: measured
-  us: 13.204
+  us: 13.488
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true,
+    dependent_launch: true}
   source: measured
-  us: 15.558
+  us: 15.411
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 24.292
+  us: 24.308
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 8, stages: 8, scheduler: pingpong, unroll: 4, swap: true,
+    dependent_launch: true, prefetch: 8}
   source: measured
-  us: 29.538
+  us: 29.643
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 12288, k: 4096}
   config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 6, swap: true, dependent_launch: true}
   source: measured
-  us: 13.672
+  us: 13.958
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true,
     dependent_launch: true}
   source: measured
-  us: 15.465
+  us: 15.845
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 25.048
+  us: 25.297
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 256, warp_m: 1, warp_n: 8, swap: true, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 8, stages: 12, scheduler: pingpong, unroll: 4,
+    swap: true, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 29.301
+  us: 30.14
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 12288, k: 4096}
   config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
     dependent_launch: true}
   source: measured
-  us: 13.959
+  us: 14.259
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 4, stages: 6, unroll: 4, swap: true,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 15.742
+  us: 16.59
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 32, tile_n: 192, warp_m: 1, warp_n: 12, stages: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 25.74
+  us: 25.751
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_n: 224, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 30.603
+  us: 30.93
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 14.392
+  us: 14.255
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 16.428
+  us: 16.42
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 26.324
+  us: 26.302
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
   us: 30.622
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 15.703
+  us: 15.77
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 5, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 18.04
+  us: 18.155
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 24576, k: 4096}
   config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 6, scheduler: pingpong, unroll: 4,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 28.846
+  us: 29.048
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 5, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 33.869
+  us: 34.212
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 21.741
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 26.848
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 42.055
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 52.643
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 40.009
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true}
-  source: measured
-  us: 51.58
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 79.062
+  us: 21.783
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 256, n: 14336, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 26.706
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 24576, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 42.242
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 28672, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 52.02
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 12288, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    early_trigger: false}
+  source: measured
+  us: 39.401
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 14336, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 49.847
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 24576, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 89.603
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 512, n: 28672, k: 4096}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+    prefetch: 12}
   source: measured
-  us: 95.508
+  us: 105.528
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 77.603
+  us: 91.693
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 97.436
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 154.469
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 28672, k: 4096}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+    prefetch: 4}
   source: measured
-  us: 203.6
+  us: 102.752
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 1024, n: 24576, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 186.635
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 28672, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 12}
+  source: measured
+  us: 201.96
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 4096, n: 12288, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 325.408
+  us: 347.792
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 14336, k: 4096}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 369.744
+  us: 429.792
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 24576, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, stream_k: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 676.56
+  us: 689.6
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 28672, k: 4096}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, stream_k: 1,
-    reduction_strategy: tree, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, stream_k: 1, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 746.464
+  us: 850.544
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    reduction_strategy: tree, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 4, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 14.49
+  us: 14.594
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, split_k: 2,
+    dependent_launch: true, prefetch: 8}
   source: measured
-  us: 16.459
+  us: 16.545
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 2, reduction_strategy: tree,
-    blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 14.578
+  us: 14.329
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    reduction_strategy: tree, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true}
   source: measured
-  us: 16.543
+  us: 16.61
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 15.065
+  us: 14.563
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 2,
-    reduction_strategy: tree, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 17.057
+  us: 16.98
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 4096, k: 12288}
-  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 16.104
+  us: 14.946
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 4096, k: 14336}
-  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 18.113
+  us: 17.29
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree,
-    dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 18.423
+  us: 16.89
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, split_k: 2, dependent_launch: true}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 21.079
+  us: 19.375
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 4096, k: 12288}
   config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
   source: measured
-  us: 23.132
+  us: 23.702
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 4096, k: 14336}
   config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
   source: measured
-  us: 26.772
+  us: 27.2
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 4096, k: 12288}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 38.955
+  us: 39.348
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 45.125
+  us: 46.528
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 77.433
+  us: 84.693
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 90.424
+  us: 96.864
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 4096, k: 12288}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 311.072
+  us: 338.72
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 4096, k: 14336}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 363.568
+  us: 393.488
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 10240, k: 5120}
   config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, dependent_launch: true}
   source: measured
-  us: 14.294
+  us: 14.507
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, unroll: 4, swap: true,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 8, stages: 12, scheduler: pingpong, unroll: 4,
+    swap: true, dependent_launch: true}
   source: measured
-  us: 61.259
+  us: 61.608
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 10240, k: 5120}
   config: {pipeline: specialized, tile_m: 16, tile_n: 192, warp_m: 1, warp_n: 12, stages: 8, swap: true, dependent_launch: true}
   source: measured
-  us: 14.637
+  us: 14.928
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, unroll: 4, swap: true,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true}
   source: measured
-  us: 63.643
+  us: 63.992
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_m: 32, tile_n: 192, warp_m: 1, warp_n: 12, stages: 6, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 160, stages: 6, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 15.418
+  us: 15.522
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true}
   source: measured
-  us: 64.768
+  us: 65.636
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 14.95
+  us: 14.89
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_n: 80, warp_m: 8, stages: 8, scheduler: pingpong, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 80, warp_m: 8, stages: 8, scheduler: pingpong, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 65.813
+  us: 66.44
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_n: 160, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 80, warp_m: 8, stages: 6, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 16.866
+  us: 16.712
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 208, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 72.981
+  us: 77.224
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    early_trigger: false}
   source: measured
-  us: 23.452
+  us: 23.144
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
   source: measured
-  us: 111.642
+  us: 126.327
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 43.232
+  us: 42.432
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 207.16
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 85.453
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 392.832
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 10240, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 331.12
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 51200, k: 5120}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 1766.704
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 12.554
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 33.219
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 12.649
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 33.696
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 32, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 13.353
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 32, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, split_k: 3,
-    blocks_per_sm: 2, dependent_launch: true}
-  source: measured
-  us: 34.307
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 64, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_n: 48, stages: 8, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 13.737
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 64, n: 5120, k: 25600}
-  config: {pipeline: specialized, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, stream_k: 1, dependent_launch: true}
-  source: measured
-  us: 38.037
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 128, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 15.187
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 128, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 80, warp_m: 8, stages: 6, split_k: 2, dependent_launch: true}
-  source: measured
-  us: 39.981
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_n: 160, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 21.007
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, split_k: 2, dependent_launch: true,
-    early_trigger: false}
-  source: measured
-  us: 58.653
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 34.544
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 512, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 103.152
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 5120, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 67.597
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 212.096
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 5120, k: 8192}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 282.76
+  us: 238.624
   triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 4096, n: 5120, k: 25600}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true,
+  kernel: gemm-2
+- problem: {m: 1024, n: 10240, k: 5120}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 96.189
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 51200, k: 5120}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, stages: 4, unroll: 4, stream_k: 1, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 500.272
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 10240, k: 5120}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 358.816
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 51200, k: 5120}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, stream_k: 1, reduction_strategy: tree,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 1771.44
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 4, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 12.578
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 8, stages: 8, scheduler: pingpong, swap: true,
+    split_k: 3, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 33.812
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 12.607
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 4, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 34.406
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 5, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 13.348
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true, split_k: 3,
+    blocks_per_sm: 2, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 35.322
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 13.339
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 35.514
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 14.981
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 80, stages: 6, unroll: 4, split_k: 2, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 41.776
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_n: 160, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 21.207
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, split_k: 2, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 828.384
+  us: 58.325
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 512, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 33.696
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 116.304
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 64.851
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 228.08
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 5120, k: 8192}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 12}
+  source: measured
+  us: 279.664
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 5120, k: 25600}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 12}
+  source: measured
+  us: 893.904
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 4.137
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 4.375
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 8}
+  source: measured
+  us: 4.427
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 4.74
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 6.088
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_n: 160, warp_tile_n: 128, stages: 6, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 6.988
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
+  source: measured
+  us: 12.086
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 19.964
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 5120, k: 2048}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 75.037
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 6, swap: true, split_k: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 4.33
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, split_k: 2,
+    dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 4.616
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 32, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, split_k: 2,
+    reduction_strategy: tree, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 4.925
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 64, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true, prefetch: 12}
+  source: measured
+  us: 5.254
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_n: 32, stages: 12, unroll: 4, dependent_launch: true}
+  source: measured
+  us: 5.838
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 2048, k: 4096}
+  config: {pipeline: specialized, stages: 12, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 6.815
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 512, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 8.846
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 1024, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 14.503
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 4096, n: 2048, k: 4096}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true}
+  source: measured
+  us: 50.638
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 1, n: 2560, k: 8192}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 3, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 7.604
+  us: 7.309
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 4, stages: 5, unroll: 4, swap: true,
     dependent_launch: true}
   source: measured
-  us: 28.782
+  us: 29.207
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 3, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 3, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 7.805
+  us: 7.532
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 14336, k: 8192}
   config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
     dependent_launch: true}
   source: measured
-  us: 29.467
+  us: 30.085
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, split_k: 3,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, swap: true, split_k: 3, blocks_per_sm: 2,
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 8.319
+  us: 7.955
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 14336, k: 8192}
   config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 5, swap: true, blocks_per_sm: 2,
     dependent_launch: true}
   source: measured
-  us: 29.531
+  us: 29.988
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 2560, k: 8192}
-  config: {pipeline: specialized, stages: 8, unroll: 4, split_k: 3, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 48, stages: 12, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 9.184
+  us: 8.864
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 112, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 30.24
+  us: 30.544
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, split_k: 2, reduction_strategy: tree, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, warp_m: 8, stages: 8, split_k: 3, dependent_launch: true, prefetch: 8}
+  source: measured
+  us: 10.504
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 128, n: 14336, k: 8192}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 5, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 33.339
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 2560, k: 8192}
+  config: {pipeline: specialized, tile_n: 96, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
+  source: measured
+  us: 13.255
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 256, n: 14336, k: 8192}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 10.682
+  us: 49.794
   triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 128, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, stages: 5, dependent_launch: true}
-  source: measured
-  us: 32.856
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_n: 80, stages: 8, unroll: 4, dependent_launch: true}
-  source: measured
-  us: 13.929
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 256, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 51.16
-  triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_n: 192, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_n: 192, warp_tile_n: 128, stages: 5, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 21.521
+  us: 21.702
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 224, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 98.348
+  us: 117.444
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 2560, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 160, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 35.121
+  us: 33.522
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 14336, k: 8192}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+    prefetch: 8}
   source: measured
-  us: 179.184
+  us: 199.368
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 2560, k: 8192}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+    prefetch: 8}
   source: measured
-  us: 129.963
+  us: 150.976
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 14336, k: 8192}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, stream_k: 1, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 711.392
+  us: 785.296
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 5.601
+  us: 5.405
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 15.021
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
-  source: measured
-  us: 5.745
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 16, n: 8192, k: 7168}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
     dependent_launch: true}
   source: measured
-  us: 15.381
+  us: 15.283
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 16, n: 8192, k: 2048}
+  config: {pipeline: specialized, tile_m: 16, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 5.611
+  triton: 3.6.0
+  kernel: gemm-2
+- problem: {m: 16, n: 8192, k: 7168}
+  config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 12, unroll: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
+  source: measured
+  us: 15.345
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 32, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, tile_n: 128, warp_m: 1, warp_n: 8, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 5.918
+  us: 5.872
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, warp_m: 1, warp_n: 4, stages: 8, unroll: 4, swap: true, blocks_per_sm: 2,
+    dependent_launch: true}
   source: measured
-  us: 15.614
+  us: 16.011
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 8192, k: 2048}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 6.385
+  us: 6.03
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 8192, k: 7168}
-  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 16.254
+  us: 16.19
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, stages: 8, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 7.173
+  us: 6.885
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 128, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_n: 128, stages: 8, unroll: 4, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 17.633
+  us: 17.887
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 9.137
+  us: 9.25
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 8192, k: 7168}
   config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 6, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 24.719
+  us: 25.253
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 15.818
+  us: 15.187
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 512, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 46.361
+  us: 43.755
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 256, tile_n: 128, warp_m: 8, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 8}
   source: measured
-  us: 28.739
+  us: 27.51
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 5, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 96.14
+  us: 110.344
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 8192, k: 2048}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, warp_m: 12, stages: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, unroll: 4, dependent_launch: true, prefetch: 12}
   source: measured
-  us: 110.728
+  us: 120.752
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 4096, n: 8192, k: 7168}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, warp_m: 8, warp_tile_n: 128, stages: 4, unroll: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 256, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 358.944
+  us: 446.464
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 1536, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 96, tile_k: 64, stages: 6, unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, stages: 4, split_k: 2, reduction_strategy: tree,
+    dependent_launch: true}
   source: measured
-  us: 56.241
+  us: 49.555
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 576, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_n: 96, stages: 5, unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 96, warp_m: 8, stages: 4, stream_k: 1, dependent_launch: true,
+    prefetch: 4, expand_in_loop: true}
   source: measured
-  us: 33.22
+  us: 25.354
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 3072, k: 1536, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, warp_tile_n: 128, stages: 5,
-    unroll: 4, dependent_launch: true, early_trigger: false}
-  source: measured
-  us: 24.847
-  triton: 3.6.0
-  kernel: 42d026656cbf
-- problem: {m: 1024, n: 4096, k: 512, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 256, tile_k: 64, warp_m: 8, stages: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 16.058
+  us: 20.449
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
+- problem: {m: 1024, n: 4096, k: 512, fnuz: true, layout: cc, exact: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, dependent_launch: true, early_trigger: false}
+  source: measured
+  us: 12.536
+  triton: 3.6.0
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 2048, fnuz: true, layout: cc, exact: true}
   config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, dependent_launch: true, early_trigger: false}
   source: measured
-  us: 64.794
+  us: 57.162
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 4608, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 144, warp_m: 8, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 144, warp_m: 8, dependent_launch: true, prefetch: 4}
   source: measured
-  us: 134.348
+  us: 121.212
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 2304, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 160, tile_k: 64, warp_m: 8, warp_tile_n: 128, stages: 5,
-    unroll: 4, dependent_launch: true, early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, dependent_launch: true}
   source: measured
-  us: 73.611
+  us: 65.719
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 512, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_n: 128, tile_k: 64, stages: 6, unroll: 4, split_k: 2, reduction_strategy: tree,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 128, warp_m: 8, stages: 4, unroll: 4, stream_k: 1, dependent_launch: true,
+    early_trigger: false, expand_in_loop: true}
   source: measured
-  us: 31.14
+  us: 22.872
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 1024, n: 7168, k: 256, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, scheduler: pingpong, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 128, tile_n: 112, warp_m: 8, scheduler: pingpong, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 16.114
+  us: 11.702
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 1536, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, warp_tile_n: 128, stages: 5,
-    unroll: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 144, warp_m: 8, dependent_launch: true, early_trigger: false,
+    expand_in_loop: true}
   source: measured
-  us: 229.488
+  us: 235.979
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 576, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 144, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 144, warp_m: 8, stages: 4, unroll: 4, stream_k: 1, dependent_launch: true,
+    early_trigger: false, expand_in_loop: true}
   source: measured
-  us: 127.84
+  us: 86.482
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 3072, k: 1536, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    early_trigger: false}
   source: measured
-  us: 96.204
+  us: 88.952
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 4096, k: 512, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true,
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
     early_trigger: false}
   source: measured
-  us: 49.541
+  us: 44.814
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 7168, k: 2048, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 267.92
+  us: 294.184
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 4608, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 610.576
+  us: 628.288
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 7168, k: 2304, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true}
   source: measured
-  us: 303.328
+  us: 318.144
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 512, k: 7168, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 192, tile_n: 128, tile_k: 64, warp_m: 12, stages: 4, unroll: 4, dependent_launch: true,
+    early_trigger: false, expand_in_loop: true}
   source: measured
-  us: 113.117
+  us: 76.355
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 6144, n: 7168, k: 256, fnuz: true, layout: cc, exact: true}
-  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, stages: 4, dependent_launch: true,
-    early_trigger: false}
+  config: {pipeline: specialized, tile_m: 128, tile_n: 192, tile_k: 64, warp_m: 8, stages: 4, unroll: 4, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 50.315
+  us: 44.196
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2

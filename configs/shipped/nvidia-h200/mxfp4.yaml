@@ -4,40 +4,42 @@ dtype: mxfp4
 entries:
 - problem: {m: 4, n: 2880, k: 512}
   config: {pipeline: specialized, tile_m: 16, tile_k: 256, warp_m: 1, warp_n: 4, stages: 4, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 12}
   source: measured
-  us: 3.585
+  us: 3.298
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 16, n: 2112, k: 7168}
   config: {pipeline: specialized, tile_m: 16, warp_m: 1, warp_n: 4, stages: 4, swap: true, split_k: 8, blocks_per_sm: 2,
-    dependent_launch: true}
+    dependent_launch: true, prefetch: 4}
   source: measured
-  us: 8.442
+  us: 8.011
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 4096, k: 512}
-  config: {pipeline: specialized, tile_m: 32, tile_k: 256, warp_m: 1, warp_n: 4, swap: true, blocks_per_sm: 2, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, tile_k: 256, warp_m: 1, warp_n: 4, swap: true, dependent_launch: true,
+    prefetch: 12}
   source: measured
-  us: 3.92
+  us: 3.625
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 32, n: 2880, k: 512}
-  config: {pipeline: specialized, tile_m: 16, tile_k: 256, warp_m: 1, warp_n: 4, stages: 5, swap: true, blocks_per_sm: 2,
-    dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 32, tile_k: 256, warp_m: 1, warp_n: 4, stages: 8, swap: true, dependent_launch: true,
+    prefetch: 8}
   source: measured
-  us: 3.749
+  us: 3.528
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 64, n: 7168, k: 2048}
   config: {pipeline: specialized, tile_k: 256, warp_m: 1, warp_n: 4, swap: true, dependent_launch: true}
   source: measured
-  us: 8.61
+  us: 8.659
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
 - problem: {m: 256, n: 3072, k: 1536}
-  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 4, swap: true, dependent_launch: true}
+  config: {pipeline: specialized, tile_m: 128, warp_m: 1, warp_n: 4, stages: 4, swap: true, dependent_launch: true,
+    prefetch: 4}
   source: measured
-  us: 8.652
+  us: 8.326
   triton: 3.6.0
-  kernel: 42d026656cbf
+  kernel: gemm-2
