@@ -52,7 +52,7 @@ def test_the_kernels_change_only_with_their_version(compiler, probe):
 @pytest.mark.parametrize("probe", ["pointer", "exact"])
 def test_the_kernels_compile_while_triton_has_compile_hooks(compiler, probe):
     assert set(compiler(probe, job="kernels_seen_by_hooks", module="kernel_digests")) == (
-        {"portable_gemm"} if probe == "pointer" else {"repack", "specialized_gemm"}
+        {"portable_gemm"} if probe == "pointer" else {"repack", "widen_columns", "specialized_gemm"}
     )
 
 

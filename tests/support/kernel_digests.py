@@ -75,8 +75,8 @@ def kernels_seen_by_hooks(probe):
     with triton.knobs.runtime.scope():
         triton.knobs.runtime.jit_cache_hook = lambda **_: None
         triton.knobs.runtime.jit_post_compile_hook = lambda fn, **_: seen.append(fn.name)
-        config = Config(**axes | {"stages": 5})
-        for call in calls(Operands.placeholder(Problem.create(512, 2056, 4097, **settings)), config, GPUS["h100"]):
+        problem = Problem.create(512, 2056, 4097, "bf8", **settings | {"fnuz": False})
+        for call in calls(Operands.placeholder(problem), Config(**axes | {"stages": 5}), GPUS["h100"]):
             compile_call(call, GPUS["h100"])
     return seen
 
