@@ -8,6 +8,7 @@ from blocktune.kernels.formats import ceil_div
 from blocktune.kernels.gemm.config import DEFAULTS, Config, WeightLayout
 from blocktune.kernels.gemm.plan import (
     TMA_ALIGNMENT,
+    can_store_by_tma,
     can_widen_in_loop,
     expands_in_loop,
     gate_rows,
@@ -106,7 +107,7 @@ def idle_axes(problem: Problem, pipeline: str, gpu: Gpu) -> dict[str, Any]:
         "warp_tile_m": amd,
         "blocks_per_sm": amd or pipeline == "specialized",
         **dict.fromkeys(SPECIALIZED_AXES, pipeline == "specialized"),
-        "epilogue": pipeline == "specialized" and problem.out_dtype in ("bf16", "fp16"),
+        "epilogue": pipeline == "specialized" and can_store_by_tma(problem),
         "prefetch": pipeline == "specialized" and not problem.float_input,  # It is slower behind A's quantizer.
         "expand_in_loop": pipeline == "specialized" and (is_mxfp8_by_rows or can_widen_in_loop(problem)),
         "dependent_launch": gpu.chip.dependent_launch,

@@ -58,12 +58,20 @@ def expands_in_loop(problem: Problem, config: Config) -> bool:
 
 def widens_in_loop(problem: Problem, config: Config) -> bool:
     """Tells whether the main loop widens A. That reorders the tile's rows, and only a store by TMA undoes it."""
-    return can_widen_in_loop(problem) and config.expand_in_loop and not config.swap and config.epilogue != "default"
+    return can_widen_in_loop(problem) and config.expand_in_loop and not config.swap and stores_by_tma(problem, config)
 
 
 def can_widen_in_loop(problem: Problem) -> bool:
     is_widened = (problem.exact or problem.fnuz) and problem.b.free_groups and problem.a.element.name in PACKED_WIDENING
-    return is_widened and problem.layout[0] == "c" and not problem.float_input and problem.out_dtype in ("bf16", "fp16")
+    return is_widened and problem.layout[0] == "c" and not problem.float_input and can_store_by_tma(problem)
+
+
+def stores_by_tma(problem: Problem, config: Config) -> bool:
+    return config.epilogue != "default" and can_store_by_tma(problem)
+
+
+def can_store_by_tma(problem: Problem) -> bool:
+    return problem.out_dtype in ("bf16", "fp16")
 
 
 def tile_count(problem: Problem, config: Config) -> int:

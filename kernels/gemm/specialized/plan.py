@@ -17,6 +17,7 @@ from blocktune.kernels.gemm.plan import (
     gate_rows,
     mma_of,
     repacked_operands,
+    stores_by_tma,
     widens_in_loop,
 )
 from blocktune.kernels.gemm.problem import Problem
@@ -155,10 +156,10 @@ def memory_of(problem: Problem, config: Config, gpu: Gpu) -> SharedMemory | None
     available = (gpu.chip.shared_bytes + RESERVED_BYTES) // config.blocks_per_sm - RESERVED_BYTES
     bands, columns = rows // config.tile_consumers // 64 // (2 if x.gate_rows else 1), y.gate_rows or columns
     width = min(config.warp_tile_n or MAX_BUFFER_WIDTH, MAX_BUFFER_WIDTH, 1 << columns.bit_length() - 1)
-    by_tma = config.epilogue != "default" and problem.out_dtype in ("bf16", "fp16") and x.gate_rows != 8
+    by_tma = stores_by_tma(problem, config) and x.gate_rows != 8
     least, most = (1, bands * ceil_div(columns, width)) if by_tma else (0, 0)
-    longest = ROTATED_SCALE_BATCH if rotates(problem, config) and promotions(problem, config) == 1 else SCALE_BATCH
-    for batch in (longest, SCALE_BATCH, 1):
+    takes_longer_batch = rotates(problem, config) and promotions(problem, config) == 1
+    for batch in (ROTATED_SCALE_BATCH, SCALE_BATCH, 1) if takes_longer_batch else (SCALE_BATCH, 1):
         slots = ceil_div(config.stages, batch) + (batch > 1)
         bare = SharedMemory(x, y, config.stages, batch, slots, config.warps // 4, 0, width, problem.table_size, 0)
         buffers = min(most, (available - bare.bytes) // (bare.consumers * bare.buffer_bytes))
