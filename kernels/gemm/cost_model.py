@@ -117,9 +117,10 @@ class AnalyticModel(CostModel):
         tile_m, tile_n, tile_k = axes["tile_m"], axes["tile_n"], axes["tile_k"]
         self._sums = tile_m * tile_n / 1024
 
-        mma_bytes, loops = mma_element_bytes(kind, gpu), _main_loops(configs, kind)
+        mma_bytes = mma_element_bytes(kind, gpu)
         stored = (tile_m * kind.a.element.bits + tile_n * kind.b.element.bits) / 8
-        self._in_loop, self._rotated, self._widens = in_loop, rotated, widens = loops[:3].astype(bool)
+        in_loop, rotated, widens, own_subtiles = _main_loops(configs, kind)
+        self._in_loop, self._rotated, self._widens = in_loop, rotated, widens
         staged = tile_m * np.where(widens, 1, mma_bytes)
         staged = staged + tile_n * np.where(in_loop, kind.b.element.bits / 8, mma_bytes)
         self._stage_kib = np.where(self._specialized, staged, stored) * tile_k / 1024
@@ -134,7 +135,7 @@ class AnalyticModel(CostModel):
         self._pingpong = axes["scheduler"] == "pingpong"
         costs, consumers = self._costs, np.where(self._pingpong, 1, np.maximum(1, warps / 4))
         rows, columns = np.where(axes["swap"], tile_n, tile_m), np.where(axes["swap"], tile_m, tile_n)
-        mmas = np.where(self._specialized, loops[3], rows / 64 * np.ceil(columns / MAX_MMA_WIDTH) / consumers)
+        mmas = np.where(self._specialized, own_subtiles, rows / 64 * np.ceil(columns / MAX_MMA_WIDTH) / consumers)
         read_kib = (64 * mmas * consumers * ~(in_loop | widens) + rows / 64 * columns) * tile_k * mma_bytes / 1024
         peak = 2048 * self._sums * tile_k / _mma_rate(kind, gpu)
         self._mma = _slowest(costs.mma_factor * peak, costs.operand_read * read_kib)
@@ -217,8 +218,8 @@ class AnalyticModel(CostModel):
         )
 
 
-def _main_loops(configs: Sequence[Config], kind: Problem) -> np.ndarray:
-    """Returns four rows: whether each loop expands B, is rotated and widens A, and a warpgroup's number of subtiles."""
+def _main_loops(configs: Sequence[Config], kind: Problem) -> tuple[np.ndarray, ...]:
+    """Returns whether each config's loop expands B, is rotated and widens A, and a warpgroup's number of subtiles."""
 
     def traits(config: Config) -> tuple[int, ...]:
         loop = expands_in_loop(kind, config), rotates(kind, config), widens_in_loop(kind, config)
@@ -227,7 +228,8 @@ def _main_loops(configs: Sequence[Config], kind: Problem) -> np.ndarray:
     keys = list(map(attrgetter(*_LOOP_AXES), configs))
     distinct = dict(zip(keys, configs, strict=True)).items()
     found = {key: traits(config) for key, config in distinct if config.pipeline == "specialized"}
-    return np.array([found.get(key, (0,) * 4) for key in keys], int).reshape(-1, 4).T
+    *flags, counts = np.array([found.get(key, (0,) * 4) for key in keys], int).reshape(-1, 4).T
+    return *(flag.astype(bool) for flag in flags), counts
 
 
 def _expands_much(problem: Problem) -> bool:

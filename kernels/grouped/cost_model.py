@@ -13,7 +13,7 @@ from blocktune.kernels.gpus import Gpu
 from blocktune.kernels.grouped.problem import GroupedProblem
 
 LAST_RESORT = 100
-# Fitted to searches of four expert layers on an H100.
+# Fitted to searches of five expert layers on an H100.
 SPECIALIZED_COSTS = Costs(
     launch=0.781, mma_factor=1.11, operand_read=0.00683, load=0.0124, l2_load=0.038, latency=0.668, step=0.00801,
     promote=0.000703, column_scales=0.0255, tile=0.0435, store=0.0208, barrier=1.19, partial=0.0465,
