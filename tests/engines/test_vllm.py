@@ -135,7 +135,7 @@ def test_compiled_and_in_cuda_graphs_it_agrees_with_stock_and_compiles_nothing_i
     )
     *to_ours, between = ((a - b).abs().mean().item() for a, b in ((ours, first), (ours, second), (first, second)))
     print(f"The mean difference is {to_ours} from the stock back ends, and {between} between them.")
-    assert min(to_ours) <= between
+    assert min(to_ours) <= min(between, 0.02)  # A wrong stock back end must not widen the bound.
 
 
 @pytest.mark.exhaustive
